@@ -1,0 +1,176 @@
+//! AES-GCM-SIV: POLYVAL, and fresh keys for every nonce.
+
+use aead::array::typenum::Unsigned;
+use aead::consts::{U12, U16, U32};
+use aead::{Key, KeyInit, KeySizeUser};
+use mrae_primitives::cipher::BlockCipherEncrypt;
+use mrae_primitives::internal::{
+    AesCpu, Buf, Cipher, Foreign, Le32, Powers, RoundKeys, Secret, Soft, Vector, read_le,
+};
+use mrae_primitives::{Backend, Polyval, impl_aead, impl_generic, impl_keyed, with_aes};
+
+use crate::siv::{Format, LIMITS, Siv};
+use crate::{Nonce, Tag};
+
+struct Rfc8452;
+
+impl Format for Rfc8452 {
+    type Counter = Le32;
+    const SEPARATOR: u128 = 1 << 127;
+    const COUNTER_BITS: u128 = u128::MAX;
+
+    #[inline(always)]
+    fn lengths(aad_bits: u64, message_bits: u64) -> u128 {
+        u128::from(aad_bits) | u128::from(message_bits) << 64
+    }
+}
+
+/// The hash key, and the cipher key in one or two blocks: the first halves of `N` encryptions.
+#[inline(always)]
+fn derive_keys<C: AesCpu, const N: usize>(
+    cpu: C,
+    master: &impl Cipher<C>,
+    nonce: u128,
+) -> (C::One, [C::One; 2]) {
+    let mut blocks = [cpu.block(nonce << 32); N];
+    for i in 0..N {
+        blocks[i] = blocks[i] | cpu.block(i as u128);
+    }
+    let d = master.encrypt_all(blocks);
+    (d[0].zip_low(d[1]), [d[2].zip_low(d[3]), d[N - 2].zip_low(d[N - 1])])
+}
+
+/// AES with `KEYS` round keys on our own back ends. Key derivation takes `BLOCKS` encryptions.
+#[derive(Clone)]
+struct Tuned<const KEYS: usize, const BLOCKS: usize> {
+    master: RoundKeys<KEYS>,
+    backend: Backend,
+}
+
+impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
+    fn new(key: &[u8], backend: Backend) -> Self {
+        Self { master: RoundKeys::new(key, backend), backend }
+    }
+
+    #[inline(always)]
+    fn with_siv<C: AesCpu, R>(
+        &self,
+        cpu: C,
+        nonce: &Nonce,
+        [aad_len, message_len]: [usize; 2],
+        run: impl FnOnce(Siv<'_, Rfc8452, Powers<false>, RoundKeys<KEYS>>) -> R,
+    ) -> R {
+        let nonce = read_le(nonce);
+        let (hash_key, cipher_key) = derive_keys::<C, BLOCKS>(cpu, &self.master, nonce);
+        let cipher = RoundKeys::expand(cpu, cipher_key);
+        let hash = Powers::new(cpu, hash_key, Powers::<false>::blocks(aad_len, message_len));
+        run(Siv::new(&hash, [&cipher; 2], nonce))
+    }
+
+    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        with_aes!(self.backend, |cpu| {
+            self.with_siv(
+                cpu,
+                nonce,
+                [aad.len(), buf.len()],
+                #[inline(always)]
+                |siv| siv.seal(cpu, aad, buf),
+            )
+        })
+    }
+
+    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        with_aes!(self.backend, |cpu| {
+            self.with_siv(
+                cpu,
+                nonce,
+                [aad.len(), buf.len()],
+                #[inline(always)]
+                |siv| siv.open(cpu, aad, buf, tag),
+            )
+        })
+    }
+}
+
+/// AES-128-GCM-SIV (RFC 8452): a 16-byte key, a 12-byte nonce and a 16-byte tag.
+#[derive(Clone)]
+pub struct Aes128GcmSiv(Tuned<11, 4>);
+
+impl_keyed!(Aes128GcmSiv, U16, |key, backend| Self(Tuned::new(key, backend)));
+impl_aead!([] Aes128GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
+
+/// AES-256-GCM-SIV (RFC 8452): a 32-byte key, a 12-byte nonce and a 16-byte tag.
+#[derive(Clone)]
+pub struct Aes256GcmSiv(Tuned<15, 6>);
+
+impl_keyed!(Aes256GcmSiv, U32, |key, backend| Self(Tuned::new(key, backend)));
+impl_aead!([] Aes256GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
+
+/// The mode of RFC 8452 over any block cipher with 16-byte blocks and a key of at most 32 bytes.
+///
+/// Over AES it gives the bytes of [`Aes128GcmSiv`] and [`Aes256GcmSiv`], more slowly.
+///
+/// ```
+/// use mrae_gcm_siv::aead::Aead;
+/// use mrae_gcm_siv::{Aes128GcmSiv, AesGcmSiv, KeyInit};
+///
+/// let (key, nonce) = ([7; 16].into(), [9; 12].into());
+/// let generic = AesGcmSiv::from(aes::Aes128::new(&key));
+/// let sealed = generic.encrypt(&nonce, &b"message"[..])?;
+/// assert_eq!(Aes128GcmSiv::new(&key).decrypt(&nonce, &*sealed)?, b"message");
+/// # Ok::<(), mrae_gcm_siv::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct AesGcmSiv<Aes>(Generic<Aes>);
+
+impl_generic!(AesGcmSiv<Aes>);
+impl_aead!([Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit] AesGcmSiv<Aes>, nonce: U12, tag: U16, Postfix, LIMITS);
+
+impl<Aes: KeySizeUser> KeySizeUser for AesGcmSiv<Aes> {
+    type KeySize = Aes::KeySize;
+}
+
+impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> KeyInit for AesGcmSiv<Aes> {
+    fn new(key: &Key<Self>) -> Self {
+        Aes::new(key).into()
+    }
+}
+
+impl<Aes: BlockCipherEncrypt<BlockSize = U16>> From<Aes> for AesGcmSiv<Aes> {
+    fn from(master: Aes) -> Self {
+        Self(Generic { master: Foreign(master) })
+    }
+}
+
+#[derive(Clone)]
+struct Generic<Aes> {
+    master: Foreign<Aes>,
+}
+
+impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
+    fn with_siv<R>(
+        &self,
+        nonce: &Nonce,
+        run: impl FnOnce(Siv<'_, Rfc8452, Foreign<Polyval>, Foreign<Aes>>) -> R,
+    ) -> R {
+        const { assert!(Aes::KeySize::USIZE <= 32, "the cipher's key has more than 32 bytes") };
+        let nonce = read_le(nonce);
+        let (hash_key, cipher_key) = match Aes::KeySize::USIZE {
+            ..=16 => derive_keys::<Soft, 4>(Soft, &self.master, nonce),
+            _ => derive_keys::<Soft, 6>(Soft, &self.master, nonce),
+        };
+        let keys = Secret([hash_key, cipher_key[0], cipher_key[1]].map(Vector::to_bytes));
+        let cipher_key = &keys[1..].as_flattened()[..Aes::KeySize::USIZE];
+        let cipher =
+            Foreign(Aes::new_from_slice(cipher_key).expect("the slice has the key's size"));
+        run(Siv::new(&Foreign(Polyval::new((&keys[0]).into())), [&cipher; 2], nonce))
+    }
+
+    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        self.with_siv(nonce, |siv| siv.seal(Soft, aad, buf))
+    }
+
+    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        self.with_siv(nonce, |siv| siv.open(Soft, aad, buf, tag))
+    }
+}

@@ -1,0 +1,169 @@
+//! The construction behind all five algorithms: hash, encrypt the hash to get the tag, and run
+//! counter mode from the tag.
+
+use core::marker::PhantomData;
+
+use aead::consts::U16;
+use mrae_primitives::internal::{
+    Absorb, AesCpu, Buf, Cipher, Counter, Cpu, Foreign, Limits, Powers, Soft, Vector, is_zero,
+    settle,
+};
+use mrae_primitives::universal_hash::UniversalHash;
+
+use crate::{A_MAX, P_MAX, Tag};
+
+pub(crate) const LIMITS: Limits = Limits { max_aad: A_MAX, min_message: 0, max_message: P_MAX };
+
+/// Where the schemes differ. Blocks are written as little-endian integers.
+pub(crate) trait Format {
+    type Counter: Counter;
+    /// The bit that is clear in the input of the tag and set in every counter block, if any.
+    const SEPARATOR: u128;
+    /// The bits of the tag that go into the first counter block.
+    const COUNTER_BITS: u128;
+
+    /// The last block that is hashed.
+    fn lengths(aad_bits: u64, message_bits: u64) -> u128;
+}
+
+/// A keyed universal hash, on the CPU `C`.
+pub(crate) trait Hash<C: AesCpu> {
+    /// The hash of `pad(aad) || pad(message) || lengths`.
+    fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One;
+
+    /// Runs counter mode over `buf`, and hashes its output as the message.
+    #[inline(always)]
+    fn decrypt_and_hash<K: Counter>(
+        &self,
+        cipher: &impl Cipher<C>,
+        counter: C::One,
+        aad: &[u8],
+        buf: Buf<'_>,
+        lengths: C::One,
+    ) -> C::One {
+        two_passes::<C, K>(self, cipher, counter, aad, buf, lengths)
+    }
+}
+
+#[inline(always)]
+fn two_passes<C: AesCpu, K: Counter>(
+    hash: &(impl Hash<C> + ?Sized),
+    cipher: &impl Cipher<C>,
+    counter: C::One,
+    aad: &[u8],
+    mut buf: Buf<'_>,
+    lengths: C::One,
+) -> C::One {
+    cipher.ctr::<K>(counter.cpu(), counter, buf.reborrow());
+    hash.hash(aad, buf.get_out(), lengths)
+}
+
+impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
+    #[inline(always)]
+    fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One {
+        Powers::hash::<C>(self, aad, message, lengths)
+    }
+
+    #[inline(always)]
+    fn decrypt_and_hash<K: Counter>(
+        &self,
+        cipher: &impl Cipher<C>,
+        counter: C::One,
+        aad: &[u8],
+        buf: Buf<'_>,
+        lengths: C::One,
+    ) -> C::One {
+        if !self.can_interleave::<C>(buf.len()) {
+            return two_passes::<C, K>(self, cipher, counter, aad, buf, lengths);
+        }
+        let mut hasher = self.start(counter.cpu());
+        hasher.update(aad);
+        cipher.ctr_and_absorb::<K>(counter.cpu(), counter, buf, &mut hasher);
+        hasher.finish(lengths)
+    }
+}
+
+type SoftBlock = <Soft as Cpu>::One;
+
+impl<H: UniversalHash<BlockSize = U16> + Clone> Hash<Soft> for Foreign<H> {
+    fn hash(&self, aad: &[u8], message: &[u8], lengths: SoftBlock) -> SoftBlock {
+        let mut hash = self.0.clone();
+        for data in [aad, message, &lengths.to_bytes()] {
+            hash.update_padded(data);
+        }
+        Soft.load(&hash.finalize())
+    }
+}
+
+/// The keyed parts for one message. The two ciphers may be the same.
+pub(crate) struct Siv<'a, F, H, E> {
+    hash: &'a H,
+    tag_cipher: &'a E,
+    stream_cipher: &'a E,
+    /// The nonce, widened to a block.
+    nonce: u128,
+    format: PhantomData<F>,
+}
+
+impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
+    #[inline(always)]
+    pub(crate) fn new(hash: &'a H, [tag_cipher, stream_cipher]: [&'a E; 2], nonce: u128) -> Self {
+        Self { hash, tag_cipher, stream_cipher, nonce, format: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn seal<C: AesCpu>(self, cpu: C, aad: &[u8], buf: Buf<'_>) -> Tag
+    where
+        H: Hash<C>,
+        E: Cipher<C>,
+    {
+        let lengths = Self::lengths(cpu, aad.len(), buf.len());
+        let tag = self.tag::<C>(self.hash.hash(aad, buf.get_in(), lengths));
+        self.stream_cipher.ctr::<F::Counter>(cpu, Self::counter::<C>(tag), buf);
+        tag.to_bytes().into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn open<C: AesCpu>(
+        self,
+        cpu: C,
+        aad: &[u8],
+        mut buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()>
+    where
+        H: Hash<C>,
+        E: Cipher<C>,
+    {
+        let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
+        let counter = Self::counter::<C>(tag);
+        let lengths = Self::lengths(cpu, aad.len(), buf.len());
+        let hash =
+            self.hash.decrypt_and_hash::<F::Counter>(cipher, counter, aad, buf.reborrow(), lengths);
+        settle(
+            is_zero::<C>(self.tag::<C>(hash) ^ tag),
+            buf,
+            #[inline(always)]
+            |buf| cipher.ctr::<F::Counter>(cpu, counter, buf),
+        )
+    }
+
+    #[inline(always)]
+    fn lengths<C: AesCpu>(cpu: C, aad: usize, message: usize) -> C::One {
+        cpu.block(F::lengths(8 * aad as u64, 8 * message as u64))
+    }
+
+    #[inline(always)]
+    fn tag<C: AesCpu>(&self, hash: C::One) -> C::One
+    where
+        E: Cipher<C>,
+    {
+        let cpu = hash.cpu();
+        self.tag_cipher.encrypt((hash ^ cpu.block(self.nonce)) & cpu.block(!F::SEPARATOR))
+    }
+
+    #[inline(always)]
+    fn counter<C: AesCpu>(tag: C::One) -> C::One {
+        tag & tag.cpu().block(F::COUNTER_BITS) | tag.cpu().block(F::SEPARATOR)
+    }
+}

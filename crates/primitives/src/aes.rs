@@ -1,0 +1,256 @@
+//! AES encryption (FIPS 197) and its counter mode.
+
+use core::marker::PhantomData;
+
+use cipher::consts::{U16, U32};
+use cipher::{
+    Array, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut,
+    ParBlocks, ParBlocksSizeUser,
+};
+
+use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
+use crate::block_cipher::{Cipher, Counter};
+use crate::keystream::{self, Absorb, BATCH, Buf, Keystream};
+use crate::secret::Secret;
+use crate::{Block, impl_keyed, unroll};
+
+/// The `KEYS` round keys: 11 for AES-128, 15 for AES-256.
+#[derive(Clone, Debug)]
+pub struct RoundKeys<const KEYS: usize>(Secret<[Block; KEYS]>);
+
+impl<const KEYS: usize> RoundKeys<KEYS> {
+    /// Blocks in the key.
+    pub const KEY_BLOCKS: usize = match KEYS {
+        11 => 1,
+        15 => 2,
+        _ => panic!("AES has 11 or 15 round keys"),
+    };
+
+    /// The schedule of a key of 16 or 32 bytes.
+    pub fn new(key: &[u8], backend: Backend) -> Self {
+        let second = &key[key.len() - 16..];
+        with_aes!(backend, |cpu| Self::expand(cpu, [cpu.load(key), cpu.load(second)]))
+    }
+
+    /// The schedule of a key in registers. AES-128 ignores the second.
+    #[inline(always)]
+    pub fn expand<C: AesCpu>(cpu: C, key: [C::One; 2]) -> Self {
+        const ROTATED_LAST_WORD: Block =
+            [13, 14, 15, 12, 13, 14, 15, 12, 13, 14, 15, 12, 13, 14, 15, 12];
+        const RCON: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
+        let lag = Self::KEY_BLOCKS;
+        let mut keys = [key[0]; KEYS];
+        keys[1] = key[1];
+        for i in lag..KEYS {
+            // With all four columns equal ShiftRows does nothing, so a last round is SubWord.
+            // That is several times faster than `aeskeygenassist`.
+            let (word, rcon) = match i % lag {
+                0 => (keys[i - 1].shuffle(&ROTATED_LAST_WORD), RCON[i / lag - 1]),
+                _ => (keys[i - 1].shuffle32([3; 4]), 0),
+            };
+            let rcon = cpu.block(u128::from(rcon) * (u128::MAX / 0xffff_ffff));
+            let word = C::One::leave(C::One::last_round(word.enter(), rcon.enter()));
+            let pairs = keys[i - lag] ^ keys[i - lag].shl64(32);
+            keys[i] = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
+        }
+        let mut schedule = Self(Secret::BLANK);
+        for i in 0..KEYS {
+            keys[i].store(&mut schedule.0[i]);
+        }
+        schedule
+    }
+
+    #[inline(always)]
+    fn load<C: AesCpu, V: Lanes<C>>(&self, cpu: C) -> Rounds<C, V, KEYS> {
+        let mut rest = [V::round_key(cpu.load(&self.0[1])); KEYS];
+        for i in 2..KEYS {
+            rest[i] = V::round_key(cpu.load(&self.0[i]));
+        }
+        Rounds { first: V::splat(cpu.load(&self.0[0])), rest }
+    }
+
+    /// Encrypts a whole number of blocks in place.
+    #[inline(always)]
+    pub fn encrypt_blocks<C: AesCpu>(&self, cpu: C, blocks: &mut [u8]) {
+        let rounds = self.load::<C, C::Wide>(cpu);
+        for piece in blocks.chunks_mut(C::Wide::BYTES) {
+            let [output] = rounds.encrypt([C::Wide::load_partial(cpu, piece)], |_| ());
+            output.store_partial(piece);
+        }
+    }
+}
+
+/// Round keys in registers.
+pub(crate) struct Rounds<C: AesCpu, V: Lanes<C>, const KEYS: usize> {
+    first: V,
+    /// Indexed by round, so entry 0 is idle.
+    rest: [V::State; KEYS],
+}
+
+impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
+    #[inline(always)]
+    fn encrypt<const N: usize>(
+        &self,
+        mut blocks: [V; N],
+        mut between: impl FnMut(usize),
+    ) -> [V; N] {
+        let mut states = [self.rest[1]; N];
+        for i in 0..N {
+            states[i] = (blocks[i] ^ self.first).enter();
+        }
+        unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
+            self.round(&mut states, step + 1);
+            between(step);
+        });
+        for round in BATCH + 1..KEYS - 1 {
+            self.round(&mut states, round);
+        }
+        for i in 0..N {
+            blocks[i] = V::leave(V::last_round(states[i], self.rest[KEYS - 1]));
+        }
+        blocks
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(&self, states: &mut [V::State; N], round: usize) {
+        for i in 0..N {
+            states[i] = V::round(states[i], self.rest[round]);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Ctr<'a, C: AesCpu, K, const KEYS: usize> {
+    keys: &'a RoundKeys<KEYS>,
+    first: C::One,
+    counter: PhantomData<K>,
+}
+
+impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KEYS> {
+    type Keys<V: Lanes<C>> = (Rounds<C, V, KEYS>, V);
+
+    #[inline(always)]
+    fn keys<V: Lanes<C>>(self) -> Self::Keys<V> {
+        (self.keys.load(self.first.cpu()), V::splat(self.first))
+    }
+
+    #[inline(always)]
+    fn blocks<V: Lanes<C>, const N: usize>(
+        (rounds, first): &Self::Keys<V>,
+        index: u64,
+        between: impl FnMut(usize),
+    ) -> [V; N] {
+        let cpu = first.cpu();
+        let mut counters = [K::advance(*first, V::constant(cpu, index.into())); N];
+        for i in 0..N {
+            let offsets = V::indices(cpu) | V::constant(cpu, (i * V::BLOCKS) as u128);
+            counters[i] = K::advance(counters[i], offsets);
+        }
+        rounds.encrypt(counters, between)
+    }
+}
+
+impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
+    #[inline(always)]
+    fn encrypt_all<const N: usize>(&self, mut blocks: [C::One; N]) -> [C::One; N] {
+        let cpu = blocks[0].cpu();
+        if N == 1 {
+            return self.load::<C, C::One>(cpu).encrypt(blocks, |_| ());
+        }
+        let rounds = self.load::<C, C::Wide>(cpu);
+        for register in 0..N.div_ceil(C::Wide::BLOCKS) {
+            let at = register * C::Wide::BLOCKS;
+            let input = C::Wide::from_blocks(
+                #[inline(always)]
+                |i| blocks[(at + i) % N],
+            );
+            let [output] = rounds.encrypt([input], |_| ());
+            for i in 0..C::Wide::BLOCKS.min(N - at) {
+                blocks[at + i] = output.block(i);
+            }
+        }
+        blocks
+    }
+
+    #[inline(always)]
+    fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
+        let stream = Ctr::<C, K, KEYS> { keys: self, first, counter: PhantomData };
+        keystream::apply(cpu, stream, 0, buf);
+    }
+
+    #[inline(always)]
+    fn ctr_and_absorb<K: Counter>(
+        &self,
+        cpu: C,
+        first: C::One,
+        buf: Buf<'_>,
+        hash: &mut impl Absorb<C>,
+    ) {
+        let stream = Ctr::<C, K, KEYS> { keys: self, first, counter: PhantomData };
+        keystream::apply_and_absorb(cpu, stream, buf, hash);
+    }
+}
+
+macro_rules! aes {
+    ($(#[$doc:meta])* $name:ident, $key_size:ty, $keys:literal) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name {
+            keys: RoundKeys<$keys>,
+            backend: Backend,
+        }
+
+        impl_keyed!($name, $key_size, |key, backend| Self { keys: RoundKeys::new(key, backend), backend });
+
+        impl $name {
+            fn encrypt_bytes(&self, blocks: &mut [u8]) {
+                with_aes!(self.backend, |cpu| self.keys.encrypt_blocks(cpu, blocks))
+            }
+        }
+
+        impl BlockSizeUser for $name {
+            type BlockSize = U16;
+        }
+
+        impl BlockCipherEncrypt for $name {
+            fn encrypt_with_backend(&self, f: impl BlockCipherEncClosure<BlockSize = U16>) {
+                f.call(&Batches(|blocks: &mut [u8]| self.encrypt_bytes(blocks)));
+            }
+        }
+    };
+}
+
+aes! {
+    /// AES-128, encryption only.
+    Aes128, U16, 11
+}
+
+aes! {
+    /// AES-256, encryption only.
+    Aes256, U32, 15
+}
+
+/// Presents a function that encrypts in place as a back end of the `cipher` crate.
+struct Batches<F>(F);
+
+impl<F> BlockSizeUser for Batches<F> {
+    type BlockSize = U16;
+}
+
+impl<F> ParBlocksSizeUser for Batches<F> {
+    type ParBlocksSize = U32;
+}
+
+impl<F: Fn(&mut [u8])> BlockCipherEncBackend for Batches<F> {
+    fn encrypt_block(&self, block: InOut<'_, '_, Array<u8, U16>>) {
+        self.0(block.into_out_with_copied_in());
+    }
+
+    fn encrypt_par_blocks(&self, blocks: InOut<'_, '_, ParBlocks<Self>>) {
+        self.encrypt_tail_blocks(blocks.into_buf());
+    }
+
+    fn encrypt_tail_blocks(&self, blocks: cipher::InOutBuf<'_, '_, Array<u8, U16>>) {
+        self.0(Array::slice_as_flattened_mut(blocks.into_out_with_copied_in()));
+    }
+}

@@ -1,0 +1,8 @@
+//! Targets with no back end but the soft one.
+
+use super::{Candidate, Soft, tokens};
+
+tokens!($ with_aes, AesToken from aes_token: Soft);
+tokens!($ with_words, WordToken from word_token: Soft);
+
+pub(super) const BACKENDS: &[Candidate] = &[];

@@ -1,0 +1,257 @@
+//! What a kernel may ask of a CPU.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use super::{NibbleMap, partial};
+use crate::Block;
+
+/// A token: proof that a set of instructions exists.
+pub trait Cpu: Copy {
+    /// A register of one block.
+    type One: Vector<Self>;
+
+    /// Runs `kernel` with the instructions enabled, as a function of its own.
+    ///
+    /// Kernels call it again around a long loop, so that their callers share one copy of it.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// The block that holds `value` in little-endian order.
+    #[inline(always)]
+    fn block(self, value: u128) -> Self::One {
+        self.load(&value.to_le_bytes())
+    }
+
+    /// The first 16 bytes of `bytes`.
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::One {
+        Self::One::load(self, bytes)
+    }
+}
+
+/// A CPU with AES rounds and carry-less multiplication.
+pub trait AesCpu: Cpu<One: Lanes<Self>> {
+    /// A register, or a pair of them, of two blocks.
+    type Two: Lanes<Self>;
+    /// The widest register that the AES unit takes.
+    type Wide: Lanes<Self>;
+    /// The widest register for plain bit operations. Its AES rounds may go half by half.
+    type Broad: Lanes<Self>;
+
+    /// Whether independent rounds overlap, so that batches of registers pay. If not, a
+    /// [`Self::Wide`] costs as much as a single block.
+    const PIPELINED: bool = true;
+
+    /// InvMixColumns.
+    fn inv_mix(block: Self::One) -> Self::One;
+    /// InvShiftRows and InvSubBytes, then XOR with `key`.
+    fn inv_last_round(block: Self::One, key: Self::One) -> Self::One;
+    /// InvShiftRows, InvSubBytes and InvMixColumns, then XOR with `key`.
+    #[inline(always)]
+    fn inv_round(block: Self::One, key: Self::One) -> Self::One {
+        Self::inv_mix(Self::inv_last_round(block, block.cpu().block(0))) ^ key
+    }
+}
+
+/// A CPU seen as integer vectors alone, for the algorithms that need no AES unit.
+pub trait WordCpu: Cpu {
+    /// The widest register.
+    type Bits: Vector<Self>;
+}
+
+/// A register of 128-bit blocks. Words in it are little-endian, and no operation but those that
+/// name blocks moves data from one block to another.
+pub trait Vector<C: Cpu>:
+    Copy + BitXor<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
+{
+    /// Blocks in a register: 1, 2 or 4.
+    const BLOCKS: usize;
+    /// Bytes in a register.
+    const BYTES: usize = 16 * Self::BLOCKS;
+
+    /// The token.
+    fn cpu(self) -> C;
+    /// The first [`Self::BYTES`] of `bytes`.
+    fn load(cpu: C, bytes: &[u8]) -> Self;
+    /// Writes the first [`Self::BYTES`] of `bytes`.
+    fn store(self, bytes: &mut [u8]);
+    /// The register whose block `i` is `block(i)`.
+    fn from_blocks(block: impl FnMut(usize) -> C::One) -> Self;
+    /// Block `i`, for a constant `i`.
+    fn block(self, i: usize) -> C::One;
+
+    /// Adds 32-bit words.
+    fn add32(self, other: Self) -> Self;
+    /// Adds 64-bit words.
+    fn add64(self, other: Self) -> Self;
+    /// Subtracts 64-bit words.
+    fn sub64(self, other: Self) -> Self;
+    /// Shifts 64-bit words left by a constant below 64.
+    fn shl64(self, bits: u32) -> Self;
+    /// Shifts 64-bit words right by a constant below 64.
+    fn shr64(self, bits: u32) -> Self;
+    /// Fills each 32-bit word with copies of its top bit.
+    fn sign32(self) -> Self;
+    /// The low 64-bit word of `self`, then that of `other`.
+    fn zip_low(self, other: Self) -> Self;
+    /// The high 64-bit word of `self`, then that of `other`.
+    fn zip_high(self, other: Self) -> Self;
+    /// Byte `i` becomes byte `order[i]`, or zero where that is `0x80`. The order is public.
+    fn shuffle(self, order: &Block) -> Self;
+    /// Applies a function to every byte.
+    fn map_bytes(self, map: &NibbleMap) -> Self;
+
+    /// Hides the value from the optimiser, which otherwise reorders sums until they spill.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self
+    }
+
+    /// At most [`Self::BYTES`] bytes, then zeros.
+    #[inline(always)]
+    fn load_partial(cpu: C, bytes: &[u8]) -> Self {
+        partial::load(cpu, bytes)
+    }
+
+    /// The first register of `bytes`, padded with zeros if they are too few.
+    #[inline(always)]
+    fn load_padded(cpu: C, bytes: &[u8]) -> Self {
+        if bytes.len() >= Self::BYTES {
+            Self::load(cpu, bytes)
+        } else {
+            Self::load_partial(cpu, bytes)
+        }
+    }
+
+    /// Fills `bytes`, which are at most [`Self::BYTES`].
+    #[inline(always)]
+    fn store_partial(self, bytes: &mut [u8]) {
+        partial::store(self, bytes);
+    }
+
+    /// `block` in every position.
+    #[inline(always)]
+    fn splat(block: C::One) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |_| block,
+        )
+    }
+
+    /// `value` in every position.
+    #[inline(always)]
+    fn constant(cpu: C, value: u128) -> Self {
+        Self::splat(cpu.block(value))
+    }
+
+    /// `block`, then zeros.
+    #[inline(always)]
+    fn widen(block: C::One) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| if i == 0 { block } else { block.cpu().block(0) },
+        )
+    }
+
+    /// The register whose block `i` is the integer `i`.
+    #[inline(always)]
+    fn indices(cpu: C) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| cpu.block(i as u128),
+        )
+    }
+
+    /// The XOR of the blocks.
+    #[inline(always)]
+    fn fold(self) -> C::One {
+        match Self::BLOCKS {
+            1 => self.block(0),
+            2 => self.block(0) ^ self.block(1),
+            _ => (self.block(0) ^ self.block(1)) ^ (self.block(2) ^ self.block(3)),
+        }
+    }
+
+    /// The bytes of the first block.
+    #[inline(always)]
+    fn to_bytes(self) -> Block {
+        let mut bytes = [0; 16];
+        self.block(0).store(&mut bytes);
+        bytes
+    }
+
+    /// 32-bit word `i` becomes word `order[i]`, or zero where that is above 3.
+    #[inline(always)]
+    fn shuffle32(self, order: [u8; 4]) -> Self {
+        let mut bytes = [0x80; 16];
+        for i in 0..16 {
+            if order[i / 4] < 4 {
+                bytes[i] = 4 * order[i / 4] + i as u8 % 4;
+            }
+        }
+        self.shuffle(&bytes)
+    }
+
+    /// Exchanges the two 64-bit words.
+    #[inline(always)]
+    fn swap64(self) -> Self {
+        self.shuffle32([2, 3, 0, 1])
+    }
+
+    /// Moves the low 64-bit word up, and puts zero in its place.
+    #[inline(always)]
+    fn word_up(self) -> Self {
+        Self::constant(self.cpu(), 0).zip_low(self)
+    }
+
+    /// Moves the high 64-bit word down, and puts zero in its place.
+    #[inline(always)]
+    fn word_down(self) -> Self {
+        self.zip_high(Self::constant(self.cpu(), 0))
+    }
+
+    /// Reverses the 16 bytes.
+    #[inline(always)]
+    fn reverse(self) -> Self {
+        self.shuffle(&[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0])
+    }
+}
+
+/// A register with AES rounds and carry-less multiplication.
+pub trait Lanes<C: Cpu>: Vector<C> {
+    /// The form that blocks have between rounds: bitsliced in software, unchanged on hardware.
+    type State: Copy;
+
+    /// Converts to the form that the rounds take.
+    fn enter(self) -> Self::State;
+    /// Converts back.
+    fn leave(state: Self::State) -> Self;
+    /// SubBytes, ShiftRows and MixColumns, then XOR with `key`.
+    fn round(state: Self::State, key: Self::State) -> Self::State;
+    /// SubBytes and ShiftRows, then XOR with `key`.
+    fn last_round(state: Self::State, key: Self::State) -> Self::State;
+
+    /// The product of the low words.
+    fn clmul_low(self, other: Self) -> Self;
+    /// The product of the high words.
+    fn clmul_high(self, other: Self) -> Self;
+    /// The product of the high word of `self` and the low word of `other`.
+    fn clmul_cross(self, other: Self) -> Self;
+
+    /// `key` in every position, in the form that the rounds take.
+    #[inline(always)]
+    fn round_key(key: C::One) -> Self::State {
+        Self::splat(key).enter()
+    }
+
+    /// The product of the low word and a public constant with few bits set.
+    #[inline(always)]
+    fn clmul_low_by(self, constant: u64) -> Self {
+        self.clmul_low(Self::constant(self.cpu(), constant.into()))
+    }
+
+    /// The product of the high word and a public constant with few bits set.
+    #[inline(always)]
+    fn clmul_high_by(self, constant: u64) -> Self {
+        self.clmul_cross(Self::constant(self.cpu(), constant.into()))
+    }
+}

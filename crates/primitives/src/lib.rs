@@ -1,0 +1,47 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+#[macro_use]
+mod backend;
+
+mod aes;
+mod block_cipher;
+mod keystream;
+mod mode;
+mod polyval;
+mod product;
+mod secret;
+
+pub use {cipher, universal_hash};
+
+pub use crate::aes::{Aes128, Aes256};
+pub use crate::backend::Backend;
+pub use crate::polyval::{Ghash, Polyval};
+
+type Block = [u8; 16];
+
+/// What the mode crates build on. None of it is stable: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "zeroize")]
+    pub use zeroize;
+    pub use {aead, subtle};
+
+    pub use crate::aes::RoundKeys;
+    pub use crate::backend::*;
+    pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
+    pub use crate::keystream::{Absorb, Buf};
+    pub use crate::mode::*;
+    pub use crate::polyval::Powers;
+    pub use crate::secret::Secret;
+}
+
+/// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! unroll {
+    ($i:ident in [$($value:literal),+] $body:block) => {$({
+        let $i: usize = $value;
+        $body
+    })+};
+}

@@ -1,0 +1,241 @@
+//! The contract that all modes share, and the trait boilerplate around it.
+
+use aead::array::typenum::Unsigned;
+use aead::{AeadCore, Buffer, Error, Key, KeySizeUser, Nonce, Tag, TagPosition};
+use subtle::{Choice, ConstantTimeEq};
+
+use crate::backend::{Backend, Cpu, Vector};
+use crate::keystream::Buf;
+
+/// Key set-up for a chosen back end, so that tests can run each one.
+pub trait WithBackend: KeySizeUser {
+    /// As `KeyInit::new`.
+    fn with_backend(key: &Key<Self>, backend: Backend) -> Self;
+}
+
+/// The lengths in bytes that a mode accepts. All bounds are inclusive.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The longest associated data.
+    pub max_aad: u64,
+    /// The shortest message.
+    pub min_message: u64,
+    /// The longest message.
+    pub max_message: u64,
+}
+
+impl Limits {
+    /// The same upper bound for both inputs, and no lower one.
+    pub const fn up_to(max: u64) -> Self {
+        Self { max_aad: max, min_message: 0, max_message: max }
+    }
+
+    /// Refuses lengths outside the limits.
+    #[inline]
+    pub fn check(self, aad: usize, message: usize) -> Result<(), Error> {
+        let message_fits = (self.min_message..=self.max_message).contains(&(message as u64));
+        if aad as u64 <= self.max_aad && message_fits { Ok(()) } else { Err(Error) }
+    }
+}
+
+/// A mode of operation. `impl_aead!` checks the limits before it calls either method.
+pub trait Mode: AeadCore {
+    /// The lengths that the mode accepts.
+    const LIMITS: Limits;
+
+    /// Encrypts `buf`.
+    fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self>;
+
+    /// Decrypts `buf`, and ends with [`settle`].
+    fn open(
+        &self,
+        nonce: &Nonce<Self>,
+        aad: &[u8],
+        buf: Buf<'_>,
+        tag: &Tag<Self>,
+    ) -> aead::Result<()>;
+}
+
+/// Checks the limits and makes room for the tag before anything is encrypted.
+#[inline]
+pub fn encrypt_in_place<M: Mode>(
+    mode: &M,
+    nonce: &Nonce<M>,
+    aad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> aead::Result<()> {
+    let (len, tag_len) = (buffer.len(), M::TagSize::USIZE);
+    M::LIMITS.check(aad.len(), len)?;
+    if let Err(error) = buffer.extend_from_slice(&Tag::<M>::default()) {
+        // A buffer may have taken the part that fitted.
+        buffer.truncate(len);
+        return Err(error);
+    }
+    let buffer = buffer.as_mut();
+    let (message, tag) = match M::TAG_POSITION {
+        TagPosition::Postfix => buffer.split_at_mut(len),
+        TagPosition::Prefix => {
+            buffer.copy_within(..len, tag_len);
+            let (tag, message) = buffer.split_at_mut(tag_len);
+            (message, tag)
+        }
+    };
+    tag.copy_from_slice(&mode.seal(nonce, aad, message.into()));
+    Ok(())
+}
+
+/// Whether all 16 bytes are zero, in constant time.
+#[inline(always)]
+pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
+    let folded = u128::from_le_bytes((block | block.swap64()).to_bytes());
+    (folded as u64).ct_eq(&0)
+}
+
+/// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
+/// through `encrypt_again`, and a separate output is cleared.
+#[inline(always)]
+pub fn settle(
+    valid: Choice,
+    mut buf: Buf<'_>,
+    encrypt_again: impl FnOnce(Buf<'_>),
+) -> aead::Result<()> {
+    if valid.into() {
+        return Ok(());
+    }
+    if core::ptr::eq(buf.get_in().as_ptr(), buf.get_out().as_ptr()) {
+        encrypt_again(buf);
+    } else {
+        buf.get_out().fill(0);
+    }
+    Err(Error)
+}
+
+/// Implements a `Debug` that shows only the type's name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_opaque_debug {
+    ($name:ident $(<$($param:ident),+>)?) => {
+        impl $(<$($param),+>)? core::fmt::Debug for $name $(<$($param),+>)? {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+/// Implements `KeyInit`, `Debug` and `ZeroizeOnDrop` for a type whose secrets are all in
+/// `Secret`s, given how to make it from a key and a back end.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_keyed {
+    ($name:ident, $size:ty, |$key:ident, $backend:ident| $new:expr) => {
+        $crate::impl_opaque_debug!($name);
+
+        impl $crate::internal::aead::KeySizeUser for $name {
+            type KeySize = $size;
+        }
+
+        impl $crate::internal::aead::KeyInit for $name {
+            #[inline]
+            fn new(key: &$crate::internal::aead::Key<Self>) -> Self {
+                $crate::internal::WithBackend::with_backend(key, $crate::Backend::detect())
+            }
+        }
+
+        #[doc(hidden)]
+        impl $crate::internal::WithBackend for $name {
+            fn with_backend(
+                $key: &$crate::internal::aead::Key<Self>,
+                $backend: $crate::Backend,
+            ) -> Self {
+                $new
+            }
+        }
+
+        #[cfg(feature = "zeroize")]
+        impl $crate::internal::zeroize::ZeroizeOnDrop for $name {}
+    };
+}
+
+/// Implements `Debug` and `ZeroizeOnDrop` for a type whose secrets are all in its type parameters
+/// or in `Secret`s.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_generic {
+    ($name:ident<$($part:ident),+>) => {
+        $crate::impl_opaque_debug!($name<$($part),+>);
+
+        #[cfg(feature = "zeroize")]
+        impl<$($part: $crate::internal::zeroize::ZeroizeOnDrop),+>
+            $crate::internal::zeroize::ZeroizeOnDrop for $name<$($part),+> {}
+    };
+}
+
+/// Implements `AeadInOut` for a newtype whose field has the methods of [`Mode`].
+///
+/// For a type without parameters those are compiled here, under this crate's profile.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_aead {
+    ([$($generics:tt)*] $type:ty, nonce: $nonce:ty, tag: $tag:ty, $position:ident, $limits:expr) => {
+        const _: () = {
+            use $crate::internal::aead::inout::InOutBuf;
+            use $crate::internal::aead::{self, Nonce, Tag};
+            use $crate::internal::{Buf, Mode};
+
+            #[doc(hidden)]
+            impl<$($generics)*> Mode for $type {
+                const LIMITS: $crate::internal::Limits = $limits;
+
+                fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
+                    self.0.seal(nonce, aad, buf)
+                }
+
+                fn open(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
+                    self.0.open(nonce, aad, buf, tag)
+                }
+            }
+
+            impl<$($generics)*> aead::AeadCore for $type {
+                type NonceSize = $nonce;
+                type TagSize = $tag;
+                const TAG_POSITION: aead::TagPosition = aead::TagPosition::$position;
+            }
+
+            impl<$($generics)*> aead::AeadInOut for $type {
+                #[inline]
+                fn encrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                ) -> aead::Result<Tag<Self>> {
+                    Self::LIMITS.check(associated_data.len(), buffer.len())?;
+                    Ok(Mode::seal(self, nonce, associated_data, buffer))
+                }
+
+                #[inline]
+                fn decrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                    tag: &Tag<Self>,
+                ) -> aead::Result<()> {
+                    Self::LIMITS.check(associated_data.len(), buffer.len())?;
+                    Mode::open(self, nonce, associated_data, buffer, tag)
+                }
+
+                #[inline]
+                fn encrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn aead::Buffer,
+                ) -> aead::Result<()> {
+                    $crate::internal::encrypt_in_place(self, nonce, associated_data, buffer)
+                }
+            }
+        };
+    };
+}

@@ -1,0 +1,63 @@
+//! Key material that is wiped when dropped, if the `zeroize` feature is on.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// Plain data with an all-zero value.
+pub trait Blank: Copy {
+    const BLANK: Self;
+}
+
+impl Blank for u8 {
+    const BLANK: Self = 0;
+}
+
+impl Blank for u64 {
+    const BLANK: Self = 0;
+}
+
+impl<T: Blank, const N: usize> Blank for [T; N] {
+    const BLANK: Self = [T::BLANK; N];
+}
+
+/// Holds secrets, and is aligned for vector loads.
+#[derive(Clone)]
+#[repr(align(16))]
+pub struct Secret<T: Blank>(pub T);
+
+impl<T: Blank> Secret<T> {
+    /// All zeros.
+    pub const BLANK: Self = Self(T::BLANK);
+}
+
+#[cfg(feature = "zeroize")]
+impl<T: Blank> Drop for Secret<T> {
+    #[inline]
+    fn drop(&mut self) {
+        // Whole-register stores: `Zeroize` on an array would write it byte by byte.
+        self.0 = T::BLANK;
+        zeroize::optimization_barrier(&self.0);
+    }
+}
+
+impl<T: Blank> Deref for Secret<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Blank> DerefMut for Secret<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: Blank> fmt::Debug for Secret<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}

@@ -1,0 +1,27 @@
+//! What the test suite and the fuzz targets share: slow reference models, and every algorithm
+//! behind one interface.
+
+pub mod model;
+mod registry;
+mod subject;
+
+pub use mrae_primitives::Backend;
+pub use subject::{Aead, Cipher};
+
+/// The back ends to test: all that the CPU has, or exactly those in `MRAE_TEST_BACKENDS`.
+///
+/// # Panics
+///
+/// If a named one is missing, so that a run cannot skip what it was meant to cover.
+pub fn backends() -> Vec<Backend> {
+    let Ok(names) = std::env::var("MRAE_TEST_BACKENDS") else {
+        return Backend::available().collect();
+    };
+    let find = |name| {
+        let found = Backend::available().find(|backend| backend.name() == name);
+        found.unwrap_or_else(|| panic!("this CPU or build lacks the back end {name}"))
+    };
+    names.split(',').map(find).collect()
+}
+
+pub use registry::*;

@@ -1,0 +1,31 @@
+//! The test suite. `MRAE_TEST_BACKENDS` narrows it to some back ends and insists on them.
+
+mod backend;
+mod contract;
+mod deprecated;
+mod gcm_siv;
+mod support;
+mod vectors;
+
+/// A module of tests for each cipher, such as `aead::aes128_gcm_siv::known_answers`.
+mod aead {
+    macro_rules! suites {
+        ($($id:ident, $name:literal, $type:ty, $model:expr;)+) => {$(
+            mod $id {
+                crate::support::tests_for! { mrae_tests::aead($name);
+                    vectors::known_answers,
+                    vectors::model_has_the_known_answers,
+                    contract::matches_the_model,
+                    contract::rejects_and_restores,
+                    contract::every_byte_counts,
+                    contract::empty_inputs_reject_forgeries,
+                    contract::short_inputs_are_errors,
+                    contract::full_buffer_is_left_alone,
+                    contract::stays_inside_its_buffers,
+                    contract::debug_is_opaque,
+                }
+            }
+        )+};
+    }
+    mrae_tests::for_each_aead!(suites);
+}

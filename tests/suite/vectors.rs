@@ -1,0 +1,66 @@
+//! The end-to-end known answers, against the product and against the models.
+
+use mrae_tests::{Aead, backends};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::support::{Case, json, list, number, unhex};
+
+fn answers(name: &str) -> Value {
+    let families = [json!("gcm-siv")];
+    families.iter().find_map(|family| family.get(name)).expect("known answers").clone()
+}
+
+/// Checks `run` against the answers for `name`, given the lengths of key and nonce.
+fn check(name: &str, [key, nonce]: [usize; 2], sweeps: bool, run: impl Fn(&Case) -> Vec<u8>) {
+    let answers = answers(name);
+    let run_lens =
+        |aad, msg| run(&Case::cut(&format!("{name}/{aad}/{msg}"), [key, nonce, aad, msg]));
+    for case in list(&answers["plain"]) {
+        assert_eq!(run(&Case::from_json(case)), unhex(&case["output"]), "{case}");
+    }
+    for case in list(&answers["long"]) {
+        let output = run_lens(number(&case["aad_len"]), number(&case["msg_len"]));
+        assert_eq!(Sha256::digest(output)[..], unhex(&case["sha256"]), "{case}");
+    }
+    for sweep in list(&answers["sweeps"]).iter().filter(|_| sweeps) {
+        let range = |name| number(&sweep[name][0])..=number(&sweep[name][1]);
+        let mut digest = Sha256::new();
+        for aad in range("aad_lens") {
+            range("msg_lens").for_each(|msg| digest.update(run_lens(aad, msg)));
+        }
+        assert_eq!(digest.finalize()[..], unhex(&sweep["sha256"]), "{sweep}");
+    }
+}
+
+/// The output on which all back ends agree.
+fn agreed(case: &Case, run: impl Fn(mrae_tests::Backend) -> Vec<u8>) -> Vec<u8> {
+    let mut outputs = backends().into_iter().map(|backend| (backend, run(backend)));
+    let (first, output) = outputs.next().unwrap();
+    for (other, theirs) in outputs {
+        let lens = (case.aad.len(), case.msg.len());
+        assert!(theirs == output, "{first} and {other} differ at lengths {lens:?}");
+    }
+    output
+}
+
+pub fn known_answers(aead: Aead) {
+    check(
+        aead.name,
+        [aead.key_len, aead.nonce_len],
+        true,
+        |case @ Case { key, nonce, aad, msg }| {
+            agreed(case, |backend| {
+                let cipher = (aead.new)(key, backend);
+                let output = cipher.seal(nonce, aad, msg).unwrap();
+                let opened = cipher.open(nonce, aad, &output);
+                assert!(opened.as_ref() == Ok(msg), "{backend} does not open {} bytes", msg.len());
+                output
+            })
+        },
+    );
+}
+
+pub fn model_has_the_known_answers(aead: Aead) {
+    check(aead.name, [aead.key_len, aead.nonce_len], false, |case| case.model(&aead));
+}
