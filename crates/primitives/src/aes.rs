@@ -10,7 +10,7 @@ use cipher::{
 
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::block_cipher::{Cipher, Counter};
-use crate::keystream::{self, Absorb, BATCH, Buf, Keystream};
+use crate::keystream::{self, Absorb, Buf, Keystream};
 use crate::secret::Secret;
 use crate::{Block, impl_keyed, unroll};
 
@@ -19,8 +19,11 @@ use crate::{Block, impl_keyed, unroll};
 pub struct RoundKeys<const KEYS: usize>(Secret<[Block; KEYS]>);
 
 impl<const KEYS: usize> RoundKeys<KEYS> {
+    /// For [`Self::expand`] to fill in place: a move would cost a copy, and leave it unwiped.
+    pub const BLANK: Self = Self(Secret::BLANK);
+
     /// Blocks in the key.
-    pub const KEY_BLOCKS: usize = match KEYS {
+    const KEY_BLOCKS: usize = match KEYS {
         11 => 1,
         15 => 2,
         _ => panic!("AES has 11 or 15 round keys"),
@@ -29,35 +32,37 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// The schedule of a key of 16 or 32 bytes.
     pub fn new(key: &[u8], backend: Backend) -> Self {
         let second = &key[key.len() - 16..];
-        with_aes!(backend, |cpu| Self::expand(cpu, [cpu.load(key), cpu.load(second)]))
+        let mut keys = Self::BLANK;
+ with_aes!(backend, |cpu| keys.expand(cpu, [cpu.load(key), cpu.load(second)]));
+ keys
     }
 
-    /// The schedule of a key in registers. AES-128 ignores the second.
+    /// Fills in the schedule of a key in registers. AES-128 ignores the second.
     #[inline(always)]
-    pub fn expand<C: AesCpu>(cpu: C, key: [C::One; 2]) -> Self {
+    pub fn expand<C: AesCpu>(&mut self, cpu: C, key: [C::One; 2]) {
         const ROTATED_LAST_WORD: Block =
             [13, 14, 15, 12, 13, 14, 15, 12, 13, 14, 15, 12, 13, 14, 15, 12];
         const RCON: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
         let lag = Self::KEY_BLOCKS;
-        let mut keys = [key[0]; KEYS];
-        keys[1] = key[1];
-        for i in lag..KEYS {
-            // With all four columns equal ShiftRows does nothing, so a last round is SubWord.
-            // That is several times faster than `aeskeygenassist`.
-            let (word, rcon) = match i % lag {
-                0 => (keys[i - 1].shuffle(&ROTATED_LAST_WORD), RCON[i / lag - 1]),
-                _ => (keys[i - 1].shuffle32([3; 4]), 0),
-            };
-            let rcon = cpu.block(u128::from(rcon) * (u128::MAX / 0xffff_ffff));
-            let word = C::One::leave(C::One::last_round(word.enter(), rcon.enter()));
-            let pairs = keys[i - lag] ^ keys[i - lag].shl64(32);
-            keys[i] = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
-        }
-        let mut schedule = Self(Secret::BLANK);
-        for i in 0..KEYS {
-            keys[i].store(&mut schedule.0[i]);
-        }
-        schedule
+        key[0].store(&mut self.0[0]);
+        key[1].store(&mut self.0[1]);
+        let [mut older, mut newest] = [key[0], key[lag - 1]];
+        unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+            if (lag..KEYS).contains(&i) {
+                // With all four columns equal ShiftRows does nothing, so a last round is SubWord.
+                // That is several times faster than `aeskeygenassist`.
+                let (word, rcon) = match i % lag {
+                    0 => (newest.shuffle(&ROTATED_LAST_WORD), RCON[i / lag - 1]),
+                    _ => (newest.shuffle32([3; 4]), 0),
+                };
+                let rcon = cpu.block(u128::from(rcon) * (u128::MAX / 0xffff_ffff));
+                let word = C::One::leave(C::One::last_round(word.enter(), rcon.enter()));
+                let pairs = older ^ older.shl64(32);
+                let next = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
+                next.store(&mut self.0[i]);
+                (older, newest) = (if lag == 1 { next } else { newest }, next);
+            }
+        });
     }
 
     #[inline(always)]
@@ -102,9 +107,11 @@ impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
             self.round(&mut states, step + 1);
             between(step);
         });
-        for round in BATCH + 1..KEYS - 1 {
-            self.round(&mut states, round);
-        }
+        unroll!(round in [9, 10, 11, 12, 13] {
+            if round < KEYS - 1 {
+                self.round(&mut states, round);
+            }
+        });
         for i in 0..N {
             blocks[i] = V::leave(V::last_round(states[i], self.rest[KEYS - 1]));
         }
@@ -115,6 +122,7 @@ impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
     fn round<const N: usize>(&self, states: &mut [V::State; N], round: usize) {
         for i in 0..N {
             states[i] = V::round(states[i], self.rest[round]);
+ if N > 1 { states[i] = V::pin_state(states[i]); }
         }
     }
 }

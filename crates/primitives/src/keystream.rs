@@ -143,14 +143,15 @@ pub(crate) fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
             middle = middle.split_at(lead).1;
             let ahead = head - lead;
             while middle.len().saturating_sub(ahead) >= batch {
-                let written = &middle.get_out()[..batch];
+                let (mut written, rest) = middle.reborrow().split_at(ahead);
+                let (written, next) = (&written.get_out()[..batch], rest.split_at(batch).0);
                 let blocks = K::blocks(
                     &keys,
                     index,
                     #[inline(always)]
                     |i| hasher.step(&mut run, written, i),
                 );
-                xor_batch::<C>(blocks, middle.reborrow().split_at(ahead).1.split_at(batch).0);
+                xor_batch::<C>(blocks, next);
                 (middle, index) = (middle.split_at(batch).1, index + batch as u64 / 16);
             }
             hasher.end(run);

@@ -6,6 +6,7 @@ mod backend;
 
 mod aes;
 mod block_cipher;
+mod clhash;
 mod keystream;
 mod mode;
 mod polyval;
@@ -16,6 +17,7 @@ pub use {cipher, universal_hash};
 
 pub use crate::aes::{Aes128, Aes256};
 pub use crate::backend::Backend;
+pub use crate::clhash::{Clhash, ClhashCompact};
 pub use crate::polyval::{Ghash, Polyval};
 
 type Block = [u8; 16];
@@ -30,7 +32,8 @@ pub mod internal {
     pub use crate::aes::RoundKeys;
     pub use crate::backend::*;
     pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
-    pub use crate::keystream::{Absorb, Buf};
+    pub use crate::clhash::{ClhashKey, ClhashState};
+pub use crate::keystream::{Absorb, Buf};
     pub use crate::mode::*;
     pub use crate::polyval::Powers;
     pub use crate::secret::Secret;
@@ -40,8 +43,11 @@ pub mod internal {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! unroll {
-    ($i:ident in [$($value:literal),+] $body:block) => {$({
-        let $i: usize = $value;
-        $body
-    })+};
+    ($i:ident in [$($value:literal),+] $body:block) => {$(
+        #[allow(unused_assignments, reason = "the last round need not hand anything on")]
+        {
+            let $i: usize = $value;
+            $body
+        }
+    )+};
 }

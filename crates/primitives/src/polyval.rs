@@ -47,25 +47,30 @@ pub struct Powers<const GHASH: bool> {
 }
 
 impl<const GHASH: bool> Powers<GHASH> {
+    /// For [`Self::fill`] to fill in place.
+    pub const BLANK: Self = Self { table: Secret::BLANK, count: 0 };
+
     /// For a key that will hash any number of messages.
     pub fn for_key(key: &[u8], backend: Backend) -> Self {
-        with_aes!(backend, |cpu| Self::new(cpu, cpu.load(key), usize::MAX))
+        let mut powers = Self::BLANK;
+ with_aes!(backend, |cpu| powers.fill(cpu, cpu.load(key), usize::MAX));
+ powers
     }
 
-    /// Only the powers that pay for themselves on one message of `blocks` blocks.
+    /// Computes only the powers that pay for themselves on one message of `blocks` blocks.
     #[inline(always)]
-    pub fn new<C: AesCpu>(cpu: C, mut key: C::One, blocks: usize) -> Self {
+    pub fn fill<C: AesCpu>(&mut self, cpu: C, mut key: C::One, blocks: usize) {
         if GHASH {
             // Reversed and multiplied by x, the key makes POLYVAL compute GHASH.
             key = key.reverse();
             let carries = key.sign32().shuffle32([3, 4, 1, 3]);
             key = key.add64(key) ^ carries & cpu.block(u128::from(MODULUS | 1) << 64 | 1);
         }
-        let mut powers = Self { table: Secret::BLANK, count: 1 };
+        
         if !C::PIPELINED {
             // In software a reduction is cheap beside a product.
-            key.store(&mut powers.table[MOST - 1]);
-            return powers;
+            self.count = 1;
+return key.store(&mut self.table[MOST - 1]);
         }
         let second = square::<C>(key);
         let third = if blocks > 2 { multiply(second, key) } else { key };
@@ -77,25 +82,29 @@ impl<const GHASH: bool> Powers<GHASH> {
                 #[inline(always)]
                 |i| lowest[at + i],
             );
-            joined.store(powers.table[MOST - FEW + at..].as_flattened_mut());
+            joined.store(self.table[MOST - FEW + at..].as_flattened_mut());
         }
-        powers.count = FEW;
-        while powers.count < BATCH * C::Wide::BLOCKS && blocks > powers.count * 3 {
-            powers.double(cpu);
-        }
-        powers
+        self.count = FEW;
+        let mut highest = fourth;
+        unroll!(count in [4, 8, 16] {
+            if count == BATCH * C::Wide::BLOCKS || blocks <= 3 * count {
+                return;
+            }
+            highest = self.double(cpu, count, highest);
+        });
     }
 
+    /// From `count` powers to twice as many. Takes and gives the highest.
     #[inline(always)]
-    fn double<C: AesCpu>(&mut self, cpu: C) {
-        let table = self.table[MOST - 2 * self.count..MOST].as_flattened_mut();
-        let (new, old) = table.split_at_mut(16 * self.count);
-        let highest = C::Wide::splat(cpu.load(old));
-        for i in 0..self.count / C::Wide::BLOCKS {
+    fn double<C: AesCpu>(&mut self, cpu: C, count: usize, highest: C::One) -> C::One {
+        let table = self.table[MOST - 2 * count..MOST].as_flattened_mut();
+        let (new, old) = table.split_at_mut(16 * count);
+        for i in 0..count / C::Wide::BLOCKS {
             let at = i * C::Wide::BYTES;
-            multiply(C::Wide::load(cpu, &old[at..]), highest).store(&mut new[at..]);
+            multiply(C::Wide::load(cpu, &old[at..]), C::Wide::splat(highest)).store(&mut new[at..]);
         }
-        self.count *= 2;
+        self.count = 2 * count;
+        cpu.load(new)
     }
 
     /// The powers from `H^exponent` down.

@@ -100,7 +100,8 @@ pub trait Vector<C: Cpu>:
     /// Applies a function to every byte.
     fn map_bytes(self, map: &NibbleMap) -> Self;
 
-    /// Hides the value from the optimiser, which otherwise reorders sums until they spill.
+    /// Hides the value from the optimiser, and keeps it in program order with other pinned values.
+    /// Otherwise sums are reordered until they spill, and interleaved work is pulled apart.
     #[inline(always)]
     fn pin(self) -> Self {
         self
@@ -236,6 +237,12 @@ pub trait Lanes<C: Cpu>: Vector<C> {
     fn clmul_high(self, other: Self) -> Self;
     /// The product of the high word of `self` and the low word of `other`.
     fn clmul_cross(self, other: Self) -> Self;
+
+    /// As [`Vector::pin`], where that does not keep a round from fusing with the next.
+    #[inline(always)]
+    fn pin_state(state: Self::State) -> Self::State {
+        state
+    }
 
     /// `key` in every position, in the form that the rounds take.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::X86;
 use super::intrinsics::*;
 use super::registers::{Xmm, Ymm, Zmm, binary, with};
-use crate::backend::Lanes;
+use crate::backend::{Lanes, Vector};
 
 macro_rules! lanes {
     ($name:ident needs $features:tt, $round:ident $last_round:ident $clmul:ident) => {
@@ -22,6 +22,11 @@ macro_rules! lanes {
             #[inline(always)]
             fn leave(state: Self) -> Self {
                 state
+            }
+
+            #[inline(always)]
+            fn pin_state(state: Self) -> Self {
+                state.pin()
             }
 
             #[inline(always)]

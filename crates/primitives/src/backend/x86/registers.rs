@@ -156,7 +156,7 @@ macro_rules! register {
                 fn pin(mut value: $raw) -> $raw {
                     // SAFETY: the template is only a comment.
                     unsafe {
-                        asm!("/* {} */", inout($class) value, options(pure, nomem, nostack, preserves_flags));
+                        asm!("/* {} */", inout($class) value, options(nomem, nostack, preserves_flags));
                     }
                     value
                 }
