@@ -4,6 +4,7 @@ mod backend;
 mod contract;
 mod deprecated;
 mod gcm_siv;
+mod riv;
 mod support;
 mod vectors;
 

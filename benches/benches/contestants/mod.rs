@@ -62,5 +62,10 @@ pub fn all(backend: Backend) -> Vec<Contestant> {
         ours::<ccs2015::OneKey>("gcm-siv-1key", backend),
         ours::<ccs2015::TwoKey>("gcm-siv-2key", backend),
         ours::<ccs2015::ThreeKey>("gcm-siv-3key", backend),
+        ours::<mrae_riv::Aes128Riv>("aes128-riv", backend),
+        ours::<mrae_riv::Aes256Riv>("aes256-riv", backend),
+        ours::<mrae_riv::Aes128RivCompact>("aes128-riv-compact", backend),
+        ours::<mrae_riv::Aes128ClhashSiv>("aes128-clhash-siv", backend),
+        ours::<mrae_riv::Aes128ClhashSivCompact>("aes128-clhash-siv-compact", backend),
     ]
 }

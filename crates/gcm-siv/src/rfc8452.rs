@@ -63,7 +63,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         let nonce = read_le(nonce);
         let (hash_key, cipher_key) = derive_keys::<C, BLOCKS>(cpu, &self.master, nonce);
         let mut cipher = RoundKeys::BLANK;
-let mut hash = Powers::BLANK;
+        let mut hash = Powers::BLANK;
         cipher.expand(cpu, cipher_key);
         hash.fill(cpu, hash_key, Powers::<false>::blocks(aad_len, message_len));
         run(Siv::new(&hash, [&cipher; 2], nonce))

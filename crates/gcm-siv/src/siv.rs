@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 
 use aead::consts::U16;
 use mrae_primitives::internal::{
-    Absorb, AesCpu, Buf, Cipher, Counter, Cpu, Foreign, Limits, Powers, Soft, Vector, is_zero,
-    settle,
+    Absorb, AesCpu, Buf, Cipher, Counter, Cpu, Foreign, Limits, Powers, Soft, SoftBlock, Vector,
+    is_zero, settle,
 };
 use mrae_primitives::universal_hash::UniversalHash;
 
@@ -82,8 +82,6 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
         hasher.finish(lengths)
     }
 }
-
-type SoftBlock = <Soft as Cpu>::One;
 
 impl<H: UniversalHash<BlockSize = U16> + Clone> Hash<Soft> for Foreign<H> {
     fn hash(&self, aad: &[u8], message: &[u8], lengths: SoftBlock) -> SoftBlock {

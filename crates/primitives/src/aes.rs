@@ -33,8 +33,8 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     pub fn new(key: &[u8], backend: Backend) -> Self {
         let second = &key[key.len() - 16..];
         let mut keys = Self::BLANK;
- with_aes!(backend, |cpu| keys.expand(cpu, [cpu.load(key), cpu.load(second)]));
- keys
+        with_aes!(backend, |cpu| keys.expand(cpu, [cpu.load(key), cpu.load(second)]));
+        keys
     }
 
     /// Fills in the schedule of a key in registers. AES-128 ignores the second.
@@ -74,6 +74,12 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         Rounds { first: V::splat(cpu.load(&self.0[0])), rest }
     }
 
+    /// Counter mode from the counter block `first`.
+    #[inline(always)]
+    pub fn keystream<C: AesCpu, K: Counter>(&self, _: C, first: C::One) -> impl Keystream<C> {
+        Ctr::<C, K, KEYS> { keys: self, first, counter: PhantomData }
+    }
+
     /// Encrypts a whole number of blocks in place.
     #[inline(always)]
     pub fn encrypt_blocks<C: AesCpu>(&self, cpu: C, blocks: &mut [u8]) {
@@ -86,7 +92,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 }
 
 /// Round keys in registers.
-pub(crate) struct Rounds<C: AesCpu, V: Lanes<C>, const KEYS: usize> {
+struct Rounds<C: AesCpu, V: Lanes<C>, const KEYS: usize> {
     first: V,
     /// Indexed by round, so entry 0 is idle.
     rest: [V::State; KEYS],
@@ -122,7 +128,9 @@ impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
     fn round<const N: usize>(&self, states: &mut [V::State; N], round: usize) {
         for i in 0..N {
             states[i] = V::round(states[i], self.rest[round]);
- if N > 1 { states[i] = V::pin_state(states[i]); }
+            if N > 1 {
+                states[i] = V::pin_state(states[i]);
+            }
         }
     }
 }
@@ -182,8 +190,7 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
 
     #[inline(always)]
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        let stream = Ctr::<C, K, KEYS> { keys: self, first, counter: PhantomData };
-        keystream::apply(cpu, stream, 0, buf);
+        keystream::apply(cpu, self.keystream::<C, K>(cpu, first), 0, buf);
     }
 
     #[inline(always)]
@@ -194,8 +201,7 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
         buf: Buf<'_>,
         hash: &mut impl Absorb<C>,
     ) {
-        let stream = Ctr::<C, K, KEYS> { keys: self, first, counter: PhantomData };
-        keystream::apply_and_absorb(cpu, stream, buf, hash);
+        keystream::apply_and_absorb(cpu, self.keystream::<C, K>(cpu, first), buf, hash);
     }
 }
 

@@ -3,7 +3,7 @@
 use cipher::consts::U16;
 use cipher::{Array, BlockCipherEncrypt};
 
-use crate::backend::{AesCpu, Cpu, Soft, Vector};
+use crate::backend::{AesCpu, Cpu, Soft, SoftBlock, Vector};
 use crate::keystream::{Absorb, Buf};
 use crate::secret::Secret;
 
@@ -79,16 +79,14 @@ pub trait Cipher<C: AesCpu> {
 #[derive(Clone, Debug)]
 pub struct Foreign<T>(pub T);
 
-type One = <Soft as Cpu>::One;
-
 impl<T: BlockCipherEncrypt<BlockSize = U16>> Cipher<Soft> for Foreign<T> {
-    fn encrypt_all<const N: usize>(&self, blocks: [One; N]) -> [One; N] {
-        let mut blocks = Secret(blocks.map(One::to_bytes));
+    fn encrypt_all<const N: usize>(&self, blocks: [SoftBlock; N]) -> [SoftBlock; N] {
+        let mut blocks = Secret(blocks.map(SoftBlock::to_bytes));
         self.0.encrypt_blocks(Array::cast_slice_from_core_mut(&mut *blocks));
         blocks.map(|block| Soft.load(&block))
     }
 
-    fn ctr<K: Counter>(&self, _: Soft, first: One, mut buf: Buf<'_>) {
+    fn ctr<K: Counter>(&self, _: Soft, first: SoftBlock, mut buf: Buf<'_>) {
         // As many blocks as the widest implementations take at once.
         let mut stream = Secret::<[[u8; 16]; 64]>::BLANK;
         let mut index = 0;

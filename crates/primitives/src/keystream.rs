@@ -14,7 +14,7 @@ pub(crate) const BATCH: usize = 8;
 const SHORT: usize = 64;
 
 /// A cipher run on a counter.
-pub(crate) trait Keystream<C: AesCpu>: Copy {
+pub trait Keystream<C: AesCpu>: Copy {
     /// What stays the same from batch to batch, in registers of type `V`.
     type Keys<V: Lanes<C>>;
 
@@ -53,7 +53,7 @@ pub trait Absorb<C: AesCpu> {
 
 /// XORs the keystream from block `index` on into `buf`.
 #[inline(always)]
-pub(crate) fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, index: u64, buf: Buf<'_>) {
+pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, index: u64, buf: Buf<'_>) {
     if C::PIPELINED && buf.len() <= SHORT {
         apply_singly::<C, K, C::One>(cpu, &stream.keys(), index, buf);
     } else {
@@ -116,7 +116,7 @@ pub(crate) fn can_interleave<C: AesCpu>(len: usize, lead: usize) -> bool {
 ///
 /// The hash trails by a batch or more. It runs on the multiplier while the AES unit is busy.
 #[inline(always)]
-pub(crate) fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
     cpu: C,
     stream: K,
     mut buf: Buf<'_>,

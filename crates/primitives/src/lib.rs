@@ -33,7 +33,7 @@ pub mod internal {
     pub use crate::backend::*;
     pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
     pub use crate::clhash::{ClhashKey, ClhashState};
-pub use crate::keystream::{Absorb, Buf};
+    pub use crate::keystream::{Absorb, Buf, apply as apply_keystream, apply_and_absorb};
     pub use crate::mode::*;
     pub use crate::polyval::Powers;
     pub use crate::secret::Secret;

@@ -91,6 +91,12 @@ pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
     (folded as u64).ct_eq(&0)
 }
 
+/// The verdict of a comparison, which is public.
+#[inline(always)]
+pub fn reveal(verdict: Choice) -> bool {
+    verdict.into()
+}
+
 /// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
 /// through `encrypt_again`, and a separate output is cleared.
 #[inline(always)]
@@ -99,7 +105,7 @@ pub fn settle(
     mut buf: Buf<'_>,
     encrypt_again: impl FnOnce(Buf<'_>),
 ) -> aead::Result<()> {
-    if valid.into() {
+    if reveal(valid) {
         return Ok(());
     }
     if core::ptr::eq(buf.get_in().as_ptr(), buf.get_out().as_ptr()) {

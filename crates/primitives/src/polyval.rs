@@ -53,8 +53,8 @@ impl<const GHASH: bool> Powers<GHASH> {
     /// For a key that will hash any number of messages.
     pub fn for_key(key: &[u8], backend: Backend) -> Self {
         let mut powers = Self::BLANK;
- with_aes!(backend, |cpu| powers.fill(cpu, cpu.load(key), usize::MAX));
- powers
+        with_aes!(backend, |cpu| powers.fill(cpu, cpu.load(key), usize::MAX));
+        powers
     }
 
     /// Computes only the powers that pay for themselves on one message of `blocks` blocks.
@@ -66,11 +66,11 @@ impl<const GHASH: bool> Powers<GHASH> {
             let carries = key.sign32().shuffle32([3, 4, 1, 3]);
             key = key.add64(key) ^ carries & cpu.block(u128::from(MODULUS | 1) << 64 | 1);
         }
-        
+
         if !C::PIPELINED {
             // In software a reduction is cheap beside a product.
             self.count = 1;
-return key.store(&mut self.table[MOST - 1]);
+            return key.store(&mut self.table[MOST - 1]);
         }
         let second = square::<C>(key);
         let third = if blocks > 2 { multiply(second, key) } else { key };

@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 pub mod gcm_siv;
+pub mod riv;
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 

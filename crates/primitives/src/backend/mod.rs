@@ -29,7 +29,7 @@ pub use arch::{AesToken, WordToken};
 pub use double::Double;
 pub use nibbles::NibbleMap;
 pub use partial::read_le;
-pub use soft::Soft;
+pub use soft::{Soft, SoftBlock};
 pub use traits::{AesCpu, Cpu, Lanes, Vector, WordCpu};
 
 /// The set of CPU instructions that a key object runs on.

@@ -41,6 +41,9 @@ impl WordCpu for Soft {
     type Bits = Blocks<1>;
 }
 
+/// The block that code around another crate's primitives computes with.
+pub type SoftBlock = Blocks<1>;
+
 /// One block as its low and high word.
 type Words = [u64; 2];
 

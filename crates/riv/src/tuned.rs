@@ -1,0 +1,171 @@
+//! The named algorithms: CLHASH and AES on our own back ends.
+
+use aead::consts::{U16, U32};
+use mrae_primitives::internal::{
+    Absorb, AesCpu, Buf, Cipher, ClhashKey, ClhashState, RoundKeys, Secret, Vector, Xor,
+};
+use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes};
+
+use crate::riv::{LIMITS, Message, OnFailure, Parts, decrypt_unverified};
+use crate::{Nonce, Tag};
+
+/// Bytes of hash key for chunks of 1024 and of 256 bytes.
+const FULL: usize = 1120;
+const COMPACT: usize = 352;
+
+/// AES with `KEYS` round keys and a hash key of `HASH` bytes, for `RIV` or the two-pass mode.
+#[derive(Clone)]
+struct Tuned<const KEYS: usize, const HASH: usize, const RIV: bool> {
+    hash: ClhashKey<HASH>,
+    cipher: RoundKeys<KEYS>,
+    backend: Backend,
+}
+
+impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RIV> {
+    fn new(key: &[u8], backend: Backend) -> Self {
+        // Keeps the subkeys of the variants apart under one key.
+        let variant = u8::from(!RIV) + 2 * u8::from(HASH == COMPACT);
+        let mut blocks = Secret::<[[u8; 16]; (32 + FULL) / 16]>::BLANK;
+        for (i, block) in (0..).zip(&mut *blocks) {
+            (block[0], block[15]) = (i, variant);
+        }
+        let derived = &mut blocks.as_flattened_mut()[..key.len() + HASH];
+        let master = RoundKeys::<KEYS>::new(key, backend);
+        with_aes!(backend, |cpu| master.encrypt_blocks(cpu, derived));
+        let (cipher_key, hash_key) = derived.split_at(key.len());
+        Self {
+            hash: ClhashKey::new(hash_key),
+            cipher: RoundKeys::new(cipher_key, backend),
+            backend,
+        }
+    }
+
+    /// RIV enciphers the IV, or a changed tag would only shift the keystream.
+    #[inline(always)]
+    fn counter<C: AesCpu>(&self, iv: C::One) -> C::One {
+        if RIV { Cipher::<C>::encrypt(&self.cipher, iv) } else { iv }
+    }
+
+    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        with_aes!(self.backend, |cpu| {
+            let message = Message::new(cpu, self, nonce, aad);
+            if RIV { message.seal_riv(buf) } else { message.seal_two_pass(buf) }
+        })
+    }
+
+    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        self.open_or(nonce, aad, buf, tag, OnFailure::Withhold)
+    }
+
+    fn open_or(
+        &self,
+        nonce: &Nonce,
+        aad: &[u8],
+        buf: Buf<'_>,
+        tag: &Tag,
+        on_failure: OnFailure,
+    ) -> aead::Result<()> {
+        with_aes!(self.backend, |cpu| {
+            let message = Message::new(cpu, self, nonce, aad);
+            if RIV {
+                message.open_riv(buf, tag, on_failure)
+            } else {
+                message.open_two_pass(buf, tag)
+            }
+        })
+    }
+}
+
+impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize, const RIV: bool> Parts<C>
+    for &'a Tuned<KEYS, HASH, RIV>
+{
+    type State = ClhashState<'a, C, HASH>;
+
+    #[inline(always)]
+    fn start(self, cpu: C) -> Self::State {
+        self.hash.start(cpu)
+    }
+
+    #[inline(always)]
+    fn update(state: &mut Self::State, data: &[u8]) {
+        state.update(data);
+    }
+
+    #[inline(always)]
+    fn block(state: &mut Self::State, block: C::One) {
+        state.block(block);
+    }
+
+    #[inline(always)]
+    fn finish(self, state: Self::State) -> C::One {
+        Cipher::<C>::encrypt(&self.cipher, state.finish())
+    }
+
+    #[inline(always)]
+    fn encrypt(self, iv: C::One, buf: Buf<'_>) {
+        self.cipher.ctr::<Xor>(iv.cpu(), self.counter::<C>(iv), buf);
+    }
+
+    #[inline(always)]
+    fn encrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
+        self.cipher.ctr_and_absorb::<Xor>(iv.cpu(), self.counter::<C>(iv), buf, state);
+    }
+
+    #[inline(always)]
+    fn decrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
+        Parts::<C>::encrypt_into(self, iv, buf, state);
+    }
+}
+
+macro_rules! algorithm {
+    ($(#[$doc:meta])* $name:ident, $key_size:ty, $tuned:ty $(, $method:ident!)?) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name($tuned);
+
+        impl_keyed!($name, $key_size, |key, backend| Self(Tuned::new(key, backend)));
+        impl_aead!([] $name, nonce: U16, tag: U16, Postfix, LIMITS);
+
+        $(impl $name {
+            $method!();
+        })?
+    };
+}
+
+algorithm! {
+    /// RIV over AES-128, as its authors published it. Key, nonce and tag have 16 bytes.
+    Aes128Riv, U16, Tuned<11, FULL, true>, decrypt_unverified!
+}
+
+algorithm! {
+    /// RIV over AES-256: a 32-byte key, a 16-byte nonce and a 16-byte tag.
+    Aes256Riv, U32, Tuned<15, FULL, true>, decrypt_unverified!
+}
+
+algorithm! {
+    /// [`Aes128Riv`] with a smaller hash key: quicker to set up, slower on long messages.
+    Aes128RivCompact, U16, Tuned<11, COMPACT, true>, decrypt_unverified!
+}
+
+algorithm! {
+    /// The two-pass form of [`Aes128Riv`]. It survives a repeated nonce, but must never release
+    /// unverified plaintext, so it has no method for that:
+    ///
+    /// ```compile_fail,E0599
+    /// let _ = mrae_riv::Aes128ClhashSiv::decrypt_unverified;
+    /// ```
+    ///
+    /// ```
+    /// let _ = mrae_riv::Aes128Riv::decrypt_unverified;
+    /// ```
+    Aes128ClhashSiv, U16, Tuned<11, FULL, false>
+}
+
+algorithm! {
+    /// [`Aes128ClhashSiv`] with a smaller hash key. It cannot release unverified plaintext either:
+    ///
+    /// ```compile_fail,E0599
+    /// let _ = mrae_riv::Aes128ClhashSivCompact::decrypt_unverified;
+    /// ```
+    Aes128ClhashSivCompact, U16, Tuned<11, COMPACT, false>
+}
