@@ -1,6 +1,6 @@
 //! The list of algorithms. One line here adds an algorithm to every generic test and fuzz target.
 
-use crate::Aead;
+use crate::{Aead, Mac};
 
 /// Calls `$callback!` with `identifier, name, type, model;` for each cipher.
 #[macro_export]
@@ -17,6 +17,12 @@ macro_rules! for_each_aead {
             aes128_riv_compact, "aes128-riv-compact", mrae_riv::Aes128RivCompact, riv::riv::<256>;
             aes128_clhash_siv, "aes128-clhash-siv", mrae_riv::Aes128ClhashSiv, riv::two_pass::<1024>;
             aes128_clhash_siv_compact, "aes128-clhash-siv-compact", mrae_riv::Aes128ClhashSivCompact, riv::two_pass::<256>;
+            zae_deoxys256, "zae-deoxys256", mrae_zmac::ZaeDeoxys256, zmac::zae_deoxys::<15>;
+            zae_deoxys384, "zae-deoxys384", mrae_zmac::ZaeDeoxys384, zmac::zae_deoxys::<31>;
+            zae_skinny256, "zae-skinny256", mrae_zmac::ZaeSkinny256, zmac::zae_skinny::<15>;
+            zae_skinny384, "zae-skinny384", mrae_zmac::ZaeSkinny384, zmac::zae_skinny::<31>;
+            zae_deoxys_mixed, "zae-deoxys-mixed", mrae_zmac::ZaeDeoxysMixed, zmac::zae_mixed;
+            zae_deoxys_key256, "zae-deoxys-key256", mrae_zmac::ZaeDeoxysKey256, zmac::zae_deoxys::<15>;
         }
     };
 }
@@ -35,4 +41,39 @@ pub fn aeads() -> Vec<Aead> {
 /// The cipher of that name.
 pub fn aead(name: &str) -> Aead {
     aeads().into_iter().find(|aead| aead.name == name).expect("a known name")
+}
+
+/// Calls `$callback!` with `identifier, name, type, model;` for each MAC.
+#[macro_export]
+macro_rules! for_each_mac {
+    ($callback:ident) => {
+        $callback! {
+            zmac_deoxys256, "zmac-deoxys256", mrae_zmac::ZmacDeoxys256, zmac::zmac_deoxys::<15>;
+            zmac_deoxys384, "zmac-deoxys384", mrae_zmac::ZmacDeoxys384, zmac::zmac_deoxys::<31>;
+            zmac_skinny256, "zmac-skinny256", mrae_zmac::ZmacSkinny256, zmac::zmac_skinny::<15>;
+            zmac_skinny384, "zmac-skinny384", mrae_zmac::ZmacSkinny384, zmac::zmac_skinny::<31>;
+            zmac_deoxys256_tag16, "zmac-deoxys256-tag16", mrae_zmac::ZmacDeoxys256Tag16, zmac::zmac_deoxys::<15>;
+            zmac_deoxys384_tag16, "zmac-deoxys384-tag16", mrae_zmac::ZmacDeoxys384Tag16, zmac::zmac_deoxys::<31>;
+            zmac_skinny256_tag16, "zmac-skinny256-tag16", mrae_zmac::ZmacSkinny256Tag16, zmac::zmac_skinny::<15>;
+            zmac_skinny384_tag16, "zmac-skinny384-tag16", mrae_zmac::ZmacSkinny384Tag16, zmac::zmac_skinny::<31>;
+            zmac_indexed, "zmac-indexed-deoxys384", mrae_zmac::variants::ZmacIndexedDeoxys384, zmac::indexed;
+            zmac_birthday, "zmac-birthday-deoxys256", mrae_zmac::variants::ZmacBirthdayDeoxys256, zmac::birthday;
+        }
+    };
+}
+
+/// Every MAC.
+pub fn macs() -> Vec<Mac> {
+    use crate::model::*;
+    macro_rules! list {
+        ($($id:ident, $name:literal, $type:ty, $model:expr;)+) => {
+            vec![$(Mac::of::<$type>($name, $model)),+]
+        };
+    }
+    for_each_mac!(list)
+}
+
+/// The MAC of that name.
+pub fn mac(name: &str) -> Mac {
+    macs().into_iter().find(|mac| mac.name == name).expect("a known name")
 }

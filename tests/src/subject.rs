@@ -116,3 +116,67 @@ impl<A: AeadInOut + Clone + Debug + 'static> Cipher for A {
         self.decrypt_inout_detached(nonce.try_into().unwrap(), aad, buf, tag.try_into().unwrap())
     }
 }
+
+/// A message authentication code. Every key has 16 bytes.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Mac {
+    pub name: &'static str,
+    pub tag_len: usize,
+    /// Key and message to the tag, before it is cut to `tag_len`.
+    pub model: fn(&[u8], &[u8]) -> Vec<u8>,
+    pub new: fn(&[u8], Backend) -> Box<dyn Authenticator>,
+}
+
+impl Mac {
+    pub(crate) fn of<M>(name: &'static str, model: fn(&[u8], &[u8]) -> Vec<u8>) -> Self
+    where
+        M: Authenticator + digest::Mac + KeyInit + WithBackend + Send + Sync + 'static,
+    {
+        let new =
+            |key: &[u8], backend| Box::new(M::with_backend(key.try_into().unwrap(), backend)) as _;
+        Self { name, tag_len: M::OutputSize::USIZE, model, new }
+    }
+
+    /// The model's tag.
+    pub fn expected(&self, key: &[u8], msg: &[u8]) -> Vec<u8> {
+        (self.model)(key, msg)[..self.tag_len].to_vec()
+    }
+}
+
+/// The methods of `digest::Mac`, on slices.
+#[allow(missing_docs)]
+pub trait Authenticator: Debug {
+    fn fork(&self) -> Box<dyn Authenticator>;
+    fn absorb(&mut self, data: &[u8]);
+    fn restart(&mut self);
+    fn tag(self: Box<Self>) -> Vec<u8>;
+    fn tag_and_restart(&mut self) -> Vec<u8>;
+    fn accepts(self: Box<Self>, tag: &[u8]) -> bool;
+}
+
+impl<M: digest::Mac + digest::FixedOutputReset + Clone + Debug + 'static> Authenticator for M {
+    fn fork(&self) -> Box<dyn Authenticator> {
+        Box::new(self.clone())
+    }
+
+    fn absorb(&mut self, data: &[u8]) {
+        digest::Mac::update(self, data);
+    }
+
+    fn restart(&mut self) {
+        digest::Mac::reset(self);
+    }
+
+    fn tag(self: Box<Self>) -> Vec<u8> {
+        self.finalize().into_bytes().to_vec()
+    }
+
+    fn tag_and_restart(&mut self) -> Vec<u8> {
+        self.finalize_reset().into_bytes().to_vec()
+    }
+
+    fn accepts(self: Box<Self>, tag: &[u8]) -> bool {
+        self.verify_slice(tag).is_ok()
+    }
+}

@@ -216,8 +216,5 @@ pub fn stays_inside_its_buffers(aead: Aead) {
 }
 
 pub fn debug_is_opaque(aead: Aead) {
-    let cipher = (aead.new)(&Case::of(&aead, 0, 0).key, Backend::detect());
-    let text = format!("{cipher:?}");
-    let name = text.strip_suffix(" { .. }").expect("no fields");
-    assert!(name.chars().all(char::is_alphanumeric), "{text}");
+    crate::support::assert_opaque(&(aead.new)(&Case::of(&aead, 0, 0).key, Backend::detect()));
 }

@@ -4,9 +4,11 @@ mod backend;
 mod contract;
 mod deprecated;
 mod gcm_siv;
+mod mac_contract;
 mod riv;
 mod support;
 mod vectors;
+mod zmac;
 
 /// A module of tests for each cipher, such as `aead::aes128_gcm_siv::known_answers`.
 mod aead {
@@ -29,4 +31,22 @@ mod aead {
         )+};
     }
     mrae_tests::for_each_aead!(suites);
+}
+
+/// The same for each MAC.
+mod mac {
+    macro_rules! suites {
+        ($($id:ident, $name:literal, $type:ty, $model:expr;)+) => {$(
+            mod $id {
+                crate::support::tests_for! { mrae_tests::mac($name);
+                    vectors::known_tags,
+                    mac_contract::any_split_gives_the_models_tag,
+                    mac_contract::verifies_every_bit,
+                    mac_contract::stays_inside_its_buffer,
+                    mac_contract::debug_is_opaque,
+                }
+            }
+        )+};
+    }
+    mrae_tests::for_each_mac!(suites);
 }

@@ -164,3 +164,9 @@ pub fn agrees_with(name: &str, other: impl Fn(&[u8]) -> Box<dyn Cipher>) {
         assert!(buffer == output);
     });
 }
+
+pub fn assert_opaque(value: &impl std::fmt::Debug) {
+    let text = format!("{value:?}");
+    let name = text.strip_suffix(" { .. }").expect("no fields");
+    assert!(name.chars().all(char::is_alphanumeric), "{text}");
+}

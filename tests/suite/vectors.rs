@@ -1,13 +1,13 @@
 //! The end-to-end known answers, against the product and against the models.
 
-use mrae_tests::{Aead, backends};
+use mrae_tests::{Aead, Mac, backends};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::support::{Case, json, list, number, unhex};
 
 fn answers(name: &str) -> Value {
-    let families = [json!("gcm-siv"), json!("riv")];
+    let families = [json!("gcm-siv"), json!("riv"), json!("zmac")];
     families.iter().find_map(|family| family.get(name)).expect("known answers").clone()
 }
 
@@ -63,4 +63,22 @@ pub fn known_answers(aead: Aead) {
 
 pub fn model_has_the_known_answers(aead: Aead) {
     check(aead.name, [aead.key_len, aead.nonce_len], false, |case| case.model(&aead));
+}
+
+pub fn known_tags(mac: Mac) {
+    let Some(full) = mac.name.strip_suffix("-tag16") else {
+        check(mac.name, [16, 0], false, |case| mac.expected(&case.key, &case.msg));
+        return check(mac.name, [16, 0], true, |case| tag(mac, case));
+    };
+    // The answers are for whole tags, so the short form must be their first half.
+    let full = mrae_tests::mac(full);
+    check(full.name, [16, 0], true, |case| [&tag(mac, case), &tag(full, case)[16..]].concat());
+}
+
+fn tag(mac: Mac, case: &Case) -> Vec<u8> {
+    agreed(case, |backend| {
+        let mut state = (mac.new)(&case.key, backend);
+        state.absorb(&case.msg);
+        state.tag()
+    })
 }

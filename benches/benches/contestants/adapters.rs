@@ -127,3 +127,42 @@ pub fn aws_lc(name: &'static str, algorithm: &'static lc::Algorithm) -> Contesta
     };
     Contestant { name, ops: &[Op::Seal, Op::Open], task: Box::new(task) }
 }
+
+fn mac<M>(name: &'static str, new: impl Fn(&Key<M>) -> M + Copy + 'static) -> Contestant
+where
+    M: digest::Mac + digest::FixedOutputReset + KeyInit + 'static,
+{
+    let task = move |op, len| {
+        let (key, data) = (key::<M>(), Placed::new(len, 0));
+        let mut mac = new(&key);
+        match op {
+            Op::KeySetup => repeat(move || new(black_box(&key))),
+            _ => repeat(move || {
+                digest::Mac::update(&mut mac, black_box(&data));
+                mac.finalize_reset()
+            }),
+        }
+    };
+    Contestant { name, ops: &[Op::Mac], task: Box::new(task) }
+}
+
+pub fn our_mac<M>(name: &'static str, backend: Backend) -> Contestant
+where
+    M: digest::Mac + digest::FixedOutputReset + KeyInit + WithBackend + 'static,
+{
+    mac(name, move |key| M::with_backend(key, backend))
+}
+
+pub fn peer_mac<M: digest::Mac + digest::FixedOutputReset + KeyInit + 'static>(
+    name: &'static str,
+) -> Contestant {
+    mac(name, M::new)
+}
+
+pub fn keyed_blake3(name: &'static str) -> Contestant {
+    let task = |_, len| {
+        let data = Placed::new(len, 0);
+        repeat(move || blake3::keyed_hash(&[7; 32], black_box(&data)))
+    };
+    Contestant { name, ops: &[Op::Mac], task: Box::new(task) }
+}

@@ -4,7 +4,7 @@
 
 mod adapters;
 
-use adapters::{aws_lc, ours, peer};
+use adapters::{aws_lc, keyed_blake3, our_mac, ours, peer, peer_mac};
 use aws_lc_rs::aead as lc;
 use mrae_primitives::Backend;
 
@@ -67,5 +67,23 @@ pub fn all(backend: Backend) -> Vec<Contestant> {
         ours::<mrae_riv::Aes128RivCompact>("aes128-riv-compact", backend),
         ours::<mrae_riv::Aes128ClhashSiv>("aes128-clhash-siv", backend),
         ours::<mrae_riv::Aes128ClhashSivCompact>("aes128-clhash-siv-compact", backend),
+        ours::<mrae_zmac::ZaeDeoxys256>("zae-deoxys256", backend),
+        ours::<mrae_zmac::ZaeDeoxys384>("zae-deoxys384", backend),
+        ours::<mrae_zmac::ZaeSkinny256>("zae-skinny256", backend),
+        ours::<mrae_zmac::ZaeSkinny384>("zae-skinny384", backend),
+        ours::<mrae_zmac::ZaeDeoxysMixed>("zae-deoxys-mixed", backend),
+        ours::<mrae_zmac::ZaeDeoxysKey256>("zae-deoxys-key256", backend),
+        peer::<deoxys::DeoxysII128>("deoxys-ii-128 (RustCrypto)"),
+        peer::<aes_siv::Aes128SivAead>("aes128-siv (RustCrypto)"),
+        our_mac::<mrae_zmac::ZmacDeoxys256>("zmac-deoxys256", backend),
+        our_mac::<mrae_zmac::ZmacDeoxys384>("zmac-deoxys384", backend),
+        our_mac::<mrae_zmac::ZmacSkinny256>("zmac-skinny256", backend),
+        our_mac::<mrae_zmac::ZmacSkinny384>("zmac-skinny384", backend),
+        our_mac::<mrae_zmac::ZmacDeoxys256Tag16>("zmac-deoxys256-tag16", backend),
+        our_mac::<mrae_zmac::variants::ZmacIndexedDeoxys384>("zmac-indexed-deoxys384", backend),
+        our_mac::<mrae_zmac::variants::ZmacBirthdayDeoxys256>("zmac-birthday-deoxys256", backend),
+        peer_mac::<cmac::Cmac<aes::Aes128>>("aes128-cmac (RustCrypto)"),
+        peer_mac::<pmac::Pmac<aes::Aes128>>("aes128-pmac (RustCrypto)"),
+        keyed_blake3("keyed blake3 (blake3)"),
     ]
 }

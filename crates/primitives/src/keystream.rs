@@ -2,7 +2,7 @@
 
 use aead::inout::InOutBuf;
 
-use crate::backend::{AesCpu, Lanes, Vector};
+use crate::backend::{AesCpu, Cpu, Lanes, Vector};
 
 /// Input and output, which are the same bytes or do not overlap.
 pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
@@ -55,7 +55,7 @@ pub trait Absorb<C: AesCpu> {
 #[inline(always)]
 pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, index: u64, buf: Buf<'_>) {
     if C::PIPELINED && buf.len() <= SHORT {
-        apply_singly::<C, K, C::One>(cpu, &stream.keys(), index, buf);
+        apply_singly::<C, K, C::One>(&stream.keys(), index, buf);
     } else {
         apply_long(cpu, stream, index, buf);
     }
@@ -68,12 +68,22 @@ fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut
         move || {
             let keys = stream.keys::<C::Wide>();
             let blocks = BATCH * C::Wide::BLOCKS;
-            while C::PIPELINED && buf.len() >= 16 * blocks && index.is_multiple_of(blocks as u64) {
-                let (batch, rest) = buf.split_at(16 * blocks);
-                xor_batch::<C>(K::blocks(&keys, index, |_| ()), batch);
-                (buf, index) = (rest, index.wrapping_add(blocks as u64));
+            while !buf.is_empty() {
+                // Batches must start at a multiple of their size.
+                let unaligned = 16 * (index.wrapping_neg() as usize % blocks);
+                let mut singly = buf.len();
+                if C::PIPELINED && buf.len() >= unaligned + 16 * blocks {
+                    while unaligned == 0 && buf.len() >= 16 * blocks {
+                        let (batch, rest) = buf.split_at(16 * blocks);
+                        xor_batch::<C>(K::blocks(&keys, index, |_| ()), batch);
+                        (buf, index) = (rest, index.wrapping_add(blocks as u64));
+                    }
+                    singly = if unaligned == 0 { buf.len() } else { unaligned };
+                }
+                let (head, rest) = buf.split_at(singly);
+                apply_singly::<C, K, C::Wide>(&keys, index, head);
+                (buf, index) = (rest, index.wrapping_add(singly as u64 / 16));
             }
-            apply_singly::<C, K, C::Wide>(cpu, &keys, index, buf);
         },
     );
 }
@@ -81,18 +91,27 @@ fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut
 /// One register at a time. The iterations are independent, so the CPU overlaps them.
 #[inline(always)]
 fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
-    cpu: C,
     keys: &K::Keys<V>,
     mut index: u64,
     mut buf: Buf<'_>,
 ) {
     while !buf.is_empty() {
         let [stream] = K::blocks::<V, 1>(keys, index, |_| ());
-        if buf.len() < V::BYTES {
-            return (stream ^ V::load_partial(cpu, buf.get_in())).store_partial(buf.get_out());
+        xor_register(stream, buf.reborrow());
+        if buf.len() <= V::BYTES {
+            return;
         }
-        (stream ^ V::load(cpu, buf.get_in())).store(buf.get_out());
         (buf, index) = (buf.split_at(V::BYTES).1, index.wrapping_add(V::BLOCKS as u64));
+    }
+}
+
+/// XORs a register into the start of `buf`, or into all of it if it is shorter.
+#[inline(always)]
+pub(crate) fn xor_register<C: Cpu, V: Vector<C>>(stream: V, mut buf: Buf<'_>) {
+    if buf.len() >= V::BYTES {
+        (stream ^ V::load(stream.cpu(), buf.get_in())).store(buf.get_out());
+    } else {
+        (stream ^ V::load_partial(stream.cpu(), buf.get_in())).store_partial(buf.get_out());
     }
 }
 

@@ -7,18 +7,23 @@ mod backend;
 mod aes;
 mod block_cipher;
 mod clhash;
+mod deoxys;
 mod keystream;
 mod mode;
 mod polyval;
 mod product;
 mod secret;
+mod skinny;
+mod tweakable;
 
 pub use {cipher, universal_hash};
 
 pub use crate::aes::{Aes128, Aes256};
 pub use crate::backend::Backend;
 pub use crate::clhash::{Clhash, ClhashCompact};
+pub use crate::deoxys::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256};
 pub use crate::polyval::{Ghash, Polyval};
+pub use crate::skinny::{Skinny256, Skinny384};
 
 type Block = [u8; 16];
 
@@ -33,10 +38,13 @@ pub mod internal {
     pub use crate::backend::*;
     pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
     pub use crate::clhash::{ClhashKey, ClhashState};
+    pub use crate::deoxys::Deoxys;
     pub use crate::keystream::{Absorb, Buf, apply as apply_keystream, apply_and_absorb};
     pub use crate::mode::*;
     pub use crate::polyval::Powers;
     pub use crate::secret::Secret;
+    pub use crate::skinny::Skinny;
+    pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
 }
 
 /// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.

@@ -1,6 +1,7 @@
 //! The contract that all modes share, and the trait boilerplate around it.
 
-use aead::array::typenum::Unsigned;
+use aead::array::Array;
+use aead::array::typenum::{U32, Unsigned};
 use aead::{AeadCore, Buffer, Error, Key, KeySizeUser, Nonce, Tag, TagPosition};
 use subtle::{Choice, ConstantTimeEq};
 
@@ -91,10 +92,25 @@ pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
     (folded as u64).ct_eq(&0)
 }
 
+/// Whether two 32-byte tags are equal, in constant time.
+#[inline]
+pub fn equal(a: &Array<u8, U32>, b: &Array<u8, U32>) -> Choice {
+    let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    words.fold(0, |sum, (a, b)| sum | u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).ct_eq(&0)
+}
+
+/// Marks a tag that is about to be sent as public, so that code may branch on it.
+#[inline(always)]
+pub fn publish(tag: &mut [u8]) {
+    crate::backend::valgrind::mark_public(tag);
+}
+
 /// The verdict of a comparison, which is public.
 #[inline(always)]
 pub fn reveal(verdict: Choice) -> bool {
-    verdict.into()
+    let mut verdict = [verdict.unwrap_u8()];
+    publish(&mut verdict);
+    verdict[0] == 1
 }
 
 /// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
@@ -120,8 +136,8 @@ pub fn settle(
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_opaque_debug {
-    ($name:ident $(<$($param:ident),+>)?) => {
-        impl $(<$($param),+>)? core::fmt::Debug for $name $(<$($param),+>)? {
+    ($name:ident $(<$($param:ident $(: $bound:path)?),+>)?) => {
+        impl $(<$($param $(: $bound)?),+>)? core::fmt::Debug for $name $(<$($param),+>)? {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
             }
@@ -168,11 +184,11 @@ macro_rules! impl_keyed {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_generic {
-    ($name:ident<$($part:ident),+>) => {
-        $crate::impl_opaque_debug!($name<$($part),+>);
+    ($name:ident<$($part:ident $(: $bound:path)?),+>) => {
+        $crate::impl_opaque_debug!($name<$($part $(: $bound)?),+>);
 
         #[cfg(feature = "zeroize")]
-        impl<$($part: $crate::internal::zeroize::ZeroizeOnDrop),+>
+        impl<$($part: $($bound +)? $crate::internal::zeroize::ZeroizeOnDrop),+>
             $crate::internal::zeroize::ZeroizeOnDrop for $name<$($part),+> {}
     };
 }

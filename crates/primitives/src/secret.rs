@@ -61,3 +61,15 @@ impl<T: Blank> fmt::Debug for Secret<T> {
         f.write_str("..")
     }
 }
+
+/// Overwrites a buffer of registers, if the `zeroize` feature is on.
+#[inline(always)]
+pub(crate) fn wipe<T: Copy>(buffer: &mut [T], zero: T) {
+    #[cfg(feature = "zeroize")]
+    {
+        buffer.fill(zero);
+        zeroize::optimization_barrier(buffer);
+    }
+    #[cfg(not(feature = "zeroize"))]
+    let _ = (buffer, zero);
+}

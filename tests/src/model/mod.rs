@@ -5,6 +5,8 @@
 
 pub mod gcm_siv;
 pub mod riv;
+pub mod tweakable;
+pub mod zmac;
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 

@@ -13,6 +13,7 @@ mod nibbles;
 mod partial;
 mod soft;
 mod traits;
+pub mod valgrind;
 
 #[cfg(all(target_feature = "sse2", not(mrae_backend = "soft")))]
 #[macro_use]
@@ -25,6 +26,7 @@ mod arch;
 
 use core::fmt;
 
+pub(crate) use arch::WIDEST;
 pub use arch::{AesToken, WordToken};
 pub use double::Double;
 pub use nibbles::NibbleMap;

@@ -6,3 +6,6 @@ tokens!($ with_aes, AesToken from aes_token: Soft);
 tokens!($ with_words, WordToken from word_token: Soft);
 
 pub(super) const BACKENDS: &[Candidate] = &[];
+
+/// Blocks in the widest integer register.
+pub(crate) const WIDEST: usize = 1;

@@ -56,6 +56,9 @@ pub trait AesCpu: Cpu<One: Lanes<Self>> {
 pub trait WordCpu: Cpu {
     /// The widest register.
     type Bits: Vector<Self>;
+
+    /// Whether a shuffle of bytes is one instruction.
+    const SHUFFLES: bool = true;
 }
 
 /// A register of 128-bit blocks. Words in it are little-endian, and no operation but those that

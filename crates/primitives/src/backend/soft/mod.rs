@@ -39,6 +39,7 @@ impl AesCpu for Soft {
 
 impl WordCpu for Soft {
     type Bits = Blocks<1>;
+    const SHUFFLES: bool = false;
 }
 
 /// The block that code around another crate's primitives computes with.

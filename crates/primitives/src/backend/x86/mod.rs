@@ -14,6 +14,9 @@ use registers::{Xmm, Ymm, Zmm};
 tokens!($ with_aes, AesToken from aes_token: Vaes512, Vaes256, AesAvx512, AesAvx2, AesNi, Soft);
 tokens!($ with_words, WordToken from word_token: Avx512, Avx2, Ssse3, Soft);
 
+/// Blocks in the widest integer register.
+pub(crate) const WIDEST: usize = 4;
+
 macro_rules! backends {
     ($($name:literal: $aes:ident + $words:ident,)+) => {
         pub(super) const BACKENDS: &[Candidate] = &[$(($name, || {

@@ -1,0 +1,300 @@
+//! What the modes need from a tweakable block cipher, and an adapter for anyone's.
+
+use cipher::array::typenum::Unsigned;
+use cipher::array::{Array, ArraySize};
+use cipher::consts::U16;
+use cipher::tweak::{
+    TweakBlockCipherDecBackend, TweakBlockCipherEncBackend, TweakBlockCipherEncrypt, TweakSizeUser,
+};
+use cipher::{BlockSizeUser, InOut};
+
+use crate::Block;
+use crate::backend::{Cpu, NibbleMap, Soft, SoftBlock, Vector};
+use crate::block_cipher::Foreign;
+use crate::keystream::Buf;
+use crate::secret::{Blank, Secret};
+
+/// A tweak of one or two blocks. A cipher with the shorter kind ignores the second.
+pub type Tweak<T> = [T; 2];
+
+/// The longest block of ZMAC, whose buffer each cipher sizes.
+pub(crate) const LONGEST_BLOCK: usize = 47;
+
+/// A keyed tweakable cipher with 16-byte blocks.
+pub trait Tweakable {
+    /// Blocks in a tweak: 1 or 2.
+    const TWEAK_BLOCKS: usize;
+
+    /// Room for as many 47-byte blocks as are worth collecting for one call: a multiple of four.
+    type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
+
+    /// Runs `job` on the cipher's back end.
+    fn run(&self, job: impl Job);
+
+    /// Encrypts up to four blocks in place.
+    fn encrypt_few(&self, tweaks: &[Tweak<Block>; 4], blocks: &mut [Block; 4], count: usize) {
+        self.run(Few { tweaks, blocks, count });
+    }
+
+    /// XORs a keystream into `buf`.
+    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
+        self.run(Stream { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
+    }
+}
+
+/// Work that is written once for all ciphers and register widths.
+pub trait Job {
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>);
+}
+
+/// A cipher that takes registers of tweaks and blocks, in batches of its own choosing.
+pub trait Batched<C: Cpu, V: Vector<C>>: Copy {
+    /// Encrypts `input(0..registers)` and hands each result to `output`. Both are called in order.
+    fn encrypt_each(
+        self,
+        cpu: C,
+        registers: usize,
+        input: impl FnMut(usize) -> (Tweak<V>, V),
+        output: impl FnMut(usize, V),
+    );
+}
+
+struct Few<'a> {
+    tweaks: &'a [Tweak<Block>; 4],
+    blocks: &'a mut [Block; 4],
+    count: usize,
+}
+
+impl Job for Few<'_> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
+        let (tweaks, blocks) = (self.tweaks, Secret(*self.blocks));
+        cipher.encrypt_each(
+            cpu,
+            self.count.min(4).div_ceil(V::BLOCKS),
+            #[inline(always)]
+            |i| {
+                let at = i * V::BLOCKS;
+                let first = V::from_blocks(
+                    #[inline(always)]
+                    |lane| cpu.load(&tweaks[at + lane][0]),
+                );
+                let second = V::from_blocks(
+                    #[inline(always)]
+                    |lane| cpu.load(&tweaks[at + lane][1]),
+                );
+                (
+                    [first, second],
+                    V::from_blocks(
+                        #[inline(always)]
+                        |lane| cpu.load(&blocks[at + lane]),
+                    ),
+                )
+            },
+            #[inline(always)]
+            |i, output| output.store(self.blocks[i * V::BLOCKS..].as_flattened_mut()),
+        );
+    }
+}
+
+/// Counter in tweak: keystream block `i` is `block` encrypted under `tweak` XOR `first + i`. That
+/// count is 64 bits, big-endian, and ends before byte `END` of the tweak's last block.
+#[derive(Clone, Copy, Debug)]
+pub struct TweakCounter<const END: usize> {
+    /// The part of the tweak that stays.
+    pub tweak: Tweak<Block>,
+    /// The block that is encrypted.
+    pub block: Block,
+    /// The first count.
+    pub first: u64,
+}
+
+impl<const END: usize> TweakCounter<END> {
+    /// The shuffle that moves a little-endian count into place.
+    pub(crate) const PLACE: Block = {
+        let (mut order, mut i) = ([0x80; 16], 0);
+        while i < 8 {
+            order[END - 1 - i] = i as u8;
+            i += 1;
+        }
+        order
+    };
+}
+
+struct Stream<'a, const END: usize> {
+    counter: &'a TweakCounter<END>,
+    buf: Buf<'a>,
+    last: usize,
+}
+
+impl<const END: usize> Job for Stream<'_, END> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+        let TweakCounter { tweak, block, first } = self.counter;
+        let base = [V::splat(cpu.load(&tweak[0])), V::splat(cpu.load(&tweak[1]))];
+        let mut counts = V::constant(cpu, (*first).into()).add64(V::indices(cpu));
+        cipher.encrypt_each(
+            cpu,
+            self.buf.len().div_ceil(V::BYTES),
+            #[inline(always)]
+            |_| {
+                let count = counts.shuffle(&TweakCounter::<END>::PLACE);
+                counts = counts.add64(V::constant(cpu, V::BLOCKS as u128));
+                let tweak = if self.last == 0 {
+                    [base[0] ^ count, base[1]]
+                } else {
+                    [base[0], base[1] ^ count]
+                };
+                (tweak, V::splat(cpu.load(block)))
+            },
+            #[inline(always)]
+            |i, stream| {
+                crate::keystream::xor_register(stream, self.buf.reborrow().split_at(i * V::BYTES).1)
+            },
+        );
+    }
+}
+
+impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
+    const TWEAK_BLOCKS: usize = match T::TweakSize::USIZE {
+        16 => 1,
+        32 => 2,
+        _ => panic!("the tweak must have 16 or 32 bytes"),
+    };
+
+    type Buffer = [u8; 4 * LONGEST_BLOCK];
+
+    fn run(&self, job: impl Job) {
+        job.run(Soft, self);
+    }
+}
+
+impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Batched<Soft, SoftBlock> for &Foreign<T> {
+    fn encrypt_each(
+        self,
+        _: Soft,
+        registers: usize,
+        mut input: impl FnMut(usize) -> (Tweak<SoftBlock>, SoftBlock),
+        mut output: impl FnMut(usize, SoftBlock),
+    ) {
+        for i in 0..registers {
+            let (tweak, block) = input(i);
+            let (tweak, mut block) =
+                (Secret(tweak.map(Vector::to_bytes)), Secret(block.to_bytes()));
+            let tweak = &tweak.as_flattened()[..16 * Foreign::<T>::TWEAK_BLOCKS];
+            self.0.encrypt_block(tweak.try_into().expect("the tweak's size"), (&mut *block).into());
+            output(i, Soft.load(&*block));
+        }
+    }
+}
+
+/// The powers 0 to 7 of LFSR2, the map that Deoxys-BC and SKINNY apply to each byte of TK2.
+pub(crate) const LFSR2: [NibbleMap; 8] = {
+    let mut values = [0; 256];
+    let mut powers = [NibbleMap::new(&values); 8];
+    let mut i = 0;
+    while i < 8 * 256 {
+        let x = values[i % 256];
+        values[i % 256] = if i < 256 { i as u8 } else { x << 1 | (x >> 7 ^ x >> 5) & 1 };
+        if i % 256 == 255 {
+            powers[i / 256] = NibbleMap::new(&values);
+        }
+        i += 1;
+    }
+    powers
+};
+
+/// The inverse of LFSR2, for TK3.
+pub(crate) const LFSR3: NibbleMap = byte_map!(|x| x >> 1 | (x ^ x >> 6) << 7);
+
+/// The [`NibbleMap`] of an expression, at compile time.
+macro_rules! byte_map {
+    (|$x:ident| $value:expr) => {{
+        let (mut values, mut i) = ([0; 256], 0);
+        while i < 256 {
+            let $x = i as u8;
+            values[i] = $value;
+            i += 1;
+        }
+        NibbleMap::new(&values)
+    }};
+}
+pub(crate) use byte_map;
+
+/// Presents a function on one tweak and block as a back end of `cipher::tweak`.
+pub(crate) struct OneByOne<F, N>(pub(crate) F, pub(crate) core::marker::PhantomData<N>);
+
+impl<F, N> BlockSizeUser for OneByOne<F, N> {
+    type BlockSize = U16;
+}
+
+impl<F, N: ArraySize> TweakSizeUser for OneByOne<F, N> {
+    type TweakSize = N;
+}
+
+impl<F: Fn(&[u8], &mut Block), N: ArraySize> TweakBlockCipherEncBackend for OneByOne<F, N> {
+    fn encrypt_block_inout(&self, tweak: &Array<u8, N>, block: InOut<'_, '_, Array<u8, U16>>) {
+        self.0(tweak, &mut block.into_out_with_copied_in().0);
+    }
+}
+
+impl<F: Fn(&[u8], &mut Block), N: ArraySize> TweakBlockCipherDecBackend for OneByOne<F, N> {
+    fn decrypt_block_inout(&self, tweak: &Array<u8, N>, block: InOut<'_, '_, Array<u8, U16>>) {
+        self.0(tweak, &mut block.into_out_with_copied_in().0);
+    }
+}
+
+/// The tweak in a slice of 16 or 32 bytes.
+#[inline(always)]
+pub(crate) fn load_tweak<C: Cpu>(cpu: C, tweak: &[u8]) -> Tweak<C::One> {
+    [cpu.load(tweak), cpu.load(&tweak[tweak.len() - 16..])]
+}
+
+/// Declares a public cipher around an inner type with `new`, `encrypt` and `decrypt`.
+macro_rules! tweakable_cipher {
+    ($(#[$doc:meta])* $name:ident($inner:ty), key: $key_size:ty, tweak: $tweak_size:ty) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name($inner);
+
+        crate::impl_keyed!($name, $key_size, |key, backend| Self(<$inner>::new(key, backend)));
+
+        const _: () = {
+            use cipher::tweak::*;
+            use core::marker::PhantomData;
+            use crate::tweakable::OneByOne;
+
+            impl $name {
+                fn encrypt(&self, tweak: &[u8], block: &mut Block) {
+                    self.0.encrypt(tweak, block);
+                }
+
+                fn decrypt(&self, tweak: &[u8], block: &mut Block) {
+                    self.0.decrypt(tweak, block);
+                }
+            }
+
+            impl cipher::BlockSizeUser for $name {
+                type BlockSize = U16;
+            }
+
+            impl TweakSizeUser for $name {
+                type TweakSize = $tweak_size;
+            }
+
+            impl TweakBlockCipherEncrypt for $name {
+                fn encrypt_with_backend(&self, f: impl TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = $tweak_size>) {
+                    f.call(&OneByOne(|tweak: &[u8], block: &mut Block| self.encrypt(tweak, block), PhantomData));
+                }
+            }
+
+            impl TweakBlockCipherDecrypt for $name {
+                fn decrypt_with_backend(&self, f: impl TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = $tweak_size>) {
+                    f.call(&OneByOne(|tweak: &[u8], block: &mut Block| self.decrypt(tweak, block), PhantomData));
+                }
+            }
+        };
+    };
+}
+pub(crate) use tweakable_cipher;

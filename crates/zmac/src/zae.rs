@@ -1,0 +1,208 @@
+//! ZAE: the ZMAC of both inputs is the IV of a counter in the tweak.
+
+use aead::array::Array;
+use aead::consts::{U0, U16, U32};
+use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
+
+use mrae_primitives::internal::{
+    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, equal, publish, settle,
+};
+use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed};
+
+use crate::zhash::Plain;
+use crate::zmac::{Family, ZmacKey, ZmacState, domain};
+use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384};
+
+/// Lengths are encoded as 64-bit counts of bits.
+const LIMITS: Limits = Limits::up_to((1 << 61) - 1);
+
+/// Decryption hashes each piece of this size while it is still in the cache.
+const PIECE: usize = 1 << 14;
+
+type Nonce = Array<u8, U0>;
+type Iv = Array<u8, U32>;
+
+/// The ZMAC of the encoded inputs, where `message` supplies the `len` bytes of the plaintext.
+#[inline(always)]
+fn iv<T: Tweakable>(
+    key: &ZmacKey<T, Plain>,
+    aad: &[u8],
+    len: usize,
+    message: impl FnOnce(&mut ZmacState<T>),
+) -> Iv {
+    let mut state = ZmacState::new(key);
+    state.update(key, aad);
+    state.pad(key);
+    message(&mut state);
+    state.pad(key);
+    state.update(key, &((8 * aad.len() as u128) << 64 | (8 * len as u128)).to_be_bytes());
+    let mut iv = Iv::default();
+    state.finish(key, &mut iv);
+    iv
+}
+
+/// XORs in the keystream, from byte `offset` of it on.
+#[inline(always)]
+fn apply_keystream<S: Tweakable>(
+    cipher: &S,
+    family: Family,
+    iv: &Iv,
+    offset: usize,
+    mut buf: Buf<'_>,
+) {
+    let (head, block) = iv.split_ref::<U16>();
+    // The last 15 bytes before the domain. Under a long tweak they start at zero and never carry.
+    let start = if S::TWEAK_BLOCKS == 1 { u128::from_be_bytes(head.0) >> 8 } else { 0 };
+    let mut count = start + 1 + offset as u128 / 16;
+    while !buf.is_empty() {
+        let mut tweak = [head.0; 2];
+        tweak[S::TWEAK_BLOCKS - 1] = (count >> 64 << 72).to_be_bytes();
+        let tweak = family.tweak::<S>(domain::KEYSTREAM, tweak);
+        // The cipher counts in 64 bits, so stop where they carry.
+        let blocks = (1 << 64) - u128::from(count as u64);
+        let len = (buf.len() as u128).min(16 * blocks) as usize;
+        let piece;
+        (piece, buf) = buf.split_at(len);
+        cipher.apply_keystream(
+            &TweakCounter::<15> { tweak, block: block.0, first: count as u64 },
+            piece,
+        );
+        count += blocks;
+    }
+}
+
+fn seal<T: Tweakable>(
+    key: &ZmacKey<T, Plain>,
+    stream: &impl Tweakable,
+    aad: &[u8],
+    buf: Buf<'_>,
+) -> Iv {
+    let mut iv = iv(key, aad, buf.len(), |state| state.update(key, buf.get_in()));
+    publish(&mut iv);
+    apply_keystream(stream, key.family, &iv, 0, buf);
+    iv
+}
+
+fn open<T: Tweakable>(
+    key: &ZmacKey<T, Plain>,
+    stream: &impl Tweakable,
+    aad: &[u8],
+    mut buf: Buf<'_>,
+    tag: &Iv,
+) -> aead::Result<()> {
+    let len = buf.len();
+    let expected = iv(key, aad, len, |state| {
+        for offset in (0..len).step_by(PIECE) {
+            let mut piece = buf.reborrow().split_at(offset).1.split_at(PIECE.min(len - offset)).0;
+            apply_keystream(stream, key.family, tag, offset, piece.reborrow());
+            state.update(key, piece.get_out());
+        }
+    });
+    settle(equal(&expected, tag), buf, |buf| apply_keystream(stream, key.family, tag, 0, buf))
+}
+
+/// One cipher for both passes.
+#[derive(Clone)]
+struct OneCipher<T>(ZmacKey<T, Plain>);
+
+impl<T: Tweakable> OneCipher<T> {
+    fn new(cipher: T) -> Self {
+        Self(ZmacKey::new(cipher, Family::Zae))
+    }
+
+    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
+        seal(&self.0, &self.0.cipher, aad, buf)
+    }
+
+    fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
+        open(&self.0, &self.0.cipher, aad, buf, tag)
+    }
+}
+
+/// The cipher with the longer blocks for the MAC, and that with fewer rounds for the keystream.
+#[derive(Clone)]
+struct Mixed {
+    mac: ZmacKey<Deoxys384, Plain>,
+    stream: Deoxys256,
+}
+
+impl Mixed {
+    fn new(key: &[u8], backend: Backend) -> Self {
+        let cipher = Deoxys384::new(key, backend);
+        let mut derived = Secret([0; 16]);
+        cipher.encrypt(
+            Family::Mixed.tweak::<Deoxys384>(domain::DERIVE, [[0; 16]; 2]).as_flattened(),
+            &mut derived,
+        );
+        Self {
+            mac: ZmacKey::new(cipher, Family::Mixed),
+            stream: Deoxys256::new(&*derived, backend),
+        }
+    }
+
+    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
+        seal(&self.mac, &self.stream, aad, buf)
+    }
+
+    fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
+        open(&self.mac, &self.stream, aad, buf, tag)
+    }
+}
+
+macro_rules! named {
+    ($($(#[$doc:meta])* $name:ident: $cipher:ty, $key_size:ty;)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name(OneCipher<$cipher>);
+
+        impl_keyed!($name, $key_size, |key, backend| Self(OneCipher::new(<$cipher>::new(key, backend))));
+        impl_aead!([] $name, nonce: U0, tag: U32, Prefix, LIMITS);
+    )+};
+}
+
+named! {
+    /// ZAE over Deoxys-BC-256: a 16-byte key, no nonce, and a 32-byte tag in front.
+    ZaeDeoxys256: Deoxys256, U16;
+    /// ZAE over Deoxys-BC-384: a 16-byte key, no nonce, and a 32-byte tag in front.
+    ZaeDeoxys384: Deoxys384, U16;
+    /// ZAE over SKINNY-128-256: a 16-byte key, no nonce, and a 32-byte tag in front.
+    ZaeSkinny256: Skinny256, U16;
+    /// ZAE over SKINNY-128-384: a 16-byte key, no nonce, and a 32-byte tag in front.
+    ZaeSkinny384: Skinny384, U16;
+    /// ZAE over Deoxys-BC-384 with a **32-byte** key, no nonce, and a 32-byte tag in front.
+    ZaeDeoxysKey256: Deoxys384Key256, U32;
+}
+
+/// ZAE with Deoxys-BC-384 for the tag and Deoxys-BC-256 for the keystream: a 16-byte key, no
+/// nonce, and a 32-byte tag in front.
+#[derive(Clone)]
+pub struct ZaeDeoxysMixed(Mixed);
+
+impl_keyed!(ZaeDeoxysMixed, U16, |key, backend| Self(Mixed::new(key, backend)));
+impl_aead!([] ZaeDeoxysMixed, nonce: U0, tag: U32, Prefix, LIMITS);
+
+/// ZAE over any tweakable cipher with 16-byte blocks.
+#[derive(Clone)]
+pub struct Zae<T>(OneCipher<Foreign<T>>);
+
+impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Zae<T> {
+    /// From a keyed cipher. It does not compile unless the tweak has 16 or 32 bytes.
+    pub fn new(cipher: T) -> Self {
+        Self(OneCipher::new(Foreign(cipher)))
+    }
+}
+
+impl_generic!(Zae<T>);
+impl_aead!([T: TweakBlockCipherEncrypt<BlockSize = U16>] Zae<T>, nonce: U0, tag: U32, Prefix, LIMITS);
+
+/// The keystream for a chosen IV, which no search would find: tests use it to reach long carries.
+#[doc(hidden)]
+pub fn keystream_for_tests(cipher: &impl Tweakable, mixed: bool, iv: &[u8; 32], buffer: &mut [u8]) {
+    apply_keystream(
+        cipher,
+        if mixed { Family::Mixed } else { Family::Zae },
+        iv.into(),
+        0,
+        buffer.into(),
+    );
+}

@@ -1,0 +1,184 @@
+//! ZHASH, the loop of ZMAC: one cipher call for each block, on as many blocks as a register holds.
+
+use core::marker::PhantomData;
+
+use mrae_primitives::internal::{Batched, Cpu, Job, Secret, Tweak, Tweakable, Vector};
+
+use crate::Block;
+
+/// Where the paper's variants differ from ZMAC.
+pub(crate) trait Variant: Clone {
+    /// The block's number takes seven bytes of the tweak, and there are no masks.
+    const INDEXED: bool = false;
+    /// U is a plain sum, and there is no V.
+    const BIRTHDAY: bool = false;
+
+    /// Message bytes in a block, under a tweak of `tweak_blocks`.
+    #[inline(always)]
+    fn block_len(tweak_blocks: usize) -> usize {
+        16 + 16 * tweak_blocks - if Self::INDEXED { 8 } else { 1 }
+    }
+}
+
+/// ZMAC itself.
+#[derive(Clone)]
+pub(crate) struct Plain;
+
+impl Variant for Plain {}
+
+/// What ZHASH carries from block to block. Field elements are little-endian integers here.
+#[derive(Clone)]
+pub(crate) struct Chain {
+    /// Ll and Lr for each of the next four blocks; or, if indexed, their numbers in place of Lr.
+    pub(crate) masks: Secret<[[Block; 4]; 2]>,
+    /// U before its last doubling.
+    pub(crate) u: Secret<Block>,
+    /// V, with junk where the domain byte will go.
+    pub(crate) v: Secret<Tweak<Block>>,
+}
+
+/// Multiplies each block by x^`power`, for a small constant.
+#[inline(always)]
+pub(crate) fn times_x<C: Cpu, V: Vector<C>>(value: V, power: usize) -> V {
+    if power == 1 {
+        let carries = value.sign32().shuffle32([3, 3, 1, 1]);
+        return value.add64(value) ^ carries & V::constant(value.cpu(), 1 << 64 | 0x87);
+    }
+    let carries = value.shr64(64 - power as u32);
+    let overflow = carries.word_down();
+    (value.shl64(power as u32) ^ carries.swap64())
+        ^ (overflow.shl64(1) ^ overflow.shl64(2) ^ overflow.shl64(7))
+}
+
+/// Absorbs `blocks` blocks. `data` is filled with zeros to a multiple of four blocks; if there are
+/// any such zeros, nothing more may be absorbed.
+pub(crate) fn absorb<T: Tweakable, K: Variant>(
+    cipher: &T,
+    domain: u8,
+    chain: &mut Chain,
+    data: &[u8],
+    blocks: usize,
+) {
+    if K::INDEXED {
+        let next = u128::from_le_bytes(chain.masks[1][0]);
+        assert!(next + blocks as u128 <= 1 << 56, "the message has too many blocks to number");
+    }
+    cipher.run(Absorb::<T, K> { domain, chain, data, blocks, types: PhantomData });
+}
+
+struct Absorb<'a, T, K> {
+    domain: u8,
+    chain: &'a mut Chain,
+    data: &'a [u8],
+    blocks: usize,
+    types: PhantomData<(T, K)>,
+}
+
+impl<T: Tweakable, K: Variant> Absorb<'_, T, K> {
+    /// The same 16 bytes of each of the first blocks of `data`.
+    #[inline(always)]
+    fn gather<C: Cpu, V: Vector<C>>(cpu: C, data: &[u8], offset: usize) -> V {
+        V::from_blocks(
+            #[inline(always)]
+            |i| cpu.load(&data[i * K::block_len(T::TWEAK_BLOCKS) + offset..]),
+        )
+    }
+
+    /// Xr, followed by zeros. Its end is loaded early and shifted, to stay inside the block.
+    #[inline(always)]
+    fn right<C: Cpu, V: Vector<C>>(cpu: C, data: &[u8]) -> Tweak<V> {
+        let end = Self::gather::<C, V>(cpu, data, K::block_len(T::TWEAK_BLOCKS) - 16);
+        let end = match K::INDEXED {
+            true => end.word_down(),
+            false => end.shuffle(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0x80]),
+        };
+        if T::TWEAK_BLOCKS == 1 {
+            [end, V::constant(cpu, 0)]
+        } else {
+            [Self::gather(cpu, data, 16), end]
+        }
+    }
+
+    /// One step of Horner's rule, over `blocks` blocks at once.
+    #[inline(always)]
+    fn chain<C: Cpu, V: Vector<C>>(u: V, blocks: usize, c: V) -> V {
+        c.reverse() ^ if K::BIRTHDAY { u } else { times_x(u, blocks) }
+    }
+}
+
+impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
+        /// A block number, big-endian, in bytes 8 to 14.
+        const NUMBER: Block =
+            [0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 6, 5, 4, 3, 2, 1, 0, 0x80];
+        /// The first 15 bytes of a reversed block.
+        const REVERSE_15: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0x80];
+
+        let Self { chain, data, blocks, .. } = self;
+        let (stride, last) = (V::BLOCKS * K::block_len(T::TWEAK_BLOCKS), T::TWEAK_BLOCKS - 1);
+        let (zero, domain) =
+            (V::constant(cpu, 0), V::constant(cpu, u128::from(self.domain) << 120));
+        let mut left_mask = V::load(cpu, chain.masks[0].as_flattened());
+        let mut right_mask = V::load(cpu, chain.masks[1].as_flattened());
+        let mut rights = [zero; 2];
+
+        // Each position sums its own share of U. Outputs join one step late, since the last
+        // register may be only partly used; so the old U goes in as the first of them.
+        let old = cpu.load(&*chain.u).reverse();
+        let mut newest = V::from_blocks(
+            #[inline(always)]
+            |i| if i == V::BLOCKS - 1 { old } else { cpu.block(0) },
+        );
+        let (mut shares, mut outputs) = (zero, newest);
+
+        cipher.encrypt_each(
+            cpu,
+            blocks.div_ceil(V::BLOCKS),
+            #[inline(always)]
+            |i| {
+                let data = &data[i * stride..][..stride];
+                let (mut block, mut tweak) =
+                    (Self::gather::<C, V>(cpu, data, 0), Self::right::<C, V>(cpu, data));
+                rights = [rights[0] ^ tweak[0], rights[1] ^ tweak[1]];
+                tweak[last] = tweak[last] ^ domain;
+                if K::INDEXED {
+                    tweak[last] = tweak[last] ^ right_mask.shuffle(&NUMBER);
+                    right_mask = right_mask.add64(V::constant(cpu, V::BLOCKS as u128));
+                } else {
+                    block = block ^ left_mask.reverse();
+                    tweak[0] = tweak[0]
+                        ^ if last == 0 {
+                            right_mask.shuffle(&REVERSE_15)
+                        } else {
+                            right_mask.reverse()
+                        };
+                    (left_mask, right_mask) =
+                        (times_x(left_mask, V::BLOCKS), times_x(right_mask, V::BLOCKS));
+                }
+                (tweak, block)
+            },
+            #[inline(always)]
+            |_, output| {
+                (shares, outputs) = (Self::chain(shares, V::BLOCKS, newest), outputs ^ newest);
+                newest = output;
+            },
+        );
+
+        let mut u = shares.block(0);
+        for i in 1..V::BLOCKS {
+            u = Self::chain(u, 1, shares.block(i).reverse());
+        }
+        let mut v = cpu.load(&chain.v[0]) ^ (rights[0] ^ outputs).fold();
+        for i in 0..V::BLOCKS {
+            if i <= (blocks - 1) % V::BLOCKS {
+                (u, v) = (Self::chain(u, 1, newest.block(i)), v ^ newest.block(i));
+            }
+        }
+        u.store(&mut *chain.u);
+        v.store(&mut chain.v[0]);
+        (cpu.load(&chain.v[1]) ^ rights[1].fold()).store(&mut chain.v[1]);
+        left_mask.store(chain.masks[0].as_flattened_mut());
+        right_mask.store(chain.masks[1].as_flattened_mut());
+    }
+}

@@ -1,0 +1,175 @@
+//! ZMAC over any tweakable cipher: the masks, the padding and the finish.
+
+use core::marker::PhantomData;
+
+use mrae_primitives::internal::{Secret, Tweak, Tweakable};
+
+use crate::Block;
+use crate::zhash::{self, Chain, Variant};
+
+/// The low half of the tweak's last byte. The high half is the [`Family`].
+pub(crate) mod domain {
+    pub(crate) const FINISH_WHOLE: u8 = 0;
+    pub(crate) const FINISH_PADDED: u8 = 4;
+    pub(crate) const HASH: u8 = 8;
+    pub(crate) const MASKS: u8 = 9;
+    pub(crate) const KEYSTREAM: u8 = 10;
+    pub(crate) const DERIVE: u8 = 11;
+}
+
+/// Each mode has its own tweaks, so that one key in two of them does no harm.
+#[derive(Clone, Copy)]
+pub(crate) enum Family {
+    Zmac = 0x00,
+    Zae = 0x10,
+    Mixed = 0x20,
+    Indexed = 0x30,
+    Birthday = 0x40,
+}
+
+impl Family {
+    /// Sets the last byte of a tweak for the cipher `T`.
+    #[inline(always)]
+    pub(crate) fn tweak<T: Tweakable>(self, domain: u8, mut tweak: Tweak<Block>) -> Tweak<Block> {
+        // A whole block at a time: a load would have to wait for a store of one byte.
+        let last = &mut tweak[T::TWEAK_BLOCKS - 1];
+        let mut byte = [0; 16];
+        byte[15] = self as u8 + domain;
+        for i in 0..16 {
+            last[i] = last[i] & if i < 15 { 0xff } else { 0 } | byte[i];
+        }
+        tweak
+    }
+}
+
+/// The doubling of CMAC.
+#[inline(always)]
+fn double(x: u128) -> u128 {
+    x << 1 ^ (x as i128 >> 127) as u128 & 0x87
+}
+
+/// A cipher, and the masks that every message starts with.
+#[derive(Clone)]
+pub(crate) struct ZmacKey<T, K> {
+    pub(crate) cipher: T,
+    pub(crate) family: Family,
+    masks: Secret<[[Block; 4]; 2]>,
+    variant: PhantomData<K>,
+}
+
+impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
+    pub(crate) fn new(cipher: T, family: Family) -> Self {
+        let mut masks = Secret::<[[Block; 4]; 2]>::BLANK;
+        if K::INDEXED {
+            masks[1] = [1, 2, 3, 4].map(u128::to_le_bytes);
+        } else {
+            let mut tweaks = [family.tweak::<T>(domain::MASKS, [[0; 16]; 2]); 4];
+            tweaks[1][T::TWEAK_BLOCKS - 1][14] = 1;
+            let mut first = Secret::BLANK;
+            cipher.encrypt_few(&tweaks, &mut first, 2);
+            for (side, first) in masks.iter_mut().zip(&*first) {
+                let mut mask = u128::from_be_bytes(*first);
+                for slot in side {
+                    (*slot, mask) = (mask.to_le_bytes(), double(mask));
+                }
+            }
+        }
+        Self { cipher, family, masks, variant: PhantomData }
+    }
+}
+
+/// A message under way.
+#[derive(Clone)]
+pub(crate) struct ZmacState<T: Tweakable> {
+    chain: Chain,
+    /// Input that waits for a full batch, then zeros.
+    buffer: Secret<T::Buffer>,
+    buffered: usize,
+    empty: bool,
+}
+
+impl<T: Tweakable> ZmacState<T> {
+    #[inline(always)]
+    pub(crate) fn new<K>(key: &ZmacKey<T, K>) -> Self {
+        let chain = Chain { masks: key.masks.clone(), u: Secret::BLANK, v: Secret::BLANK };
+        Self { chain, buffer: Secret::BLANK, buffered: 0, empty: true }
+    }
+
+    #[inline(always)]
+    fn batch_len<K: Variant>() -> usize {
+        size_of::<T::Buffer>() / 47 * K::block_len(T::TWEAK_BLOCKS)
+    }
+
+    #[inline]
+    pub(crate) fn update<K: Variant>(&mut self, key: &ZmacKey<T, K>, mut data: &[u8]) {
+        let (batch, block) = (Self::batch_len::<K>(), K::block_len(T::TWEAK_BLOCKS));
+        self.empty &= data.is_empty();
+        while !data.is_empty() {
+            self.make_room(key);
+            let len = if self.buffered == 0 && data.len() >= batch {
+                let len = data.len() / batch * batch;
+                let domain = key.family as u8 + domain::HASH;
+                zhash::absorb::<T, K>(&key.cipher, domain, &mut self.chain, data, len / block);
+                len
+            } else {
+                let len = data.len().min(batch - self.buffered);
+                self.buffer.0.as_mut()[self.buffered..][..len].copy_from_slice(&data[..len]);
+                self.buffered += len;
+                len
+            };
+            data = &data[len..];
+        }
+    }
+
+    #[inline(always)]
+    fn make_room<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
+        if self.buffered == Self::batch_len::<K>() {
+            self.flush(key);
+            (self.buffer, self.buffered) = (Secret::BLANK, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn flush<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
+        let (domain, blocks) =
+            (key.family as u8 + domain::HASH, self.buffered / K::block_len(T::TWEAK_BLOCKS));
+        zhash::absorb::<T, K>(&key.cipher, domain, &mut self.chain, self.buffer.0.as_ref(), blocks);
+    }
+
+    /// Pads what came since the last call, unless it is one or more whole blocks. Tells whether
+    /// it padded.
+    #[inline]
+    pub(crate) fn pad<K: Variant>(&mut self, key: &ZmacKey<T, K>) -> bool {
+        let block = K::block_len(T::TWEAK_BLOCKS);
+        let padded = self.empty || !self.buffered.is_multiple_of(block);
+        if padded {
+            self.make_room(key);
+            self.buffer.0.as_mut()[self.buffered] = 0x80;
+            self.buffered = (self.buffered + 1).next_multiple_of(block);
+        }
+        self.empty = true;
+        padded
+    }
+
+    /// Writes a tag of 16 or 32 bytes. The state is spent afterwards.
+    #[inline]
+    pub(crate) fn finish<K: Variant>(&mut self, key: &ZmacKey<T, K>, tag: &mut [u8]) {
+        let first = if self.pad(key) { domain::FINISH_PADDED } else { domain::FINISH_WHOLE };
+        if self.buffered > 0 {
+            self.flush(key);
+        }
+        let (u, mut v) = (u128::from_le_bytes(*self.chain.u), self.chain.v.clone());
+        let u = if K::BIRTHDAY { u } else { double(u) };
+        if K::BIRTHDAY {
+            v = Secret::BLANK;
+        }
+        let tweaks = Secret([0, 1, 2, 3].map(|j| key.family.tweak::<T>(first + j, *v)));
+        let mut y = Secret([u.to_be_bytes(); 4]);
+        key.cipher.encrypt_few(&tweaks, &mut y, if K::BIRTHDAY { 1 } else { tag.len() / 8 });
+        for (half, [first, second]) in tag.chunks_exact_mut(16).zip(y.as_chunks().0) {
+            for i in 0..16 {
+                half[i] = if K::BIRTHDAY { first[i] } else { first[i] ^ second[i] };
+            }
+        }
+    }
+}
