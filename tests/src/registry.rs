@@ -23,6 +23,9 @@ macro_rules! for_each_aead {
             zae_skinny384, "zae-skinny384", mrae_zmac::ZaeSkinny384, zmac::zae_skinny::<31>;
             zae_deoxys_mixed, "zae-deoxys-mixed", mrae_zmac::ZaeDeoxysMixed, zmac::zae_mixed;
             zae_deoxys_key256, "zae-deoxys-key256", mrae_zmac::ZaeDeoxysKey256, zmac::zae_deoxys::<15>;
+            dct, "dct", mrae_dct::Dct, dct::dct::<16, false>;
+            dct_tag32, "dct-tag32", mrae_dct::DctTag32, dct::dct::<32, false>;
+            dct_psi3, "dct-psi3", mrae_dct::DctPsi3, dct::dct::<16, true>;
         }
     };
 }

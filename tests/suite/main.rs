@@ -2,6 +2,7 @@
 
 mod backend;
 mod contract;
+mod dct;
 mod deprecated;
 mod gcm_siv;
 mod mac_contract;

@@ -85,5 +85,8 @@ pub fn all(backend: Backend) -> Vec<Contestant> {
         peer_mac::<cmac::Cmac<aes::Aes128>>("aes128-cmac (RustCrypto)"),
         peer_mac::<pmac::Pmac<aes::Aes128>>("aes128-pmac (RustCrypto)"),
         keyed_blake3("keyed blake3 (blake3)"),
+        ours::<mrae_dct::Dct>("dct", backend),
+        ours::<mrae_dct::DctTag32>("dct-tag32", backend),
+        ours::<mrae_dct::DctPsi3>("dct-psi3", backend),
     ]
 }

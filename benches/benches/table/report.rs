@@ -46,10 +46,9 @@ pub fn markdown(rows: &[Vec<String>]) -> String {
     [&rows[0], &rule].into_iter().chain(&rows[1..]).map(line).collect()
 }
 
-/// Times some operations side by side, at one size.
-pub fn costs<'a>(entries: impl IntoIterator<Item = (&'a Contestant, Op)>, len: usize) -> Vec<Cost> {
-    let rounds = (200_000_000 / len.max(1)).clamp(5, 400);
-    race(entries.into_iter().map(|(contestant, op)| (contestant.task)(op, len)).collect(), rounds)
+/// Times operations side by side, each on its number of bytes.
+pub fn costs<'a>(entries: impl IntoIterator<Item = (&'a Contestant, Op, usize)>) -> Vec<Cost> {
+    race(entries.into_iter().map(|(contestant, op, len)| (contestant.task)(op, len)).collect())
 }
 
 /// The main operations of each contestant, at each size.
@@ -62,7 +61,10 @@ impl<'a> Speeds<'a> {
     pub fn measure(field: &'a [Contestant], sizes: &[usize]) -> Self {
         let entries: Vec<_> =
             field.iter().flat_map(|entry| entry.ops.iter().map(move |&op| (entry, op))).collect();
-        let columns = sizes.iter().map(|&len| (len, costs(entries.iter().copied(), len))).collect();
+        let columns = sizes
+            .iter()
+            .map(|&len| (len, costs(entries.iter().map(|&(entry, op)| (entry, op, len)))))
+            .collect();
         Self { entries, columns }
     }
 
@@ -90,48 +92,48 @@ impl<'a> Speeds<'a> {
 
 /// The rows of `targets.csv` that the field covers.
 pub fn targets(field: &[Contestant]) -> String {
+    let find = |name: &str| field.iter().find(|entry| entry.name == name);
+    let (mut lines, mut entries) = (Vec::new(), Vec::new());
+    for line in include_str!("../../targets.csv").lines().skip(1) {
+        let line: [&str; 7] = Vec::from_iter(line.split(',')).try_into().expect("seven columns");
+        let [name, op, len, peer, _, _, ratio] = line;
+        let Some(ours) = find(name) else { continue };
+        let op = *ours.ops.iter().find(|known| known.name() == op).expect("a known operation");
+        let len: usize = len.parse().expect("a size");
+        if !ratio.is_empty() {
+            let Some(peer) = find(&format!("{name} ({peer})")) else { continue };
+            entries.push((peer, op, len));
+        }
+        entries.push((ours, op, len));
+        lines.push((line, len));
+    }
+
+    let mut costs = costs(entries).into_iter();
     let head = ["Algorithm", "", "Size", "Ours", "Peer", "Peer's figure", "Target", "Met"];
     let mut rows = vec![head.map(String::from).to_vec()];
-    for line in include_str!("../../targets.csv").lines().skip(1) {
-        let [name, op_name, len, peer, peer_figure, target, ratio] =
-            line.split(',').collect::<Vec<_>>()[..]
-        else {
-            panic!("bad row: {line}");
-        };
-        let find = |name: &str| field.iter().find(|entry| entry.name == name);
-        let Some(ours) = find(name) else { continue };
-        let op = *ours.ops.iter().find(|op| op.name() == op_name).expect("a known operation");
-        let len = len.parse().expect("a size");
-        let rival = ratio
-            .parse::<f64>()
-            .ok()
-            .and_then(|ratio| Some((ratio, find(&format!("{name} ({peer})"))?)));
-        let entries = [Some(ours), rival.map(|(_, rival)| rival)].into_iter().flatten();
-        let speeds: Vec<f64> = costs(entries.map(|entry| (entry, op)), len)
-            .iter()
-            .map(|cost| cost.cycles / len as f64)
-            .collect();
-        let (ours, peer_figure, target, met) = match rival {
-            Some((ratio, _)) => {
-                let times = speeds[1] / speeds[0];
-                (
-                    format!("{} ({times:.2}×)", figure(speeds[0])),
-                    figure(speeds[1]),
-                    format!("{ratio:.2}×"),
-                    times >= ratio,
-                )
-            }
-            None => (
-                figure(speeds[0]),
+    for ([name, op, _, peer, peer_figure, target, ratio], len) in lines {
+        let mut next = || costs.next().expect("a cost for each entry").cycles / len as f64;
+        let (ours, peer_figure, target, met) = if let Ok(least) = ratio.parse::<f64>() {
+            let (theirs, ours) = (next(), next());
+            (
+                format!("{} ({:.2}×)", figure(ours), theirs / ours),
+                figure(theirs),
+                format!("{ratio}×"),
+                theirs / ours >= least,
+            )
+        } else {
+            let ours = next();
+            (
+                figure(ours),
                 peer_figure.into(),
                 target.into(),
-                target.parse().is_ok_and(|most: f64| speeds[0] <= most),
-            ),
+                ours <= target.parse().expect("a target"),
+            )
         };
         let met = if met { "yes" } else { "**no**" };
         rows.push(vec![
             name.into(),
-            op_name.into(),
+            op.into(),
             size_name(len),
             ours,
             peer.into(),

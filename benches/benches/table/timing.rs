@@ -37,8 +37,8 @@ fn seconds(task: &mut Task, times: u64) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// Times `rounds` batches of each task.
-pub fn race(mut tasks: Vec<Task>, rounds: usize) -> Vec<Cost> {
+/// Times batches of each task in turn: several hundred, unless they are so long that a few do.
+pub fn race(mut tasks: Vec<Task>) -> Vec<Cost> {
     tasks.push(clock());
     let batch_size = |task: &mut Task| {
         let mut times = 1;
@@ -49,7 +49,13 @@ pub fn race(mut tasks: Vec<Task>, rounds: usize) -> Vec<Cost> {
     };
     let sizes: Vec<u64> = tasks.iter_mut().map(batch_size).collect();
     let mut best = vec![f64::INFINITY; tasks.len()];
-    for _ in 0..rounds {
+    // A neighbour on the same core can be busy for seconds, so go on for a while in any case.
+    let start = Instant::now();
+    for round in 0.. {
+        let elapsed = start.elapsed().as_secs();
+        if round >= 400 && elapsed >= 3 || round >= 10 && elapsed >= 20 {
+            break;
+        }
         for (i, task) in tasks.iter_mut().enumerate() {
             // Warms the caches, the predictors and the vector units.
             task(sizes[i].div_ceil(2));

@@ -3,11 +3,9 @@
 use core::marker::PhantomData;
 
 use cipher::consts::{U16, U32};
-use cipher::{
-    Array, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut,
-    ParBlocks, ParBlocksSizeUser,
-};
+use cipher::{BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
 
+use crate::adapters::Blocks;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::block_cipher::{Cipher, Counter};
 use crate::keystream::{self, Absorb, Buf, Keystream};
@@ -228,7 +226,7 @@ macro_rules! aes {
 
         impl BlockCipherEncrypt for $name {
             fn encrypt_with_backend(&self, f: impl BlockCipherEncClosure<BlockSize = U16>) {
-                f.call(&Batches(|blocks: &mut [u8]| self.encrypt_bytes(blocks)));
+                f.call(&Blocks::<_, _, U32>::new(|blocks: &mut [u8]| self.encrypt_bytes(blocks)));
             }
         }
     };
@@ -242,29 +240,4 @@ aes! {
 aes! {
     /// AES-256, encryption only.
     Aes256, U32, 15
-}
-
-/// Presents a function that encrypts in place as a back end of the `cipher` crate.
-struct Batches<F>(F);
-
-impl<F> BlockSizeUser for Batches<F> {
-    type BlockSize = U16;
-}
-
-impl<F> ParBlocksSizeUser for Batches<F> {
-    type ParBlocksSize = U32;
-}
-
-impl<F: Fn(&mut [u8])> BlockCipherEncBackend for Batches<F> {
-    fn encrypt_block(&self, block: InOut<'_, '_, Array<u8, U16>>) {
-        self.0(block.into_out_with_copied_in());
-    }
-
-    fn encrypt_par_blocks(&self, blocks: InOut<'_, '_, ParBlocks<Self>>) {
-        self.encrypt_tail_blocks(blocks.into_buf());
-    }
-
-    fn encrypt_tail_blocks(&self, blocks: cipher::InOutBuf<'_, '_, Array<u8, U16>>) {
-        self.0(Array::slice_as_flattened_mut(blocks.into_out_with_copied_in()));
-    }
 }

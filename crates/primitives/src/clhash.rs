@@ -1,14 +1,12 @@
 //! CLHASH (Lemire and Kaser) in two Toeplitz lanes: the hash of RIV.
 
-use cipher::BlockSizeUser;
-use hybrid_array::sizes::{U16, U352, U1120};
-
-use universal_hash::{Reset, UhfClosure, UniversalHash, array::Array};
+use hybrid_array::sizes::{U352, U1120};
+use universal_hash::Reset;
 
 use crate::backend::{AesCpu, Backend, Lanes, Vector};
 use crate::impl_keyed;
 use crate::keystream::{Absorb, BATCH};
-use crate::polyval::Batches;
+
 use crate::product::Product;
 use crate::secret::Secret;
 
@@ -230,27 +228,15 @@ macro_rules! hash {
             Self { key: ClhashKey::new(key), sum: Secret::BLANK, len: 0, backend }
         });
 
+        crate::adapters::universal_hash!($name);
+
         impl $name {
             #[inline(always)]
             fn resume<'a, C: AesCpu>(&'a self, cpu: C) -> ClhashState<'a, C, $key_len> {
                 ClhashState { key: &self.key, sum: C::Two::load(cpu, &*self.sum), len: self.len }
             }
-        }
 
-        impl BlockSizeUser for $name {
-            type BlockSize = U16;
-        }
-
-        impl UniversalHash for $name {
-            fn update_with_backend(&mut self, f: impl UhfClosure<BlockSize = U16>) {
-                f.call(&mut Batches(|data: &[u8]| self.update_padded(data)));
-            }
-
-            fn update(&mut self, blocks: &[Array<u8, U16>]) {
-                self.update_padded(Array::slice_as_flattened(blocks));
-            }
-
-            fn update_padded(&mut self, data: &[u8]) {
+            fn absorb(&mut self, data: &[u8]) {
                 with_aes!(self.backend, |cpu| {
                     let mut state = self.resume(cpu);
                     state.update(data);
@@ -260,8 +246,8 @@ macro_rules! hash {
                 });
             }
 
-            fn finalize(self) -> Array<u8, U16> {
-                with_aes!(self.backend, |cpu| self.resume(cpu).finish().to_bytes().into())
+            fn output(&self) -> [u8; 16] {
+                with_aes!(self.backend, |cpu| self.resume(cpu).finish().to_bytes())
             }
         }
 

@@ -2,12 +2,12 @@
 
 use cipher::consts::{U16, U32};
 
+use crate::adapters::tweakable_cipher;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::keystream::{self, BATCH, Buf, Keystream};
 use crate::secret::Secret;
 use crate::tweakable::{
     Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, TweakCounter, Tweakable, load_tweak,
-    tweakable_cipher,
 };
 use crate::{Block, unroll};
 

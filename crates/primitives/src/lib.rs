@@ -4,15 +4,19 @@
 #[macro_use]
 mod backend;
 
+mod adapters;
 mod aes;
 mod block_cipher;
+mod brw;
 mod clhash;
 mod deoxys;
 mod keystream;
 mod mode;
 mod polyval;
 mod product;
+mod psi3;
 mod secret;
+mod simpira;
 mod skinny;
 mod tweakable;
 
@@ -20,9 +24,12 @@ pub use {cipher, universal_hash};
 
 pub use crate::aes::{Aes128, Aes256};
 pub use crate::backend::Backend;
+pub use crate::brw::Brw;
 pub use crate::clhash::{Clhash, ClhashCompact};
 pub use crate::deoxys::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256};
 pub use crate::polyval::{Ghash, Polyval};
+pub use crate::psi3::Psi3;
+pub use crate::simpira::Simpira;
 pub use crate::skinny::{Skinny256, Skinny384};
 
 type Block = [u8; 16];

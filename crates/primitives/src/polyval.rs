@@ -1,8 +1,7 @@
 //! POLYVAL (RFC 8452), and GHASH as POLYVAL on reversed blocks.
 
-use cipher::{BlockSizeUser, ParBlocksSizeUser};
-use universal_hash::consts::{U16, U32};
-use universal_hash::{ParBlocks, Reset, UhfBackend, UhfClosure, UniversalHash, array::Array};
+use universal_hash::Reset;
+use universal_hash::consts::U16;
 
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::keystream::{Absorb, BATCH};
@@ -291,20 +290,10 @@ macro_rules! hash {
             Self { powers: Powers::for_key(key, backend), sum: Secret::BLANK, backend }
         });
 
-        impl BlockSizeUser for $name {
-            type BlockSize = U16;
-        }
+        crate::adapters::universal_hash!($name);
 
-        impl UniversalHash for $name {
-            fn update_with_backend(&mut self, f: impl UhfClosure<BlockSize = U16>) {
-                f.call(&mut Batches(|data: &[u8]| self.update_padded(data)));
-            }
-
-            fn update(&mut self, blocks: &[Array<u8, U16>]) {
-                self.update_padded(Array::slice_as_flattened(blocks));
-            }
-
-            fn update_padded(&mut self, data: &[u8]) {
+        impl $name {
+            fn absorb(&mut self, data: &[u8]) {
                 *self.sum = with_aes!(self.backend, |cpu| {
                     let mut hasher = self.powers.start(cpu);
                     hasher.sum = cpu.load(&*self.sum);
@@ -313,8 +302,8 @@ macro_rules! hash {
                 });
             }
 
-            fn finalize(self) -> Array<u8, U16> {
-                let mut hash = Array(*self.sum);
+            fn output(&self) -> Block {
+                let mut hash = *self.sum;
                 if $ghash {
                     hash.reverse();
                 }
@@ -338,25 +327,4 @@ hash! {
 hash! {
     /// GHASH, the universal hash of GCM. Its output must stay secret: it is not a MAC.
     Ghash, true
-}
-
-/// Presents a function that absorbs whole blocks as a back end of the `universal-hash` crate.
-pub(crate) struct Batches<F>(pub(crate) F);
-
-impl<F> BlockSizeUser for Batches<F> {
-    type BlockSize = U16;
-}
-
-impl<F> ParBlocksSizeUser for Batches<F> {
-    type ParBlocksSize = U32;
-}
-
-impl<F: FnMut(&[u8])> UhfBackend for Batches<F> {
-    fn proc_block(&mut self, block: &Array<u8, U16>) {
-        self.0(block);
-    }
-
-    fn proc_par_blocks(&mut self, blocks: &ParBlocks<Self>) {
-        self.0(Array::slice_as_flattened(blocks));
-    }
 }

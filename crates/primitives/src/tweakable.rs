@@ -1,12 +1,8 @@
 //! What the modes need from a tweakable block cipher, and an adapter for anyone's.
 
 use cipher::array::typenum::Unsigned;
-use cipher::array::{Array, ArraySize};
 use cipher::consts::U16;
-use cipher::tweak::{
-    TweakBlockCipherDecBackend, TweakBlockCipherEncBackend, TweakBlockCipherEncrypt, TweakSizeUser,
-};
-use cipher::{BlockSizeUser, InOut};
+use cipher::tweak::TweakBlockCipherEncrypt;
 
 use crate::Block;
 use crate::backend::{Cpu, NibbleMap, Soft, SoftBlock, Vector};
@@ -31,11 +27,6 @@ pub trait Tweakable {
     /// Runs `job` on the cipher's back end.
     fn run(&self, job: impl Job);
 
-    /// Encrypts up to four blocks in place.
-    fn encrypt_few(&self, tweaks: &[Tweak<Block>; 4], blocks: &mut [Block; 4], count: usize) {
-        self.run(Few { tweaks, blocks, count });
-    }
-
     /// XORs a keystream into `buf`.
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
         self.run(Stream { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
@@ -58,44 +49,6 @@ pub trait Batched<C: Cpu, V: Vector<C>>: Copy {
         input: impl FnMut(usize) -> (Tweak<V>, V),
         output: impl FnMut(usize, V),
     );
-}
-
-struct Few<'a> {
-    tweaks: &'a [Tweak<Block>; 4],
-    blocks: &'a mut [Block; 4],
-    count: usize,
-}
-
-impl Job for Few<'_> {
-    #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
-        let (tweaks, blocks) = (self.tweaks, Secret(*self.blocks));
-        cipher.encrypt_each(
-            cpu,
-            self.count.min(4).div_ceil(V::BLOCKS),
-            #[inline(always)]
-            |i| {
-                let at = i * V::BLOCKS;
-                let first = V::from_blocks(
-                    #[inline(always)]
-                    |lane| cpu.load(&tweaks[at + lane][0]),
-                );
-                let second = V::from_blocks(
-                    #[inline(always)]
-                    |lane| cpu.load(&tweaks[at + lane][1]),
-                );
-                (
-                    [first, second],
-                    V::from_blocks(
-                        #[inline(always)]
-                        |lane| cpu.load(&blocks[at + lane]),
-                    ),
-                )
-            },
-            #[inline(always)]
-            |i, output| output.store(self.blocks[i * V::BLOCKS..].as_flattened_mut()),
-        );
-    }
 }
 
 /// Counter in tweak: keystream block `i` is `block` encrypted under `tweak` XOR `first + i`. That
@@ -222,79 +175,8 @@ macro_rules! byte_map {
 }
 pub(crate) use byte_map;
 
-/// Presents a function on one tweak and block as a back end of `cipher::tweak`.
-pub(crate) struct OneByOne<F, N>(pub(crate) F, pub(crate) core::marker::PhantomData<N>);
-
-impl<F, N> BlockSizeUser for OneByOne<F, N> {
-    type BlockSize = U16;
-}
-
-impl<F, N: ArraySize> TweakSizeUser for OneByOne<F, N> {
-    type TweakSize = N;
-}
-
-impl<F: Fn(&[u8], &mut Block), N: ArraySize> TweakBlockCipherEncBackend for OneByOne<F, N> {
-    fn encrypt_block_inout(&self, tweak: &Array<u8, N>, block: InOut<'_, '_, Array<u8, U16>>) {
-        self.0(tweak, &mut block.into_out_with_copied_in().0);
-    }
-}
-
-impl<F: Fn(&[u8], &mut Block), N: ArraySize> TweakBlockCipherDecBackend for OneByOne<F, N> {
-    fn decrypt_block_inout(&self, tweak: &Array<u8, N>, block: InOut<'_, '_, Array<u8, U16>>) {
-        self.0(tweak, &mut block.into_out_with_copied_in().0);
-    }
-}
-
 /// The tweak in a slice of 16 or 32 bytes.
 #[inline(always)]
 pub(crate) fn load_tweak<C: Cpu>(cpu: C, tweak: &[u8]) -> Tweak<C::One> {
     [cpu.load(tweak), cpu.load(&tweak[tweak.len() - 16..])]
 }
-
-/// Declares a public cipher around an inner type with `new`, `encrypt` and `decrypt`.
-macro_rules! tweakable_cipher {
-    ($(#[$doc:meta])* $name:ident($inner:ty), key: $key_size:ty, tweak: $tweak_size:ty) => {
-        $(#[$doc])*
-        #[derive(Clone)]
-        pub struct $name($inner);
-
-        crate::impl_keyed!($name, $key_size, |key, backend| Self(<$inner>::new(key, backend)));
-
-        const _: () = {
-            use cipher::tweak::*;
-            use core::marker::PhantomData;
-            use crate::tweakable::OneByOne;
-
-            impl $name {
-                fn encrypt(&self, tweak: &[u8], block: &mut Block) {
-                    self.0.encrypt(tweak, block);
-                }
-
-                fn decrypt(&self, tweak: &[u8], block: &mut Block) {
-                    self.0.decrypt(tweak, block);
-                }
-            }
-
-            impl cipher::BlockSizeUser for $name {
-                type BlockSize = U16;
-            }
-
-            impl TweakSizeUser for $name {
-                type TweakSize = $tweak_size;
-            }
-
-            impl TweakBlockCipherEncrypt for $name {
-                fn encrypt_with_backend(&self, f: impl TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = $tweak_size>) {
-                    f.call(&OneByOne(|tweak: &[u8], block: &mut Block| self.encrypt(tweak, block), PhantomData));
-                }
-            }
-
-            impl TweakBlockCipherDecrypt for $name {
-                fn decrypt_with_backend(&self, f: impl TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = $tweak_size>) {
-                    f.call(&OneByOne(|tweak: &[u8], block: &mut Block| self.decrypt(tweak, block), PhantomData));
-                }
-            }
-        };
-    };
-}
-pub(crate) use tweakable_cipher;

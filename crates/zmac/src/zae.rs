@@ -55,9 +55,7 @@ fn apply_keystream<S: Tweakable>(
     let start = if S::TWEAK_BLOCKS == 1 { u128::from_be_bytes(head.0) >> 8 } else { 0 };
     let mut count = start + 1 + offset as u128 / 16;
     while !buf.is_empty() {
-        let mut tweak = [head.0; 2];
-        tweak[S::TWEAK_BLOCKS - 1] = (count >> 64 << 72).to_be_bytes();
-        let tweak = family.tweak::<S>(domain::KEYSTREAM, tweak);
+        let tweak = family.tweak::<S>(domain::KEYSTREAM, head.0, count >> 64 << 64);
         // The cipher counts in 64 bits, so stop where they carry.
         let blocks = (1 << 64) - u128::from(count as u64);
         let len = (buf.len() as u128).min(16 * blocks) as usize;
@@ -131,7 +129,7 @@ impl Mixed {
         let cipher = Deoxys384::new(key, backend);
         let mut derived = Secret([0; 16]);
         cipher.encrypt(
-            Family::Mixed.tweak::<Deoxys384>(domain::DERIVE, [[0; 16]; 2]).as_flattened(),
+            Family::Mixed.tweak::<Deoxys384>(domain::DERIVE, [0; 16], 0).as_flattened(),
             &mut derived,
         );
         Self {

@@ -2,10 +2,12 @@
 
 use core::marker::PhantomData;
 
-use mrae_primitives::internal::{Secret, Tweak, Tweakable};
+use mrae_primitives::internal::{
+    Batched, Cpu, Job, Secret, Tweak, TweakCounter, Tweakable, Vector,
+};
 
 use crate::Block;
-use crate::zhash::{self, Chain, Variant};
+use crate::zhash::{self, Chain, Variant, times_x};
 
 /// The low half of the tweak's last byte. The high half is the [`Family`].
 pub(crate) mod domain {
@@ -28,17 +30,11 @@ pub(crate) enum Family {
 }
 
 impl Family {
-    /// Sets the last byte of a tweak for the cipher `T`.
+    /// A tweak for the cipher `T`: `first` if it has two blocks, 15 bytes of `last`, and the domain.
     #[inline(always)]
-    pub(crate) fn tweak<T: Tweakable>(self, domain: u8, mut tweak: Tweak<Block>) -> Tweak<Block> {
-        // A whole block at a time: a load would have to wait for a store of one byte.
-        let last = &mut tweak[T::TWEAK_BLOCKS - 1];
-        let mut byte = [0; 16];
-        byte[15] = self as u8 + domain;
-        for i in 0..16 {
-            last[i] = last[i] & if i < 15 { 0xff } else { 0 } | byte[i];
-        }
-        tweak
+    pub(crate) fn tweak<T: Tweakable>(self, domain: u8, first: Block, last: u128) -> Tweak<Block> {
+        let last = (last << 8 | u128::from(self as u8 + domain)).to_be_bytes();
+        [if T::TWEAK_BLOCKS == 1 { last } else { first }, last]
     }
 }
 
@@ -63,10 +59,11 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
         if K::INDEXED {
             masks[1] = [1, 2, 3, 4].map(u128::to_le_bytes);
         } else {
-            let mut tweaks = [family.tweak::<T>(domain::MASKS, [[0; 16]; 2]); 4];
-            tweaks[1][T::TWEAK_BLOCKS - 1][14] = 1;
-            let mut first = Secret::BLANK;
-            cipher.encrypt_few(&tweaks, &mut first, 2);
+            // Ll and Lr are the first two blocks of a counter in the tweak.
+            let tweak = family.tweak::<T>(domain::MASKS, [0; 16], 0);
+            let mut first = Secret::<[Block; 2]>::BLANK;
+            let counter = TweakCounter::<15> { tweak, block: [0; 16], first: 0 };
+            cipher.apply_keystream(&counter, first.as_flattened_mut().into());
             for (side, first) in masks.iter_mut().zip(&*first) {
                 let mut mask = u128::from_be_bytes(*first);
                 for slot in side {
@@ -158,18 +155,53 @@ impl<T: Tweakable> ZmacState<T> {
         if self.buffered > 0 {
             self.flush(key);
         }
-        let (u, mut v) = (u128::from_le_bytes(*self.chain.u), self.chain.v.clone());
-        let u = if K::BIRTHDAY { u } else { double(u) };
-        if K::BIRTHDAY {
-            v = Secret::BLANK;
-        }
-        let tweaks = Secret([0, 1, 2, 3].map(|j| key.family.tweak::<T>(first + j, *v)));
-        let mut y = Secret([u.to_be_bytes(); 4]);
-        key.cipher.encrypt_few(&tweaks, &mut y, if K::BIRTHDAY { 1 } else { tag.len() / 8 });
-        for (half, [first, second]) in tag.chunks_exact_mut(16).zip(y.as_chunks().0) {
-            for i in 0..16 {
-                half[i] = if K::BIRTHDAY { first[i] } else { first[i] ^ second[i] };
-            }
+        let domain = key.family as u8 + first;
+        key.cipher.run(Finish::<T, K> { chain: &self.chain, domain, tag, types: PhantomData });
+    }
+}
+
+/// ZFIN: the sums of two encryptions of U under the tweak V.
+struct Finish<'a, T, K> {
+    chain: &'a Chain,
+    domain: u8,
+    tag: &'a mut [u8],
+    types: PhantomData<(T, K)>,
+}
+
+impl<T: Tweakable, K: Variant> Job for Finish<'_, T, K> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
+        let Chain { u, v, .. } = self.chain;
+        let (u, v) = match K::BIRTHDAY {
+            true => (cpu.load(&**u), [cpu.block(0); 2]),
+            false => (times_x(cpu.load(&**u), 1), [cpu.load(&v[0]), cpu.load(&v[1])]),
+        };
+        let last = V::splat(v[T::TWEAK_BLOCKS - 1] & cpu.block(u128::MAX >> 8));
+        let calls = if K::BIRTHDAY { 1 } else { self.tag.len() / 8 };
+        let mut y = [cpu.block(0); 4];
+        cipher.encrypt_each(
+            cpu,
+            calls.div_ceil(V::BLOCKS),
+            #[inline(always)]
+            |i| {
+                let first = u128::from(self.domain) + (i * V::BLOCKS) as u128;
+                let last = last | (V::constant(cpu, first) | V::indices(cpu)).reverse();
+                (
+                    [if T::TWEAK_BLOCKS == 1 { last } else { V::splat(v[0]) }, last],
+                    V::splat(u.reverse()),
+                )
+            },
+            #[inline(always)]
+            |i, output| {
+                for lane in 0..V::BLOCKS {
+                    y[(i * V::BLOCKS + lane) % 4] = output.block(lane);
+                }
+            },
+        );
+        let first = if K::BIRTHDAY { y[0] } else { y[0] ^ y[1] };
+        first.store(self.tag);
+        if calls == 4 {
+            (y[2] ^ y[3]).store(&mut self.tag[16..]);
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #![allow(missing_docs)]
 
+pub mod dct;
 pub mod gcm_siv;
 pub mod riv;
 pub mod tweakable;

@@ -6,11 +6,10 @@ mod sliced;
 use cipher::consts::{U16, U32};
 
 use crate::Block;
+use crate::adapters::tweakable_cipher;
 use crate::backend::{Backend, Cpu, Double, Vector, WIDEST, WordCpu};
 use crate::secret::Secret;
-use crate::tweakable::{
-    Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, Tweakable, load_tweak, tweakable_cipher,
-};
+use crate::tweakable::{Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, Tweakable, load_tweak};
 
 /// SKINNY with a 16-byte key and a tweak of `TWEAK` blocks.
 #[derive(Clone, Debug)]

@@ -60,6 +60,13 @@ const fn has<C: X86>(feature: &str) -> bool {
     false
 }
 
+/// LLVM aligns a frame only for a variable that asks for it. Without one, wide spills straddle
+/// cache lines.
+#[inline(always)]
+fn align_stack() {
+    core::hint::black_box(&core::mem::MaybeUninit::<intrinsics::__m512i>::uninit());
+}
+
 /// Makes token, detector and entry point from one list, so that they cannot disagree.
 macro_rules! token {
     ($name:ident: $($feature:tt)+) => {
@@ -87,6 +94,9 @@ macro_rules! token {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+                    if const { has::<$name>("avx2") } {
+                        align_stack();
+                    }
                     kernel()
                 }
                 // SAFETY: only `detect` makes `self`, and it found these features.

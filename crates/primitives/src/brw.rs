@@ -1,0 +1,258 @@
+//! The hash of DCT: Bernstein's BRW polynomials under two keys, with the lengths outside the tree.
+
+use cipher::consts::U32;
+
+use crate::backend::{AesCpu, Backend, Lanes, Vector};
+use crate::keystream::{Absorb, BATCH};
+use crate::product::Product;
+use crate::secret::Secret;
+use crate::{Block, impl_keyed, unroll};
+
+/// One field element for each key.
+type Pair = [u8; 32];
+
+/// Powers `k^(2^j)` that are kept. Higher ones are needed once in 64 KiB, and made on demand.
+const STORED: usize = 12;
+
+/// Levels of the tree above a group of four blocks: enough for 2^44 bytes.
+const LEVELS: usize = 39;
+
+/// Modulo x^128 + x^7 + x^2 + x + 1.
+#[inline(always)]
+fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> V {
+    let middle = middle ^ high.clmul_high_by(0x87);
+    (low ^ middle.word_up()) ^ (high ^ middle.word_down()).clmul_low_by(0x87)
+}
+
+/// The two-key BRW hash of a pair of strings, with 32 bytes of key and of output.
+///
+/// It is XOR-universal, and its output must stay secret: it is not a MAC.
+#[derive(Clone)]
+pub struct Brw {
+    powers: Secret<[Pair; STORED]>,
+    backend: Backend,
+}
+
+impl_keyed!(Brw, U32, |key, backend| {
+    let mut hash = Self { powers: Secret::BLANK, backend };
+    hash.powers[0] = key.0;
+    with_aes!(backend, |cpu| hash.fill(cpu));
+    hash
+});
+
+impl Brw {
+    #[inline(always)]
+    fn fill<C: AesCpu>(&mut self, cpu: C) {
+        for j in 1..STORED {
+            let power = C::Two::load(cpu, &self.powers[j - 1]);
+            reduce(Product::of(power, power)).store(&mut self.powers[j]);
+        }
+    }
+
+    /// `k^(2^j)` for both keys, repeated across the register.
+    #[inline(always)]
+    fn power<C: AesCpu, V: Lanes<C>>(&self, cpu: C, j: usize) -> V {
+        let stored = C::Two::load(cpu, &self.powers[j.min(STORED - 1)]);
+        let mut power = V::from_blocks(
+            #[inline(always)]
+            |i| stored.block(i % 2),
+        );
+        for _ in STORED..=j {
+            power = reduce(Product::of(power, power));
+        }
+        power
+    }
+
+    /// Hashes two strings.
+    ///
+    /// # Panics
+    ///
+    /// If together they have more than 2^44 bytes.
+    #[must_use]
+    pub fn hash(&self, first: &[u8], second: &[u8]) -> [u8; 32] {
+        with_aes!(self.backend, |cpu| {
+            let mut state = self.start(cpu);
+            state.update(first);
+            state.update(second);
+            state.finish(first.len(), second.len())
+        })
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn start<C: AesCpu>(&self, cpu: C) -> BrwState<'_, C> {
+        BrwState { cpu, key: self, stack: Secret::BLANK, pending: Secret::BLANK, blocks: 0 }
+    }
+}
+
+/// A hash under way.
+#[derive(Debug)]
+pub struct BrwState<'a, C> {
+    cpu: C,
+    key: &'a Brw,
+    /// Entry `z` is a finished subtree of `4 << z` blocks, if that bit of `blocks` is set.
+    stack: Secret<[Pair; LEVELS]>,
+    /// The blocks of a group that is not yet whole.
+    pending: Secret<[Block; 4]>,
+    blocks: u64,
+}
+
+/// The lowest levels of the stack, unreduced and in registers.
+type Low<V> = [Product<V>; 2];
+
+impl<C: AesCpu> BrwState<'_, C> {
+    /// Groups in each subtree of a batch. The widest registers take two subtrees side by side.
+    const GROUPS: usize = if C::Wide::BLOCKS == 1 { 2 } else { 4 };
+    const BATCH_BYTES: usize = BATCH * C::Wide::BYTES;
+
+    /// Does group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
+    #[inline(always)]
+    fn group<V: Lanes<C>>(&mut self, low: &mut Low<V>, data: &[u8], groups: usize, j: usize) {
+        let (cpu, key, z) = (self.cpu, self.key, j.trailing_zeros() as usize);
+        let mut blocks = [low[0].low; 4];
+        for i in 0..4 {
+            let at = 64 * (j - 1) + 16 * i;
+            blocks[i] = V::from_blocks(
+                #[inline(always)]
+                |lane| cpu.load(&data[lane / 2 * 64 * groups + at..]),
+            );
+        }
+        let [a, b, c, d] = blocks;
+        let mut sum = Product::of(a ^ key.power(cpu, 0), b ^ key.power(cpu, 1));
+        for level in 0..z {
+            sum = sum ^ low[level];
+        }
+        let v = reduce(sum) ^ c;
+        if j < groups {
+            low[z] = Product::of(v, d ^ key.power(cpu, z + 2));
+            if groups > 1 {
+                low[z] = low[z].pin();
+            }
+            return;
+        }
+        for subtree in 0..V::BLOCKS / 2 {
+            let v = C::Two::from_blocks(
+                #[inline(always)]
+                |i| v.block(2 * subtree + i),
+            );
+            self.push(z, v, C::Two::splat(d.block(2 * subtree)));
+        }
+    }
+
+    /// Ends a subtree of `4 << level` blocks, whose last is `d` and whose others gave `v`.
+    #[inline(always)]
+    fn push(&mut self, level: usize, mut v: C::Two, d: C::Two) {
+        self.blocks = (self.blocks & !3) + (4 << level);
+        let z = self.blocks.trailing_zeros() as usize - 2;
+        for entry in &self.stack[level..z] {
+            v = v ^ C::Two::load(self.cpu, entry);
+        }
+        reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut self.stack[z]);
+    }
+
+    /// Adds the first block of `data` to the pending ones, and gives the rest.
+    #[inline(always)]
+    fn hold<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        C::One::load_padded(self.cpu, data).store(&mut self.pending[self.blocks as usize % 4]);
+        &data[data.len().min(16)..]
+    }
+
+    #[inline(always)]
+    fn update_long(&mut self, mut data: &[u8]) {
+        while !data.is_empty() {
+            let mut run = self.begin();
+            if self.lead() == 0 && data.len() >= Self::BATCH_BYTES {
+                let batch;
+                (batch, data) = data.split_at(Self::BATCH_BYTES);
+                unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut run, batch, i) });
+                continue;
+            }
+            let pending;
+            let group = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
+                let group = &data[..64];
+                data = &data[64..];
+                group
+            } else {
+                data = self.hold(data);
+                if self.blocks % 4 < 3 {
+                    self.blocks += 1;
+                    continue;
+                }
+                pending = self.pending.clone();
+                pending.as_flattened()
+            };
+            self.group(&mut run.0, group, 1, 1);
+        }
+    }
+
+    /// The hash, given the lengths of the two strings.
+    #[inline(always)]
+    pub fn finish(&self, first_len: usize, second_len: usize) -> [u8; 32] {
+        let cpu = self.cpu;
+        let (k, k2): (C::Two, C::Two) = (self.key.power(cpu, 0), self.key.power(cpu, 1));
+        let [a, b, c, _] = &*self.pending;
+        let [a, b, c] =
+            [C::Two::splat(cpu.load(a)), C::Two::splat(cpu.load(b)), C::Two::splat(cpu.load(c))];
+        let mut brw = match self.blocks % 4 {
+            0 => C::Two::constant(cpu, 0),
+            1 => a,
+            2 => reduce(Product::of(a, k)) ^ b,
+            _ => reduce(Product::of(a ^ k, b ^ k2)) ^ c,
+        };
+        let mut groups = self.blocks / 4;
+        while groups != 0 {
+            brw = brw ^ C::Two::load(cpu, &self.stack[groups.trailing_zeros() as usize]);
+            groups &= groups - 1;
+        }
+        let lengths =
+            C::Two::constant(cpu, ((first_len as u128) << 64 | second_len as u128).swap_bytes());
+        let mut hash = [0; 32];
+        reduce(Product::of(lengths, k) ^ Product::of(brw, k2)).store(&mut hash);
+        hash
+    }
+}
+
+impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
+    /// For one subtree at a time, or for two.
+    type Run = (Low<C::Two>, Low<C::Wide>);
+
+    #[inline(always)]
+    fn update(&mut self, mut data: &[u8]) {
+        if data.len() > 16 * (3 - self.blocks as usize % 4) {
+            return self.cpu.enter(
+                #[inline(always)]
+                move || self.update_long(data),
+            );
+        }
+        while !data.is_empty() {
+            data = self.hold(data);
+            self.blocks += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn lead(&self) -> usize {
+        (16 * self.blocks).wrapping_neg() as usize % (64 * Self::GROUPS)
+    }
+
+    #[inline(always)]
+    fn begin(&self) -> Self::Run {
+        ([Product::zero(self.cpu); 2], [Product::zero(self.cpu); 2])
+    }
+
+    #[inline(always)]
+    fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize) {
+        let steps = BATCH / Self::GROUPS;
+        if !(i + 1).is_multiple_of(steps) {
+            return;
+        }
+        if C::Wide::BLOCKS == 4 {
+            self.group(&mut run.1, batch, Self::GROUPS, (i + 1) / steps);
+        } else {
+            self.group(&mut run.0, batch, Self::GROUPS, (i + 1) / steps);
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, _: Self::Run) {}
+}
