@@ -26,6 +26,14 @@ macro_rules! for_each_aead {
             dct, "dct", mrae_dct::Dct, dct::dct::<16, false>;
             dct_tag32, "dct-tag32", mrae_dct::DctTag32, dct::dct::<32, false>;
             dct_psi3, "dct-psi3", mrae_dct::DctPsi3, dct::dct::<16, true>;
+            opp4, "opp4", mrae_mem_modes::Opp4, mem::opp::<4>;
+            opp6, "opp6", mrae_mem_modes::Opp6, mem::opp::<6>;
+            mro4, "mro4", mrae_mem_modes::Mro4, mem::mro::<4>;
+            mro6, "mro6", mrae_mem_modes::Mro6, mem::mro::<6>;
+            mrs4, "mrs4", mrae_mem_modes::Mrs4, mem::mrs::<4>;
+            mrs6, "mrs6", mrae_mem_modes::Mrs6, mem::mrs::<6>;
+            mrso4, "mrso4", mrae_mem_modes::Mrso4, mem::mrso::<4>;
+            mrso6, "mrso6", mrae_mem_modes::Mrso6, mem::mrso::<6>;
         }
     };
 }

@@ -6,6 +6,7 @@ mod dct;
 mod deprecated;
 mod gcm_siv;
 mod mac_contract;
+mod mem;
 mod riv;
 mod support;
 mod vectors;

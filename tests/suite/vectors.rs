@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::support::{Case, json, list, number, unhex};
 
 fn answers(name: &str) -> Value {
-    let families = [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct")];
+    let families = [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem")];
     families.iter().find_map(|family| family.get(name)).expect("known answers").clone()
 }
 

@@ -88,5 +88,15 @@ pub fn all(backend: Backend) -> Vec<Contestant> {
         ours::<mrae_dct::Dct>("dct", backend),
         ours::<mrae_dct::DctTag32>("dct-tag32", backend),
         ours::<mrae_dct::DctPsi3>("dct-psi3", backend),
+        ours::<mrae_mem_modes::Opp4>("opp4", backend),
+        ours::<mrae_mem_modes::Opp6>("opp6", backend),
+        ours::<mrae_mem_modes::Mro4>("mro4", backend),
+        ours::<mrae_mem_modes::Mro6>("mro6", backend),
+        ours::<mrae_mem_modes::Mrs4>("mrs4", backend),
+        ours::<mrae_mem_modes::Mrs6>("mrs6", backend),
+        ours::<mrae_mem_modes::Mrso4>("mrso4", backend),
+        ours::<mrae_mem_modes::Mrso6>("mrso6", backend),
+        aws_lc("chacha20-poly1305 (aws-lc-rs)", &lc::CHACHA20_POLY1305),
+        peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20-poly1305 (RustCrypto)"),
     ]
 }

@@ -6,6 +6,7 @@ mod backend;
 
 mod adapters;
 mod aes;
+mod blake2b;
 mod block_cipher;
 mod brw;
 mod clhash;
@@ -43,13 +44,14 @@ pub mod internal {
 
     pub use crate::aes::RoundKeys;
     pub use crate::backend::*;
+    pub use crate::blake2b::{Blake2b, Permutes, SerialJob, SlicedJob};
     pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
     pub use crate::clhash::{ClhashKey, ClhashState};
     pub use crate::deoxys::Deoxys;
     pub use crate::keystream::{Absorb, Buf, apply as apply_keystream, apply_and_absorb};
     pub use crate::mode::*;
     pub use crate::polyval::Powers;
-    pub use crate::secret::Secret;
+    pub use crate::secret::{Secret, wipe};
     pub use crate::skinny::Skinny;
     pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
 }

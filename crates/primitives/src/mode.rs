@@ -85,6 +85,20 @@ pub fn encrypt_in_place<M: Mode>(
     Ok(())
 }
 
+/// Cuts `buf` into pieces that stay in the cache between two passes, and gives their offsets.
+#[inline(always)]
+pub fn cached_pieces(buf: Buf<'_>) -> impl Iterator<Item = (usize, Buf<'_>)> {
+    const PIECE: usize = 1 << 14;
+    let mut rest = Some(buf);
+    (0..).step_by(PIECE).map_while(move |offset| {
+        let buf = rest.take()?;
+        let len = buf.len().min(PIECE);
+        let (piece, after) = buf.split_at(len);
+        rest = (!after.is_empty()).then_some(after);
+        Some((offset, piece))
+    })
+}
+
 /// Whether all 16 bytes are zero, in constant time.
 #[inline(always)]
 pub fn is_zero<C: Cpu>(block: C::One) -> Choice {

@@ -64,7 +64,7 @@ impl<T: Blank> fmt::Debug for Secret<T> {
 
 /// Overwrites a buffer of registers, if the `zeroize` feature is on.
 #[inline(always)]
-pub(crate) fn wipe<T: Copy>(buffer: &mut [T], zero: T) {
+pub fn wipe<T: Copy>(buffer: &mut [T], zero: T) {
     #[cfg(feature = "zeroize")]
     {
         buffer.fill(zero);

@@ -5,7 +5,7 @@ use aead::consts::{U0, U16, U32};
 use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 
 use mrae_primitives::internal::{
-    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, equal, publish, settle,
+    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, equal, publish, settle,
 };
 use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed};
 
@@ -15,9 +15,6 @@ use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384};
 
 /// Lengths are encoded as 64-bit counts of bits.
 const LIMITS: Limits = Limits::up_to((1 << 61) - 1);
-
-/// Decryption hashes each piece of this size while it is still in the cache.
-const PIECE: usize = 1 << 14;
 
 type Nonce = Array<u8, U0>;
 type Iv = Array<u8, U32>;
@@ -90,8 +87,7 @@ fn open<T: Tweakable>(
 ) -> aead::Result<()> {
     let len = buf.len();
     let expected = iv(key, aad, len, |state| {
-        for offset in (0..len).step_by(PIECE) {
-            let mut piece = buf.reborrow().split_at(offset).1.split_at(PIECE.min(len - offset)).0;
+        for (offset, mut piece) in cached_pieces(buf.reborrow()) {
             apply_keystream(stream, key.family, tag, offset, piece.reborrow());
             state.update(key, piece.get_out());
         }

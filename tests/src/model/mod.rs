@@ -5,6 +5,7 @@
 
 pub mod dct;
 pub mod gcm_siv;
+pub mod mem;
 pub mod riv;
 pub mod tweakable;
 pub mod zmac;

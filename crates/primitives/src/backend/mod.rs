@@ -14,6 +14,7 @@ mod partial;
 mod soft;
 mod traits;
 pub mod valgrind;
+mod words;
 
 #[cfg(all(target_feature = "sse2", not(mrae_backend = "soft")))]
 #[macro_use]
@@ -33,6 +34,7 @@ pub use nibbles::NibbleMap;
 pub use partial::read_le;
 pub use soft::{Soft, SoftBlock};
 pub use traits::{AesCpu, Cpu, Lanes, Vector, WordCpu};
+pub use words::{Word, Words};
 
 /// The set of CPU instructions that a key object runs on.
 ///
@@ -46,10 +48,13 @@ pub use traits::{AesCpu, Cpu, Lanes, Vector, WordCpu};
 pub struct Backend {
     aes: AesToken,
     words: WordToken,
+    /// Whether one BLAKE2b block is quicker in vector registers than in plain ones.
+    rows: bool,
 }
 
 impl Backend {
-    const SOFT: Self = Self { aes: AesToken::Soft(Soft), words: WordToken::Soft(Soft) };
+    const SOFT: Self =
+        Self { aes: AesToken::Soft(Soft), words: WordToken::Soft(Soft), rows: false };
 
     /// The fastest back end that this CPU has, which is the one that new keys use.
     #[inline]
@@ -61,7 +66,9 @@ impl Backend {
     /// A short name, such as `vaes512`, `avx2` or `soft`.
     #[must_use]
     pub fn name(self) -> &'static str {
-        let found = arch::BACKENDS.iter().find(|(_, detect)| detect() == Some(self));
+        let found = arch::BACKENDS
+            .iter()
+            .find(|(_, detect)| detect().is_some_and(|found| found.with_rows(self.rows) == self));
         found.map_or("soft", |(name, _)| name)
     }
 
@@ -70,6 +77,18 @@ impl Backend {
     #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
         arch::BACKENDS.iter().filter_map(|(_, detect)| detect()).chain([Self::SOFT])
+    }
+
+    /// Overrides the choice of form for single BLAKE2b blocks, so that tests can run both.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_rows(self, rows: bool) -> Self {
+        Self { rows, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefers_rows(self) -> bool {
+        self.rows
     }
 
     #[doc(hidden)]

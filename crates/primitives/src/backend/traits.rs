@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{NibbleMap, partial};
+use super::{NibbleMap, Word, partial};
 use crate::Block;
 
 /// A token: proof that a set of instructions exists.
@@ -56,6 +56,10 @@ pub trait AesCpu: Cpu<One: Lanes<Self>> {
 pub trait WordCpu: Cpu {
     /// The widest register.
     type Bits: Vector<Self>;
+    /// The widest register of 64-bit words.
+    type Word: Word<Self>;
+    /// A register, or a pair of them, of four 64-bit words.
+    type Row: Vector<Self>;
 
     /// Whether a shuffle of bytes is one instruction.
     const SHUFFLES: bool = true;
@@ -193,6 +197,32 @@ pub trait Vector<C: Cpu>:
             }
         }
         self.shuffle(&bytes)
+    }
+
+    /// Rotates 64-bit words right by a constant from 1 to 63.
+    #[inline(always)]
+    fn rotr64(self, bits: u32) -> Self {
+        if !bits.is_multiple_of(8) {
+            return self.shr64(bits) | self.shl64(64 - bits);
+        }
+        let mut order = [0; 16];
+        for i in 0..16 {
+            order[i] = (i / 8 * 8 + (i + bits as usize / 8) % 8) as u8;
+        }
+        self.shuffle(&order)
+    }
+
+    /// The even blocks of `self` and then of `other`; and likewise the odd ones.
+    #[inline(always)]
+    fn unzip_blocks(self, other: Self) -> (Self, Self) {
+        let mut halves = [self; 2];
+        for odd in 0..2 {
+            halves[odd] = Self::from_blocks(
+                #[inline(always)]
+                |i| [self, other][(2 * i + odd) / Self::BLOCKS].block((2 * i + odd) % Self::BLOCKS),
+            );
+        }
+        (halves[0], halves[1])
     }
 
     /// Exchanges the two 64-bit words.

@@ -39,6 +39,8 @@ impl AesCpu for Soft {
 
 impl WordCpu for Soft {
     type Bits = Blocks<1>;
+    type Word = u64;
+    type Row = Blocks<2>;
     const SHUFFLES: bool = false;
 }
 

@@ -8,7 +8,7 @@ use core::arch::x86 as intrinsics;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64 as intrinsics;
 
-use super::{AesCpu, Backend, Candidate, Cpu, Double, Soft, WordCpu, tokens};
+use super::{AesCpu, Backend, Candidate, Cpu, Double, Soft, WordCpu, Words, tokens};
 use registers::{Xmm, Ymm, Zmm};
 
 tokens!($ with_aes, AesToken from aes_token: Vaes512, Vaes256, AesAvx512, AesAvx2, AesNi, Soft);
@@ -21,7 +21,7 @@ macro_rules! backends {
     ($($name:literal: $aes:ident + $words:ident,)+) => {
         pub(super) const BACKENDS: &[Candidate] = &[$(($name, || {
             let aes = AesToken::$aes($aes::detect()?);
-            Some(Backend { aes, words: WordToken::$words($words::detect()?) })
+            Some(Backend { aes, words: WordToken::$words($words::detect()?), rows: prefers_rows() })
         })),+];
     };
 }
@@ -34,6 +34,13 @@ backends! {
     "aesni": AesNi + Ssse3,
     "avx2-no-aes": Soft + Avx2,
     "ssse3": Soft + Ssse3,
+}
+
+/// Vector additions take two cycles from Zen 5 on, which is the only family with both of these.
+#[inline]
+fn prefers_rows() -> bool {
+    cpufeatures::new!(zen5, "sse4a", "avx512vp2intersect");
+    !zen5::get()
 }
 
 impl Soft {
@@ -148,12 +155,18 @@ aes_cpu!(Vaes512: Ymm<Self>, Zmm<Self>, Zmm<Self>);
 
 impl WordCpu for Ssse3 {
     type Bits = Xmm<Self>;
+    type Word = Words<Xmm<Self>>;
+    type Row = Double<Xmm<Self>>;
 }
 
 impl WordCpu for Avx2 {
     type Bits = Ymm<Self>;
+    type Word = Words<Ymm<Self>>;
+    type Row = Ymm<Self>;
 }
 
 impl WordCpu for Avx512 {
     type Bits = Zmm<Self>;
+    type Word = Words<Zmm<Self>>;
+    type Row = Ymm<Self>;
 }

@@ -224,6 +224,13 @@ register! {
     }
 
     #[inline(always)]
+    fn unzip_blocks(self, other: Self) -> (Self, Self) {
+        let even = with!("avx512f": _mm512_shuffle_i64x2::<0x88>(self.0, other.0));
+        let odd = with!("avx512f": _mm512_shuffle_i64x2::<0xdd>(self.0, other.0));
+        (Self(even, self.1), Self(odd, self.1))
+    }
+
+    #[inline(always)]
     fn splat(block: Xmm<C>) -> Self {
         Self(with!("avx512f": _mm512_broadcast_i32x4(block.0)), block.1)
     }

@@ -1,0 +1,33 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod key;
+mod mask;
+mod mem;
+mod mro;
+mod mrs;
+mod opp;
+mod serial;
+mod sliced;
+mod types;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
+
+pub use crate::key::Permutation;
+pub use crate::mem::{Mem4, Mem6, Tweak, TweakError};
+pub use crate::types::{Mro, Mro4, Mro6, Mrs, Mrs4, Mrs6, Mrso, Mrso4, Mrso6, Opp, Opp4, Opp6};
+
+/// A nonce: 16 bytes.
+pub type Nonce = aead::array::Array<u8, aead::consts::U16>;
+
+/// A tag: 32 bytes.
+pub type Tag = aead::array::Array<u8, aead::consts::U32>;
+
+/// Bytes in a block of the permutation.
+const BLOCK: usize = 128;
+
+type Block = [u8; BLOCK];
+
+/// Masks, sums and states are all secret.
+type State = mrae_primitives::internal::Secret<Block>;

@@ -1,0 +1,138 @@
+//! The masks: a word-based LFSR, stepped singly, many at a time, or by a jump.
+
+use mrae_primitives::internal::{Cpu, Secret, Soft, Word, wipe};
+
+use crate::key::xor;
+use crate::{BLOCK, Block, State};
+
+/// Word `k + 16` of the stream, from words `k` and `k + 5`.
+#[inline(always)]
+fn feedback<C: Cpu, W: Word<C>>(oldest: W, fifth: W) -> W {
+    oldest.rotr(64 - 53) ^ fifth.shl(13)
+}
+
+/// Appends `count` words to the 16 at the start of `stream`.
+#[inline(always)]
+fn extend(stream: &mut [u8], count: usize) {
+    for k in 0..count {
+        let word = |i: usize| <u64 as Word<Soft>>::load(Soft, &stream[8 * i..]);
+        let next = feedback::<Soft, u64>(word(k), word(k + 5));
+        Word::<Soft>::store(next, &mut stream[8 * (k + 16)..]);
+    }
+}
+
+#[inline]
+pub(crate) fn alpha(mask: &Block) -> State {
+    let mut stream = Secret([0; BLOCK + 8]);
+    stream[..BLOCK].copy_from_slice(mask);
+    extend(&mut *stream, 1);
+    Secret(core::array::from_fn(|i| stream[8 + i]))
+}
+
+#[inline]
+pub(crate) fn beta(mask: &Block) -> State {
+    let mut next = alpha(mask);
+    xor(&mut *next, mask);
+    next
+}
+
+#[inline]
+pub(crate) fn gamma(mask: &Block) -> State {
+    let mut next = alpha(&beta(mask));
+    xor(&mut *next, mask);
+    next
+}
+
+/// The exponents below 1024 in the minimal polynomial of alpha.
+const TERMS: [usize; 8] = [901, 695, 572, 409, 366, 203, 163, 0];
+
+/// `x^steps` modulo that polynomial. It is public, so branches are fine.
+fn power_of_x(steps: u128) -> [u64; 16] {
+    let mut power = [0; 32];
+    power[0] = 1;
+    for bit in (0..u128::BITS - steps.leading_zeros()).rev() {
+        // Squaring spreads the bits apart, and multiplying by x takes the odd places.
+        let odd = (steps >> bit & 1) as u32;
+        for i in (0..32).rev() {
+            let half = power[i / 2] >> (i % 2 * 32);
+            power[i] = (0..32).fold(0, |spread, j| spread | (half >> j & 1) << (2 * j + odd));
+        }
+        for i in (16..32).rev() {
+            let high = u128::from(core::mem::take(&mut power[i]));
+            for term in TERMS {
+                let (at, shifted) = (i - 16 + term / 64, high << (term % 64));
+                power[at] ^= shifted as u64;
+                power[at + 1] ^= (shifted >> 64) as u64;
+            }
+        }
+    }
+    core::array::from_fn(|i| power[i])
+}
+
+/// `steps` applications of alpha, in time logarithmic in `steps`.
+pub(crate) fn jump(mask: &Block, steps: u128) -> State {
+    let power = power_of_x(steps);
+    let mut sum = State::BLANK;
+    let coefficients = (0..1024).rev().map(|k| power[k / 64] >> (k % 64) & 1 == 1);
+    for coefficient in coefficients.skip_while(|set| !set) {
+        sum = alpha(&sum);
+        if coefficient {
+            xor(&mut *sum, mask);
+        }
+    }
+    sum
+}
+
+/// The masks of as many consecutive blocks as a register has lanes. Register `j` holds word `j` of
+/// each, which is the stream from word `j` on.
+pub(crate) struct SlicedMasks<W>(pub(crate) [W; 16]);
+
+/// The longest window of the stream that sliced masks cover, and a word to spare.
+type Window = Secret<[u8; 8 * (16 + 8)]>;
+
+impl<W: Copy> SlicedMasks<W> {
+    #[inline(always)]
+    pub(crate) fn new<C: Cpu>(cpu: C, first: &Block) -> Self
+    where
+        W: Word<C>,
+    {
+        let mut stream = Window::BLANK;
+        stream[..BLOCK].copy_from_slice(first);
+        extend(&mut *stream, W::LANES - 1);
+        let mut masks = [W::splat(cpu, 0); 16];
+        for j in 0..16 {
+            masks[j] = W::load(cpu, &stream[8 * j..]);
+        }
+        Self(masks)
+    }
+
+    /// Moves on by a whole batch. Most registers only change places.
+    #[inline(always)]
+    pub(crate) fn advance<C: Cpu>(&mut self)
+    where
+        W: Word<C>,
+    {
+        let old = self.0;
+        for j in 0..16 {
+            self.0[j] = match (j + W::LANES).checked_sub(16) {
+                None => old[j + W::LANES],
+                Some(k) => feedback(old[k], old[k + 5]),
+            };
+        }
+    }
+
+    /// Writes the mask in `lane`.
+    #[inline(always)]
+    pub(crate) fn finish<C: Cpu>(mut self, cpu: C, lane: usize, mask: &mut Block)
+    where
+        W: Word<C>,
+    {
+        let mut stream = Window::BLANK;
+        self.0[15].store(&mut stream[8 * 15..]);
+        for j in 0..16 / W::LANES {
+            self.0[j * W::LANES].store(&mut stream[j * W::BYTES..]);
+        }
+        mask.copy_from_slice(&stream[8 * (lane % W::LANES)..][..BLOCK]);
+        wipe(&mut self.0, W::splat(cpu, 0));
+    }
+}

@@ -1,0 +1,63 @@
+//! OPP: one pass, for nonces that never repeat.
+
+use mrae_primitives::internal::{Buf, Permutes, equal, settle};
+
+use crate::key::{Keyed, pad, pieces, truncate, xor};
+use crate::mask::{beta, gamma};
+use crate::{BLOCK, Nonce, State, Tag, serial, sliced};
+
+#[derive(Clone)]
+pub(crate) struct Mode<P>(pub(crate) Keyed<P>);
+
+impl<P: Permutes> Mode<P> {
+    /// Encrypts or decrypts `buf`, and gives the tag.
+    fn crypt<const DECRYPT: bool>(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        let p = &self.0.permutation;
+        let mut aad_mask = self.0.offset_mask(nonce);
+        let mut mask = gamma(&aad_mask);
+
+        let mut auth = State::BLANK;
+        let (whole, short) = pieces(aad);
+        sliced::sum(p, &mut aad_mask, whole, None, &mut auth);
+        if let Some(mut short) = short {
+            serial::masked::<false>(p, &beta(&aad_mask), &mut short);
+            xor(&mut *auth, &*short);
+        }
+
+        let mut checksum = State::BLANK;
+        let whole = buf.len() / BLOCK * BLOCK;
+        let (whole, mut short) = buf.split_at(whole);
+        sliced::crypt::<DECRYPT>(p, &mut mask, whole, &mut checksum);
+        if !short.is_empty() {
+            mask = beta(&mask);
+            let mut z = State::BLANK;
+            serial::masked::<false>(p, &mask, &mut z);
+            if !DECRYPT {
+                xor(&mut *checksum, &*pad(short.get_in(), 1));
+            }
+            short.xor_in2out(&z[..short.len()]);
+            if DECRYPT {
+                xor(&mut *checksum, &*pad(short.get_out(), 1));
+            }
+        }
+
+        serial::masked::<false>(p, &beta(&beta(&mask)), &mut checksum);
+        xor(&mut checksum[..32], &*auth);
+        truncate(&checksum)
+    }
+
+    pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        self.crypt::<false>(nonce, aad, buf)
+    }
+
+    pub(crate) fn open(
+        &self,
+        nonce: &Nonce,
+        aad: &[u8],
+        mut buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
+        let expected = self.crypt::<true>(nonce, aad, buf.reborrow());
+        settle(equal(&expected, tag), buf, |buf| _ = self.seal(nonce, &[], buf))
+    }
+}

@@ -1,0 +1,131 @@
+//! Calls of the permutation that wait for one another: single blocks, and the sponge.
+
+use mrae_primitives::internal::{Buf, Cpu, Permutes, SerialJob, Word};
+
+use crate::key::pad;
+use crate::{BLOCK, Block, State};
+
+/// Bytes that the sponge cipher takes for each call.
+const RATE: usize = 96;
+
+#[inline(always)]
+fn load<C: Cpu, W: Word<C>, const N: usize>(cpu: C, block: &Block) -> [W; N] {
+    let mut words = [W::splat(cpu, 0); N];
+    add(cpu, &mut words, block);
+    words
+}
+
+#[inline(always)]
+fn add<C: Cpu, W: Word<C>, const N: usize>(cpu: C, words: &mut [W; N], block: &Block) {
+    for i in 0..N {
+        words[i] = words[i] ^ W::load(cpu, &block[i * W::BYTES..]);
+    }
+}
+
+#[inline(always)]
+fn store<C: Cpu, W: Word<C>, const N: usize>(words: [W; N], block: &mut Block) {
+    for i in 0..N {
+        words[i].store(&mut block[i * W::BYTES..]);
+    }
+}
+
+/// `P(block)`.
+#[inline]
+pub(crate) fn permute(permutation: &impl Permutes, block: &mut Block) {
+    masked::<false>(permutation, &[0; BLOCK], block);
+}
+
+/// `E(mask, block)`, or its inverse.
+pub(crate) fn masked<const INVERSE: bool>(
+    permutation: &impl Permutes,
+    mask: &Block,
+    block: &mut Block,
+) {
+    permutation.serial(Masked::<INVERSE> { mask, block });
+}
+
+struct Masked<'a, const INVERSE: bool> {
+    mask: &'a Block,
+    block: &'a mut Block,
+}
+
+impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
+    const INVERSE: bool = INVERSE;
+
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
+        let mut words = load(cpu, self.block);
+        add(cpu, &mut words, self.mask);
+        permute(&mut words);
+        add(cpu, &mut words, self.mask);
+        store(words, self.block);
+    }
+}
+
+/// `state = P(state ^ pad0(piece))` for each piece of `data`.
+pub(crate) fn absorb(permutation: &impl Permutes, state: &mut Block, data: &[u8]) {
+    let (whole, short) = data.as_chunks();
+    if !whole.is_empty() {
+        permutation.serial(Absorb { state, pieces: whole });
+    }
+    if !short.is_empty() {
+        permutation.serial(Absorb { state, pieces: core::slice::from_ref(&pad(short, 0)) });
+    }
+}
+
+struct Absorb<'a> {
+    state: &'a mut Block,
+    pieces: &'a [Block],
+}
+
+impl SerialJob for Absorb<'_> {
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
+        let mut words = load(cpu, self.state);
+        for piece in self.pieces {
+            add(cpu, &mut words, piece);
+            permute(&mut words);
+        }
+        store(words, self.state);
+    }
+}
+
+/// The sponge cipher, in which the ciphertext replaces the outer part of the state.
+pub(crate) fn duplex<const DECRYPT: bool>(
+    permutation: &impl Permutes,
+    mut state: State,
+    buf: Buf<'_>,
+) {
+    let whole = buf.len() / RATE * RATE;
+    let (parts, mut short) = buf.split_at(whole);
+    if !parts.is_empty() {
+        permutation.serial(Duplex::<DECRYPT> { state: &mut state, parts });
+    }
+    if !short.is_empty() {
+        permute(permutation, &mut state);
+        short.xor_in2out(&state[..short.len()]);
+    }
+}
+
+struct Duplex<'a, const DECRYPT: bool> {
+    state: &'a mut Block,
+    parts: Buf<'a>,
+}
+
+impl<const DECRYPT: bool> SerialJob for Duplex<'_, DECRYPT> {
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
+        let (mut words, mut parts) = (load(cpu, self.state), self.parts);
+        while parts.len() >= RATE {
+            permute(&mut words);
+            for i in 0..RATE / W::BYTES {
+                let input = W::load(cpu, &parts.get_in()[i * W::BYTES..]);
+                let output = input ^ words[i];
+                output.store(&mut parts.get_out()[i * W::BYTES..]);
+                words[i] = if DECRYPT { input } else { output };
+            }
+            parts = parts.split_at(RATE).1;
+        }
+        store(words, self.state);
+    }
+}

@@ -1,0 +1,264 @@
+//! Independent calls of the masked permutation, as many at once as a register has lanes.
+
+use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
+
+use crate::key::xor;
+use crate::mask::{SlicedMasks, alpha};
+use crate::{BLOCK, Block, State, Tag, serial};
+
+/// Up to this many blocks are quicker one by one than as a batch.
+const FEW: usize = 2;
+
+/// The number of each lane.
+const LANE_NUMBERS: [[u8; 8]; 8] = {
+    let (mut numbers, mut i) = ([[0; 8]; 8], 0);
+    while i < 8 {
+        numbers[i][0] = i as u8;
+        i += 1;
+    }
+    numbers
+};
+
+/// Between slices, and rows in which register `i` holds part `i / LANES` of block `i % LANES`.
+#[inline(always)]
+fn transpose<C: Cpu, W: Word<C>>(batch: &mut [W; 16]) {
+    for square in 0..16 / W::LANES {
+        W::transpose(&mut batch[square * W::LANES..][..W::LANES]);
+    }
+}
+
+#[inline(always)]
+fn load_row<C: Cpu, W: Word<C>>(cpu: C, rows: &mut [W; 16], lane: usize, block: &Block) {
+    for part in 0..16 / W::LANES {
+        rows[part * W::LANES + lane] = W::load(cpu, &block[part * W::BYTES..]);
+    }
+}
+
+#[inline(always)]
+fn store_row<C: Cpu, W: Word<C>>(rows: &[W; 16], lane: usize, block: &mut [u8]) {
+    for part in 0..16 / W::LANES {
+        rows[part * W::LANES + lane].store(&mut block[part * W::BYTES..]);
+    }
+}
+
+/// XORs one row into a block.
+#[inline(always)]
+fn add_row<C: Cpu, W: Word<C>>(cpu: C, rows: &[W; 16], lane: usize, sum: &mut Block) {
+    for part in 0..16 / W::LANES {
+        let sum = &mut sum[part * W::BYTES..];
+        (W::load(cpu, sum) ^ rows[part * W::LANES + lane]).store(sum);
+    }
+}
+
+#[inline(always)]
+fn add<C: Cpu, W: Word<C>>(batch: &mut [W; 16], other: &[W; 16]) {
+    for j in 0..16 {
+        batch[j] = batch[j] ^ other[j];
+    }
+}
+
+/// Runs a block for each lane, unrolled so that the rows stay in registers.
+macro_rules! each_lane {
+    ($lane:ident $body:block) => {
+        mrae_primitives::unroll!($lane in [0, 1, 2, 3, 4, 5, 6, 7] {
+            if $lane < W::LANES $body
+        })
+    };
+}
+
+/// XORs `E(mask, piece)` into `sum` for each of `pieces` and then `last`, stepping the mask by alpha.
+pub(crate) fn sum(
+    permutation: &impl Permutes,
+    mask: &mut State,
+    pieces: &[Block],
+    last: Option<&Block>,
+    sum: &mut Block,
+) {
+    if pieces.len() + usize::from(last.is_some()) > FEW {
+        return permutation.sliced(Sum { mask, pieces, last, sum });
+    }
+    for piece in pieces.iter().chain(last) {
+        let mut block = Secret(*piece);
+        serial::masked::<false>(permutation, mask, &mut block);
+        xor(sum, &*block);
+        *mask = alpha(mask);
+    }
+}
+
+struct Sum<'a> {
+    mask: &'a mut Block,
+    pieces: &'a [Block],
+    last: Option<&'a Block>,
+    sum: &'a mut Block,
+}
+
+impl SlicedJob for Sum<'_> {
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+        const LIVE: [[u8; 64]; 2] = [[0xff; 64], [0; 64]];
+        let count = self.pieces.len() + usize::from(self.last.is_some());
+        let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
+        let mut sums = [W::splat(cpu, 0); 16];
+        let mut first = 0;
+        while first < count {
+            let mut batch = sums;
+            each_lane!(lane {
+                load_row(cpu, &mut batch, lane, self.pieces.get(first + lane).or(self.last).unwrap_or(&[0; BLOCK]));
+            });
+            transpose(&mut batch);
+            add(&mut batch, &masks.0);
+            permute(&mut batch);
+            add(&mut batch, &masks.0);
+            if count - first >= W::LANES {
+                masks.advance();
+            } else {
+                let live = W::load(cpu, &LIVE.as_flattened()[64 - 8 * (count - first)..]);
+                for j in 0..16 {
+                    batch[j] = batch[j].and(live);
+                }
+            }
+            add(&mut sums, &batch);
+            first += W::LANES;
+        }
+        masks.finish(cpu, count, self.mask);
+        transpose(&mut sums);
+        each_lane!(lane { add_row(cpu, &sums, lane, self.sum) });
+    }
+}
+
+/// Replaces each whole piece by `E(mask, piece)` or by the inverse, stepping the mask by alpha, and
+/// XORs the plaintext into `checksum`.
+pub(crate) fn crypt<const DECRYPT: bool>(
+    permutation: &impl Permutes,
+    mask: &mut State,
+    mut buf: Buf<'_>,
+    checksum: &mut Block,
+) {
+    if buf.len() > FEW * BLOCK {
+        return permutation.sliced(Crypt::<DECRYPT> { mask, buf, checksum });
+    }
+    while let Some(&input) = buf.get_in().first_chunk::<BLOCK>() {
+        let mut output = Secret(input);
+        serial::masked::<DECRYPT>(permutation, mask, &mut output);
+        xor(checksum, if DECRYPT { &*output } else { &input });
+        buf.get_out()[..BLOCK].copy_from_slice(&*output);
+        (buf, *mask) = (buf.split_at(BLOCK).1, alpha(mask));
+    }
+}
+
+struct Crypt<'a, const DECRYPT: bool> {
+    mask: &'a mut Block,
+    buf: Buf<'a>,
+    checksum: &'a mut Block,
+}
+
+impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
+    const INVERSE: bool = DECRYPT;
+
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+        let (count, mut buf) = (self.buf.len() / BLOCK, self.buf);
+        let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
+        let mut checksum = Secret(*self.checksum);
+        while !buf.is_empty() {
+            let mut batch = masks.0;
+            each_lane!(lane {
+                load_row(cpu, &mut batch, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
+                if !DECRYPT {
+                    add_row(cpu, &batch, lane, &mut checksum);
+                }
+            });
+            transpose(&mut batch);
+            add(&mut batch, &masks.0);
+            permute(&mut batch);
+            add(&mut batch, &masks.0);
+            transpose(&mut batch);
+            each_lane!(lane {
+                if let Some(output) = buf.get_out().as_chunks_mut::<BLOCK>().0.get_mut(lane) {
+                    store_row(&batch, lane, output);
+                    if DECRYPT {
+                        add_row(cpu, &batch, lane, &mut checksum);
+                    }
+                }
+            });
+            if buf.len() < W::LANES * BLOCK {
+                break;
+            }
+            masks.advance();
+            buf = buf.split_at(W::LANES * BLOCK).1;
+        }
+        masks.finish(cpu, count, self.mask);
+        *self.checksum = *checksum;
+    }
+}
+
+/// `OffsetStream(mask, tag, buf)`, where `buf` starts at piece `index` of the message.
+pub(crate) fn offset_stream(
+    permutation: &impl Permutes,
+    mask: &Block,
+    tag: &Tag,
+    index: u64,
+    mut buf: Buf<'_>,
+) {
+    let mut block = State::BLANK;
+    if buf.len() > FEW * BLOCK {
+        let whole = buf.len() / BLOCK * BLOCK;
+        permutation.sliced(Stream { mask, tag, index, buf: buf.reborrow(), short: &mut block });
+        let mut short = buf.split_at(whole).1;
+        return short.xor_in2out(&block[..short.len()]);
+    }
+    for index in (index..).take(buf.len().div_ceil(BLOCK)) {
+        block = State::BLANK;
+        block[..32].copy_from_slice(tag);
+        block[120..].copy_from_slice(&index.to_le_bytes());
+        serial::masked::<false>(permutation, mask, &mut block);
+        let len = buf.len().min(BLOCK);
+        let mut piece;
+        (piece, buf) = buf.split_at(len);
+        piece.xor_in2out(&block[..len]);
+    }
+}
+
+struct Stream<'a> {
+    mask: &'a Block,
+    tag: &'a Tag,
+    index: u64,
+    buf: Buf<'a>,
+    /// Gets the keystream for a short last piece.
+    short: &'a mut Block,
+}
+
+impl SlicedJob for Stream<'_> {
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+        let (mut masks, mut buf) = ([W::splat(cpu, 0); 16], self.buf);
+        for j in 0..16 {
+            masks[j] = W::splat(cpu, u64::load(cpu, &self.mask[8 * j..]));
+        }
+        let mut indices = W::splat(cpu, self.index).add(W::load(cpu, LANE_NUMBERS.as_flattened()));
+        loop {
+            let mut batch = masks;
+            for j in 0..4 {
+                batch[j] = batch[j] ^ W::splat(cpu, u64::load(cpu, &self.tag[8 * j..]));
+            }
+            batch[15] = batch[15] ^ indices;
+            permute(&mut batch);
+            add(&mut batch, &masks);
+            transpose(&mut batch);
+            each_lane!(lane {
+                if buf.len() < BLOCK {
+                    return store_row(&batch, lane, self.short);
+                }
+                for part in 0..16 / W::LANES {
+                    let input = W::load(cpu, &buf.get_in()[part * W::BYTES..]);
+                    (input ^ batch[part * W::LANES + lane]).store(&mut buf.get_out()[part * W::BYTES..]);
+                }
+                buf = buf.split_at(BLOCK).1;
+            });
+            if buf.is_empty() {
+                return;
+            }
+            indices = indices.add(W::splat(cpu, W::LANES as u64));
+        }
+    }
+}
