@@ -26,12 +26,12 @@ impl Passes for Tuned {
         self.cipher.apply_keystream(&counter(iv), buf);
     }
 
-    fn decrypt_and_hash(&self, iv: &Wide, aad: &[u8], buf: Buf<'_>) -> Wide {
+    fn decrypt_and_hash(&self, iv: &Wide, aad: &[u8], mut buf: Buf<'_>) -> Wide {
         let (counter, len) = (counter(iv), buf.len());
         with_aes!(self.cipher.backend(), |cpu| {
             let mut hash = self.hash.start(cpu);
             hash.update(aad);
-            apply_and_absorb(cpu, self.cipher.keystream(cpu, &counter), buf, &mut hash);
+            apply_and_absorb(cpu, self.cipher.keystream(cpu, &counter), buf.reborrow(), &mut hash);
             hash.finish(aad.len(), len)
         })
     }

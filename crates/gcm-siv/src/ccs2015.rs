@@ -55,18 +55,18 @@ impl<const N: usize> Tuned<N> {
         Self { keys: Keys { hash, ciphers }, backend }
     }
 
-    fn seal(&self, nonce: &Array<u8, impl ArraySize>, aad: &[u8], buf: Buf<'_>) -> Tag {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).seal(cpu, aad, buf))
+    fn seal(&self, nonce: &Array<u8, impl ArraySize>, aad: &[u8], mut buf: Buf<'_>) -> Tag {
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).seal(cpu, aad, buf.reborrow()))
     }
 
     fn open(
         &self,
         nonce: &Array<u8, impl ArraySize>,
         aad: &[u8],
-        buf: Buf<'_>,
+        mut buf: Buf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).open(cpu, aad, buf, tag))
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).open(cpu, aad, buf.reborrow(), tag))
     }
 }
 

@@ -69,26 +69,26 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         run(Siv::new(&hash, [&cipher; 2], nonce))
     }
 
-    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
         with_aes!(self.backend, |cpu| {
             self.with_siv(
                 cpu,
                 nonce,
                 [aad.len(), buf.len()],
                 #[inline(always)]
-                |siv| siv.seal(cpu, aad, buf),
+                |siv| siv.seal(cpu, aad, buf.reborrow()),
             )
         })
     }
 
-    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+    fn open(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
         with_aes!(self.backend, |cpu| {
             self.with_siv(
                 cpu,
                 nonce,
                 [aad.len(), buf.len()],
                 #[inline(always)]
-                |siv| siv.open(cpu, aad, buf, tag),
+                |siv| siv.open(cpu, aad, buf.reborrow(), tag),
             )
         })
     }

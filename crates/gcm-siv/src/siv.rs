@@ -162,6 +162,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
 
     #[inline(always)]
     fn counter<C: AesCpu>(tag: C::One) -> C::One {
-        tag & tag.cpu().block(F::COUNTER_BITS) | tag.cpu().block(F::SEPARATOR)
+        // Pinned, the masks stay two operands of one three-way instruction where there is one.
+        tag & tag.cpu().block(F::COUNTER_BITS).pin() | tag.cpu().block(F::SEPARATOR).pin()
     }
 }

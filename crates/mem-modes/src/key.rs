@@ -1,6 +1,6 @@
 //! A key with its permutation, the initial blocks, and small operations on blocks.
 
-use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft};
+use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft, load_word};
 
 use crate::{BLOCK, Block, Nonce, State, Tag, serial};
 
@@ -86,9 +86,12 @@ impl<P: Permutes> Keyed<P> {
     }
 }
 
+/// XORs whole words, one by one as the permutation stores them.
 #[inline(always)]
 pub(crate) fn xor(target: &mut [u8], other: &[u8]) {
-    target.iter_mut().zip(other).for_each(|(a, b)| *a ^= b);
+    for (a, b) in target.as_chunks_mut::<8>().0.iter_mut().zip(other.as_chunks::<8>().0) {
+        *a = (load_word(a) ^ load_word(b)).to_le_bytes();
+    }
 }
 
 /// A short piece, the byte `marker`, and zeros.
@@ -115,5 +118,7 @@ pub(crate) fn lengths(aad: usize, message: usize) -> [u8; 16] {
 
 #[inline(always)]
 pub(crate) fn truncate(block: &Block) -> Tag {
-    Tag::from_fn(|i| block[i])
+    let mut tag = Tag::default();
+    xor(&mut tag, block);
+    tag
 }

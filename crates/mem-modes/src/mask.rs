@@ -1,6 +1,6 @@
 //! The masks: a word-based LFSR, stepped singly, many at a time, or by a jump.
 
-use mrae_primitives::internal::{Cpu, Secret, Soft, Word, wipe};
+use mrae_primitives::internal::{Cpu, Secret, Soft, Word, load_word, wipe};
 
 use crate::key::xor;
 use crate::{BLOCK, Block, State};
@@ -11,36 +11,40 @@ fn feedback<C: Cpu, W: Word<C>>(oldest: W, fifth: W) -> W {
     oldest.rotr(64 - 53) ^ fifth.shl(13)
 }
 
-/// Appends `count` words to the 16 at the start of `stream`.
+/// The first `LEN` words of the stream that starts with `mask`.
 #[inline(always)]
-fn extend(stream: &mut [u8], count: usize) {
-    for k in 0..count {
-        let word = |i: usize| <u64 as Word<Soft>>::load(Soft, &stream[8 * i..]);
-        let next = feedback::<Soft, u64>(word(k), word(k + 5));
-        Word::<Soft>::store(next, &mut stream[8 * (k + 16)..]);
+fn stream<const LEN: usize>(mask: &Block) -> [u64; LEN] {
+    let mut words = [0; LEN];
+    for k in 0..16 {
+        words[k] = load_word(&mask[8 * k..]);
     }
+    for k in 16..LEN {
+        words[k] = feedback::<Soft, u64>(words[k - 16], words[k - 11]);
+    }
+    words
 }
 
+/// Maps on masks, as polynomials in alpha: bit `k` is the coefficient of alpha^k.
+pub(crate) const ALPHA: u32 = 0b10;
+pub(crate) const BETA: u32 = 0b11;
+pub(crate) const BETA_TWICE: u32 = 0b101;
+pub(crate) const GAMMA: u32 = 0b111;
+
+/// Applies a map of degree at most two.
 #[inline]
-pub(crate) fn alpha(mask: &Block) -> State {
-    let mut stream = Secret([0; BLOCK + 8]);
-    stream[..BLOCK].copy_from_slice(mask);
-    extend(&mut *stream, 1);
-    Secret(core::array::from_fn(|i| stream[8 + i]))
+pub(crate) fn step<const MAP: u32>(mask: &mut Block) {
+    *mask = *stepped::<MAP>(mask);
 }
 
-#[inline]
-pub(crate) fn beta(mask: &Block) -> State {
-    let mut next = alpha(mask);
-    xor(&mut *next, mask);
-    next
-}
-
-#[inline]
-pub(crate) fn gamma(mask: &Block) -> State {
-    let mut next = alpha(&beta(mask));
-    xor(&mut *next, mask);
-    next
+/// The image under a map of degree at most two.
+#[inline(always)]
+pub(crate) fn stepped<const MAP: u32>(mask: &Block) -> State {
+    let (words, mut image) = (stream::<18>(mask), State::BLANK);
+    for (j, word) in image.as_chunks_mut().0.iter_mut().enumerate() {
+        let term = |k: usize| if MAP >> k & 1 == 1 { words[j + k] } else { 0 };
+        *word = (term(0) ^ term(1) ^ term(2)).to_le_bytes();
+    }
+    image
 }
 
 /// The exponents below 1024 in the minimal polynomial of alpha.
@@ -75,7 +79,7 @@ pub(crate) fn jump(mask: &Block, steps: u128) -> State {
     let mut sum = State::BLANK;
     let coefficients = (0..1024).rev().map(|k| power[k / 64] >> (k % 64) & 1 == 1);
     for coefficient in coefficients.skip_while(|set| !set) {
-        sum = alpha(&sum);
+        step::<ALPHA>(&mut sum);
         if coefficient {
             xor(&mut *sum, mask);
         }
@@ -96,9 +100,10 @@ impl<W: Copy> SlicedMasks<W> {
     where
         W: Word<C>,
     {
-        let mut stream = Window::BLANK;
-        stream[..BLOCK].copy_from_slice(first);
-        extend(&mut *stream, W::LANES - 1);
+        let (words, mut stream) = (stream::<23>(first), Window::BLANK);
+        for k in 0..15 + W::LANES {
+            stream[8 * k..][..8].copy_from_slice(&words[k].to_le_bytes());
+        }
         let mut masks = [W::splat(cpu, 0); 16];
         for j in 0..16 {
             masks[j] = W::load(cpu, &stream[8 * j..]);

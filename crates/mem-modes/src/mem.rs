@@ -7,7 +7,7 @@ use mrae_primitives::impl_keyed;
 use mrae_primitives::internal::Blake2b;
 
 use crate::key::Keyed;
-use crate::mask::{beta, gamma, jump};
+use crate::mask::{BETA, GAMMA, jump, step};
 use crate::{Block, serial};
 
 /// A tweak of MEM. It is public: the time taken depends on the three indices.
@@ -57,8 +57,8 @@ fn crypt<const DECRYPT: bool>(
         return Err(TweakError::ZeroIndices);
     }
     let mut mask = jump(&key.offset_mask(&x.into()), i0);
-    (0..i1).for_each(|_| mask = beta(&mask));
-    (0..i2).for_each(|_| mask = gamma(&mask));
+    (0..i1).for_each(|_| step::<BETA>(&mut mask));
+    (0..i2).for_each(|_| step::<GAMMA>(&mut mask));
     serial::masked::<DECRYPT>(&key.permutation, &mask, block);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use mrae_primitives::internal::{Buf, Permutes, cached_pieces, equal, settle};
 
 use crate::key::{Keyed, lengths, pieces, truncate, xor};
-use crate::mask::{beta, gamma};
+use crate::mask::{BETA, BETA_TWICE, GAMMA, stepped};
 use crate::sliced::{self, offset_stream};
 use crate::{BLOCK, Block, Nonce, State, Tag, serial};
 
@@ -25,8 +25,9 @@ impl<P: Permutes> Mode<P> {
         len: usize,
         message: impl FnOnce(&mut State, &mut Block),
     ) -> Tag {
-        let (mut sum, mut mask) = (State::BLANK, beta(base));
-        let tag_mask = beta(&mask);
+        let mut sum = State::BLANK;
+        let mut mask = stepped::<BETA>(base);
+        let tag_mask = stepped::<BETA_TWICE>(base);
         if !aad.is_empty() {
             self.add(&mut base.clone(), aad, &mut sum);
         }
@@ -38,7 +39,7 @@ impl<P: Permutes> Mode<P> {
 
     pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let base = self.0.offset_mask(nonce);
-        let stream_mask = gamma(&base);
+        let stream_mask = stepped::<GAMMA>(&base);
         let tag = self.tag(&base, aad, buf.len(), |mask, sum| self.add(mask, buf.get_in(), sum));
         offset_stream(&self.0.permutation, &stream_mask, &tag, 0, buf);
         tag
@@ -52,7 +53,7 @@ impl<P: Permutes> Mode<P> {
         tag: &Tag,
     ) -> aead::Result<()> {
         let (p, base) = (&self.0.permutation, self.0.offset_mask(nonce));
-        let stream_mask = gamma(&base);
+        let stream_mask = stepped::<GAMMA>(&base);
         let expected = self.tag(&base, aad, buf.len(), |mask, sum| {
             for (offset, mut piece) in cached_pieces(buf.reborrow()) {
                 offset_stream(p, &stream_mask, tag, (offset / BLOCK) as u64, piece.reborrow());

@@ -3,7 +3,7 @@
 use mrae_primitives::internal::{Buf, Permutes, equal, settle};
 
 use crate::key::{Keyed, lengths, truncate};
-use crate::mask::alpha;
+use crate::mask::{ALPHA, stepped};
 use crate::sliced::offset_stream;
 use crate::{Nonce, State, Tag, serial};
 
@@ -22,7 +22,7 @@ impl<P: Permutes, const OFFSET: bool> Mode<P, OFFSET> {
 
     fn crypt<const DECRYPT: bool>(&self, base: &State, tag: &Tag, buf: Buf<'_>) {
         if OFFSET {
-            offset_stream(&self.0.permutation, &alpha(base), tag, 0, buf);
+            offset_stream(&self.0.permutation, &stepped::<ALPHA>(base), tag, 0, buf);
         } else {
             serial::duplex::<DECRYPT>(&self.0.permutation, self.0.stream_state(tag), buf);
         }

@@ -3,7 +3,7 @@
 use mrae_primitives::internal::{Buf, Permutes, equal, settle};
 
 use crate::key::{Keyed, pad, pieces, truncate, xor};
-use crate::mask::{beta, gamma};
+use crate::mask::{BETA, BETA_TWICE, GAMMA, step, stepped};
 use crate::{BLOCK, Nonce, State, Tag, serial, sliced};
 
 #[derive(Clone)]
@@ -14,13 +14,13 @@ impl<P: Permutes> Mode<P> {
     fn crypt<const DECRYPT: bool>(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let p = &self.0.permutation;
         let mut aad_mask = self.0.offset_mask(nonce);
-        let mut mask = gamma(&aad_mask);
+        let mut mask = stepped::<GAMMA>(&aad_mask);
 
         let mut auth = State::BLANK;
         let (whole, short) = pieces(aad);
         sliced::sum(p, &mut aad_mask, whole, None, &mut auth);
         if let Some(mut short) = short {
-            serial::masked::<false>(p, &beta(&aad_mask), &mut short);
+            serial::masked::<false>(p, &stepped::<BETA>(&aad_mask), &mut short);
             xor(&mut *auth, &*short);
         }
 
@@ -29,7 +29,7 @@ impl<P: Permutes> Mode<P> {
         let (whole, mut short) = buf.split_at(whole);
         sliced::crypt::<DECRYPT>(p, &mut mask, whole, &mut checksum);
         if !short.is_empty() {
-            mask = beta(&mask);
+            step::<BETA>(&mut mask);
             let mut z = State::BLANK;
             serial::masked::<false>(p, &mask, &mut z);
             if !DECRYPT {
@@ -41,7 +41,7 @@ impl<P: Permutes> Mode<P> {
             }
         }
 
-        serial::masked::<false>(p, &beta(&beta(&mask)), &mut checksum);
+        serial::masked::<false>(p, &stepped::<BETA_TWICE>(&mask), &mut checksum);
         xor(&mut checksum[..32], &*auth);
         truncate(&checksum)
     }

@@ -3,7 +3,7 @@
 use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
 
 use crate::key::xor;
-use crate::mask::{SlicedMasks, alpha};
+use crate::mask::{ALPHA, SlicedMasks, step};
 use crate::{BLOCK, Block, State, Tag, serial};
 
 /// Up to this many blocks are quicker one by one than as a batch.
@@ -81,7 +81,7 @@ pub(crate) fn sum(
         let mut block = Secret(*piece);
         serial::masked::<false>(permutation, mask, &mut block);
         xor(sum, &*block);
-        *mask = alpha(mask);
+        step::<ALPHA>(mask);
     }
 }
 
@@ -142,7 +142,8 @@ pub(crate) fn crypt<const DECRYPT: bool>(
         serial::masked::<DECRYPT>(permutation, mask, &mut output);
         xor(checksum, if DECRYPT { &*output } else { &input });
         buf.get_out()[..BLOCK].copy_from_slice(&*output);
-        (buf, *mask) = (buf.split_at(BLOCK).1, alpha(mask));
+        buf = buf.split_at(BLOCK).1;
+        step::<ALPHA>(mask);
     }
 }
 

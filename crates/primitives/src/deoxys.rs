@@ -117,35 +117,43 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 
     /// Encrypts `N` registers side by side, each block under its own tweak.
     #[inline(always)]
-    fn encrypt_registers<C: Cpu, V: Lanes<C>, const N: usize>(
+    fn encrypt_registers<C: AesCpu, const N: usize>(
         &self,
         cpu: C,
-        input: [(Tweak<V>, V); N],
-    ) -> [V; N] {
-        let mut schedules = [TweakSchedule::<V, TWEAK>::new(input[0].0); N];
-        let mut states = [input[0].1.enter(); N];
+        input: [(Tweak<C::Broad>, C::Broad); N],
+    ) -> [C::Broad; N] {
+        let mut schedules = [TweakSchedule::<_, TWEAK>::new(input[0].0); N];
+        let mut states = [C::BroadLanes::constant(cpu, 0).enter(); N];
         for i in 0..N {
             schedules[i] = TweakSchedule::new(input[i].0);
-            states[i] = (input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).enter();
+            states[i] = C::to_lanes(input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).enter();
         }
         each_round!(round in 1..KEYS {
             let key = self.key(cpu, round);
             for i in 0..N {
-                states[i] = V::round(states[i], (schedules[i].next(round) ^ key).enter());
+                states[i] = C::BroadLanes::round(states[i], C::to_lanes(schedules[i].next(round) ^ key).enter());
             }
         });
         let mut output = [input[0].1; N];
         for i in 0..N {
-            output[i] = V::leave(states[i]);
+            output[i] = C::from_lanes(C::BroadLanes::leave(states[i]));
         }
         output
     }
 
     /// Encrypts one block under a tweak of 16 or 32 bytes.
     pub fn encrypt(&self, tweak: &[u8], block: &mut Block) {
-        with_aes!(self.backend, |cpu| {
-            self.encrypt_registers(cpu, [(load_tweak(cpu, tweak), cpu.load(block))])[0].store(block)
-        });
+        with_aes!(self.backend, |cpu| self.encrypt_on(cpu, tweak, block));
+    }
+
+    #[inline(always)]
+    fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
+        let keys = self.round_keys(load_tweak(cpu, tweak));
+        let mut state = (cpu.load(block) ^ keys[0]).enter();
+        for round in 1..KEYS {
+            state = C::One::round(state, keys[round].enter());
+        }
+        C::One::leave(state).store(block);
     }
 
     /// The inverse of [`Self::encrypt`].
@@ -184,12 +192,12 @@ impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
         with_aes!(self.backend, |cpu| job.run(cpu, self));
     }
 
-    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
+    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, mut buf: Buf<'_>) {
         with_aes!(self.backend, |cpu| keystream::apply(
             cpu,
             self.keystream(cpu, counter),
             counter.first,
-            buf
+            buf.reborrow()
         ));
     }
 }
@@ -236,8 +244,9 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     #[inline(always)]
     fn keys<V: Lanes<C>>(self) -> [V; KEYS] {
         let (cpu, TweakCounter { tweak, block, .. }) = (self.cpu, self.counter);
-        let mut keys =
-            self.cipher.round_keys([V::splat(cpu.load(&tweak[0])), V::splat(cpu.load(&tweak[1]))]);
+        let mut keys = self
+            .cipher
+            .round_keys([V::splat(cpu.load_words(&tweak[0])), V::splat(cpu.load_words(&tweak[1]))]);
         keys[0] = keys[0] ^ V::splat(cpu.load(block));
         keys
     }

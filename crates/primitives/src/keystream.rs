@@ -5,6 +5,9 @@ use aead::inout::InOutBuf;
 use crate::backend::{AesCpu, Cpu, Lanes, Vector};
 
 /// Input and output, which are the same bytes or do not overlap.
+///
+/// Dispatched code should reborrow it. A move copies it with loads wider than the stores that made
+/// it, and those wait for everything before them.
 pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
 
 /// Registers in flight: enough to hide the latency of two AES units.

@@ -46,10 +46,14 @@ impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RI
         if RIV { Cipher::<C>::encrypt(&self.cipher, iv) } else { iv }
     }
 
-    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
         with_aes!(self.backend, |cpu| {
             let message = Message::new(cpu, self, nonce, aad);
-            if RIV { message.seal_riv(buf) } else { message.seal_two_pass(buf) }
+            if RIV {
+                message.seal_riv(buf.reborrow())
+            } else {
+                message.seal_two_pass(buf.reborrow())
+            }
         })
     }
 
@@ -61,16 +65,16 @@ impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RI
         &self,
         nonce: &Nonce,
         aad: &[u8],
-        buf: Buf<'_>,
+        mut buf: Buf<'_>,
         tag: &Tag,
         on_failure: OnFailure,
     ) -> aead::Result<()> {
         with_aes!(self.backend, |cpu| {
             let message = Message::new(cpu, self, nonce, aad);
             if RIV {
-                message.open_riv(buf, tag, on_failure)
+                message.open_riv(buf.reborrow(), tag, on_failure)
             } else {
-                message.open_two_pass(buf, tag)
+                message.open_two_pass(buf.reborrow(), tag)
             }
         })
     }

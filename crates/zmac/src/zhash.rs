@@ -4,6 +4,8 @@ use core::marker::PhantomData;
 
 use mrae_primitives::internal::{Batched, Cpu, Job, Secret, Tweak, Tweakable, Vector};
 
+use mrae_primitives::unroll;
+
 use crate::Block;
 
 /// Where the paper's variants differ from ZMAC.
@@ -35,6 +37,11 @@ pub(crate) struct Chain {
     pub(crate) u: Secret<Block>,
     /// V, with junk where the domain byte will go.
     pub(crate) v: Secret<Tweak<Block>>,
+}
+
+impl Chain {
+    pub(crate) const BLANK: Self =
+        Self { masks: Secret::BLANK, u: Secret::BLANK, v: Secret::BLANK };
 }
 
 /// Multiplies each block by x^`power`, for a small constant.
@@ -170,11 +177,17 @@ impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
             u = Self::chain(u, 1, shares.block(i).reverse());
         }
         let mut v = cpu.load(&chain.v[0]) ^ (rights[0] ^ outputs).fold();
-        for i in 0..V::BLOCKS {
-            if i <= (blocks - 1) % V::BLOCKS {
-                (u, v) = (Self::chain(u, 1, newest.block(i)), v ^ newest.block(i));
+        unroll!(used in [1, 2, 3, 4] {
+            if used <= V::BLOCKS && used == (blocks - 1) % V::BLOCKS + 1 {
+                // Not by Horner's rule, which would make each block wait for the one before.
+                u = Self::chain(u, used, newest.block(used - 1));
+                v = v ^ newest.block(used - 1);
+                for i in 1..used {
+                    u = u ^ Self::chain(newest.block(i - 1).reverse(), used - i, cpu.block(0));
+                    v = v ^ newest.block(i - 1);
+                }
             }
-        }
+        });
         u.store(&mut *chain.u);
         v.store(&mut chain.v[0]);
         (cpu.load(&chain.v[1]) ^ rights[1].fold()).store(&mut chain.v[1]);

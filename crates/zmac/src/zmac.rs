@@ -88,8 +88,10 @@ pub(crate) struct ZmacState<T: Tweakable> {
 impl<T: Tweakable> ZmacState<T> {
     #[inline(always)]
     pub(crate) fn new<K>(key: &ZmacKey<T, K>) -> Self {
-        let chain = Chain { masks: key.masks.clone(), u: Secret::BLANK, v: Secret::BLANK };
-        Self { chain, buffer: Secret::BLANK, buffered: 0, empty: true }
+        let mut state =
+            Self { chain: Chain::BLANK, buffer: Secret::BLANK, buffered: 0, empty: true };
+        *state.chain.masks = *key.masks;
+        state
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ pub use nibbles::NibbleMap;
 pub use partial::read_le;
 pub use soft::{Soft, SoftBlock};
 pub use traits::{AesCpu, Cpu, Lanes, Vector, WordCpu};
-pub use words::{Word, Words};
+pub use words::{Word, Words, load_word};
 
 /// The set of CPU instructions that a key object runs on.
 ///

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{NibbleMap, Word, partial};
+use super::{NibbleMap, Word, load_word, partial};
 use crate::Block;
 
 /// A token: proof that a set of instructions exists.
@@ -21,6 +21,12 @@ pub trait Cpu: Copy {
         self.load(&value.to_le_bytes())
     }
 
+    /// As [`Self::load`], for bytes that were just stored as two words.
+    #[inline(always)]
+    fn load_words(self, bytes: &[u8]) -> Self::One {
+        self.block(u128::from(load_word(bytes)) | u128::from(load_word(&bytes[8..])) << 64)
+    }
+
     /// The first 16 bytes of `bytes`.
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self::One {
@@ -34,12 +40,19 @@ pub trait AesCpu: Cpu<One: Lanes<Self>> {
     type Two: Lanes<Self>;
     /// The widest register that the AES unit takes.
     type Wide: Lanes<Self>;
-    /// The widest register for plain bit operations. Its AES rounds may go half by half.
-    type Broad: Lanes<Self>;
+    /// The widest register for plain bit operations beside the AES unit.
+    type Broad: Vector<Self>;
+    /// The same blocks in one register that the AES unit takes, or in a pair.
+    type BroadLanes: Lanes<Self>;
 
     /// Whether independent rounds overlap, so that batches of registers pay. If not, a
     /// [`Self::Wide`] costs as much as a single block.
     const PIPELINED: bool = true;
+
+    /// Moves blocks to where the AES unit can take them.
+    fn to_lanes(blocks: Self::Broad) -> Self::BroadLanes;
+    /// Moves them back.
+    fn from_lanes(blocks: Self::BroadLanes) -> Self::Broad;
 
     /// InvMixColumns.
     fn inv_mix(block: Self::One) -> Self::One;

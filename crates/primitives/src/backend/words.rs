@@ -4,6 +4,20 @@ use core::ops::BitXor;
 
 use super::{Cpu, Vector};
 
+/// The first eight bytes, by a load that the optimiser cannot merge with its neighbours. A wider
+/// load of words that were just stored one by one would stall.
+#[inline(always)]
+pub fn load_word(bytes: &[u8]) -> u64 {
+    #[allow(unused_mut)]
+    let mut word = super::read_le(&bytes[..8]) as u64;
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: the template is only a comment.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
+    }
+    word
+}
+
 /// One or more 64-bit words, little-endian in memory.
 pub trait Word<C: Cpu>: Copy + BitXor<Output = Self> {
     /// Words in the register: 1, 2, 4 or 8.
@@ -43,7 +57,7 @@ impl<C: Cpu> Word<C> for u64 {
 
     #[inline(always)]
     fn load(_: C, bytes: &[u8]) -> Self {
-        super::read_le(&bytes[..8]) as u64
+        load_word(bytes)
     }
 
     #[inline(always)]

@@ -12,6 +12,12 @@ pub(super) const BATCH: usize = 32;
 /// Selects no word in [`Vector::shuffle32`].
 const NONE: u8 = 4;
 
+macro_rules! each_bit {
+    ($bit:ident $body:block) => {
+        unroll!($bit in [0, 1, 2, 3, 4, 5, 6, 7] $body)
+    };
+}
+
 /// Exchanges bit `log` of the position in a word with the choice between two registers.
 #[inline(always)]
 fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, log: usize) {
@@ -72,17 +78,37 @@ fn sub_cells<C: Cpu, V: Vector<C>>(mut x: [V; 8]) -> [V; 8] {
 /// Two rows of a tweakey word, from one use to their next: the permutation, and LFSR2 on TK2.
 #[inline(always)]
 fn advance<C: Cpu, V: Vector<C>>(half: &mut [V], lfsr: bool) {
-    let mut rows = [[half[0]; 8]; 2];
-    unroll!(bit in [0, 1, 2, 3, 4, 5, 6, 7] {
-        let (a, b) = (half[bit], half[8 + bit]);
-        rows[0][bit] = a.shuffle32([1, NONE, 0, NONE]) | b.shuffle32([NONE, 3, NONE, 1]);
-        rows[1][bit] = a.shuffle32([2, NONE, NONE, 3]) | b.shuffle32([NONE, 2, 0, NONE]);
+    let (first, second) = half.split_at_mut(8);
+    let mut below = [first[7] ^ first[5], second[7] ^ second[5]];
+    each_bit!(bit {
+        let own = [first[bit], second[bit]];
+        let [a, b] = if lfsr { core::mem::replace(&mut below, own) } else { own };
+        first[bit] = a.shuffle32([1, NONE, 0, NONE]) | b.shuffle32([NONE, 3, NONE, 1]);
+        second[bit] = a.shuffle32([2, NONE, NONE, 3]) | b.shuffle32([NONE, 2, 0, NONE]);
     });
-    for row in 0..2 {
-        let [x0, x1, x2, x3, x4, x5, x6, x7] = rows[row];
-        let next = if lfsr { [x7 ^ x5, x0, x1, x2, x3, x4, x5, x6] } else { rows[row] };
-        half[8 * row..][..8].copy_from_slice(&next);
+}
+
+/// Adds the key and the tweak to row 0 or 1. Each bit of the key is spread over a word on the fly.
+#[inline(always)]
+fn add_round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(
+    mut cells: [V; 8],
+    row: usize,
+    key: V,
+    tweaks: &[[V; BATCH]; TWEAK],
+    top: usize,
+) -> [V; 8] {
+    let mut order = [0x80; 16];
+    for column in 0..4 {
+        order[4 * column + 3] = (4 * row + column) as u8;
     }
+    let key = key.shuffle(&order);
+    each_bit!(bit {
+        cells[bit] = cells[bit] ^ key.shl64(7 - bit as u32).sign32();
+        for word in 0..TWEAK {
+            cells[bit] = cells[bit] ^ tweaks[word][top + 8 * row + bit];
+        }
+    });
+    cells
 }
 
 /// Encrypts `blocks` in place, and spoils `tweaks`.
@@ -98,40 +124,34 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
         transpose::<C, V, true>(&mut tweaks[word]);
         advance(&mut tweaks[word][16..], word == 1);
     }
-    let mut state = [[blocks[0]; 8]; 4];
-    state.as_flattened_mut().copy_from_slice(blocks);
 
-    // The halves of a tweakey word take turns on top, so they stay where they are in memory.
+    // Nothing moves in memory: the halves of a tweakey word take turns on top, and MixColumns
+    // leaves each row where the one above was. All round counts are multiples of four.
+    let rows = blocks.as_chunks_mut::<8>().0;
     for (round, key) in keys.iter().enumerate() {
-        let top = round % 2 * 16;
-        let key = V::constant(cpu, u64::from_le_bytes(*key).into());
-        unroll!(row in [0, 1, 2, 3] { state[row] = sub_cells(state[row]) });
-        unroll!(row in [0, 1] {
-            let mut order = [0x80; 16];
-            for column in 0..4 {
-                order[4 * column + 3] = (4 * row + column) as u8;
-            }
-            let key = key.shuffle(&order);
-            unroll!(bit in [0, 1, 2, 3, 4, 5, 6, 7] {
-                state[row][bit] = state[row][bit] ^ key.shl64(7 - bit as u32).sign32();
-                for word in 0..TWEAK {
-                    state[row][bit] = state[row][bit] ^ tweaks[word][top + 8 * row + bit];
-                }
-            });
-        });
-        state[2][1] = state[2][1] ^ V::constant(cpu, u32::MAX.into());
+        let (top, key) = (round % 2 * 16, V::constant(cpu, u64::from_le_bytes(*key).into()));
+        let a = 3 * round % 4;
+        let (b, c, d) = ((a + 1) % 4, (a + 2) % 4, (a + 3) % 4);
+
+        let mut row = sub_cells(rows[c]);
+        row[1] = row[1] ^ V::constant(cpu, u32::MAX.into());
+        each_bit!(bit { rows[c][bit] = row[bit].shuffle32([2, 3, 0, 1]) });
+
+        let row = add_round_key(sub_cells(rows[b]), 1, key, tweaks, top);
+        each_bit!(bit { rows[b][bit] = row[bit].shuffle32([3, 0, 1, 2]) ^ rows[c][bit] });
+
+        let row = add_round_key(sub_cells(rows[a]), 0, key, tweaks, top);
+        each_bit!(bit { (rows[a][bit], rows[c][bit]) = (row[bit], row[bit] ^ rows[c][bit]) });
+
+        let row = sub_cells(rows[d]);
+        each_bit!(bit { rows[d][bit] = row[bit].shuffle32([1, 2, 3, 0]) ^ rows[c][bit] });
+
         unroll!(word in [0, 1] {
             if word < TWEAK {
                 advance(&mut tweaks[word][top..top + 16], word == 1);
             }
         });
-        unroll!(bit in [0, 1, 2, 3, 4, 5, 6, 7] {
-            let (a, b) = (state[0][bit], state[1][bit].shuffle32([3, 0, 1, 2]));
-            let (c, d) = (state[2][bit].shuffle32([2, 3, 0, 1]), state[3][bit].shuffle32([1, 2, 3, 0]));
-            [state[0][bit], state[1][bit], state[2][bit], state[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
-        });
     }
 
-    blocks.copy_from_slice(state.as_flattened());
     transpose::<C, V, false>(blocks);
 }

@@ -26,7 +26,18 @@ impl AesCpu for Soft {
     type Two = Blocks<2>;
     type Wide = Blocks<4>;
     type Broad = Blocks<4>;
+    type BroadLanes = Blocks<4>;
     const PIPELINED: bool = false;
+
+    #[inline(always)]
+    fn to_lanes(blocks: Blocks<4>) -> Blocks<4> {
+        blocks
+    }
+
+    #[inline(always)]
+    fn from_lanes(blocks: Blocks<4>) -> Blocks<4> {
+        blocks
+    }
 
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
         Blocks::leave(block.enter().inv_mix_columns())

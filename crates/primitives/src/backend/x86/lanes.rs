@@ -3,7 +3,7 @@
 use super::X86;
 use super::intrinsics::*;
 use super::registers::{Xmm, Ymm, Zmm, binary, with};
-use crate::backend::{Lanes, Vector};
+use crate::backend::{Double, Lanes, Vector};
 
 macro_rules! lanes {
     ($name:ident needs $features:tt, $round:ident $last_round:ident $clmul:ident) => {
@@ -65,5 +65,24 @@ impl<C: X86> Xmm<C> {
     #[inline(always)]
     pub(super) fn inv_last_round(self, key: Self) -> Self {
         Self(with!("aes": _mm_aesdeclast_si128(self.0, key.0)), self.1)
+    }
+}
+
+impl<C: X86> Ymm<C> {
+    /// The upper half goes through memory, whose ports are idle while the shuffle port is not.
+    #[inline(always)]
+    pub(super) fn split(self) -> Double<Xmm<C>> {
+        let slot = self.0;
+        // SAFETY: the second half of an initialised register is an aligned, smaller register.
+        let high = unsafe { (&raw const slot).cast::<__m128i>().add(1).read_volatile() };
+        Double(self.block(0), Xmm(high, self.1))
+    }
+
+    #[inline(always)]
+    pub(super) fn join(pair: Double<Xmm<C>>) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| pair.block(i),
+        )
     }
 }

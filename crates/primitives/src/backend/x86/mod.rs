@@ -8,6 +8,8 @@ use core::arch::x86 as intrinsics;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64 as intrinsics;
 
+use core::convert::identity;
+
 use super::{AesCpu, Backend, Candidate, Cpu, Double, Soft, WordCpu, Words, tokens};
 use registers::{Xmm, Ymm, Zmm};
 
@@ -123,11 +125,25 @@ token!(Vaes256: "ssse3" "aes" "pclmulqdq" "avx2" "vaes" "vpclmulqdq");
 token!(Vaes512: "ssse3" "aes" "pclmulqdq" "avx2" "vaes" "vpclmulqdq" "avx512f" "avx512vl" "avx512bw" "gfni");
 
 macro_rules! aes_cpu {
-    ($name:ident: $two:ty, $wide:ty, $broad:ty) => {
+    ($name:ident: $two:ty, $wide:ty) => {
+        aes_cpu!($name: $two, $wide, $wide => $wide, identity, identity);
+    };
+    ($name:ident: $two:ty, $wide:ty, $broad:ty => $lanes:ty, $to_lanes:expr, $from_lanes:expr) => {
         impl AesCpu for $name {
             type Two = $two;
             type Wide = $wide;
             type Broad = $broad;
+            type BroadLanes = $lanes;
+
+            #[inline(always)]
+            fn to_lanes(blocks: $broad) -> $lanes {
+                $to_lanes(blocks)
+            }
+
+            #[inline(always)]
+            fn from_lanes(blocks: $lanes) -> $broad {
+                $from_lanes(blocks)
+            }
 
             #[inline(always)]
             fn inv_mix(block: Xmm<Self>) -> Xmm<Self> {
@@ -147,11 +163,13 @@ macro_rules! aes_cpu {
     };
 }
 
-aes_cpu!(AesNi: Double<Xmm<Self>>, Xmm<Self>, Xmm<Self>);
-aes_cpu!(AesAvx2: Double<Xmm<Self>>, Xmm<Self>, Xmm<Self>);
-aes_cpu!(AesAvx512: Double<Xmm<Self>>, Xmm<Self>, Xmm<Self>);
-aes_cpu!(Vaes256: Ymm<Self>, Ymm<Self>, Ymm<Self>);
-aes_cpu!(Vaes512: Ymm<Self>, Zmm<Self>, Zmm<Self>);
+type Pair<C> = Double<Xmm<C>>;
+
+aes_cpu!(AesNi: Pair<Self>, Xmm<Self>);
+aes_cpu!(AesAvx2: Pair<Self>, Xmm<Self>, Ymm<Self> => Pair<Self>, Ymm::split, Ymm::join);
+aes_cpu!(AesAvx512: Pair<Self>, Xmm<Self>, Ymm<Self> => Pair<Self>, Ymm::split, Ymm::join);
+aes_cpu!(Vaes256: Ymm<Self>, Ymm<Self>);
+aes_cpu!(Vaes512: Ymm<Self>, Zmm<Self>);
 
 impl WordCpu for Ssse3 {
     type Bits = Xmm<Self>;

@@ -30,6 +30,20 @@ macro_rules! binary {
 }
 pub(super) use binary;
 
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Aligned([u8; 64]);
+
+/// Entry `n` is the shuffle that rotates 64-bit words right by `n` bytes.
+static ROTATIONS: [Aligned; 8] = {
+    let (mut orders, mut i) = ([Aligned([0; 64]); 8], 0);
+    while i < 8 * 64 {
+        orders[i / 64].0[i % 64] = ((i & 8) + (i + i / 64) % 8) as u8;
+        i += 1;
+    }
+    orders
+};
+
 macro_rules! register {
     (
         $name:ident($raw:ty, $class:ident, $blocks:literal) needs $feature:tt,
@@ -134,6 +148,20 @@ macro_rules! register {
             #[inline(always)]
             fn shuffle(self, order: &Block) -> Self {
                 self.look_up(Self::splat(self.1.load(order)))
+            }
+
+            #[inline(always)]
+            fn rotr64(self, bits: u32) -> Self {
+                if const { has::<C>("avx512f") } || !bits.is_multiple_of(8) {
+                    return self.shr64(bits) | self.shl64(64 - bits);
+                }
+                if bits == 32 {
+                    return self.shuffle32([1, 0, 3, 2]);
+                }
+                // Volatile, or LLVM turns a rotation by 16 into two shuffles.
+                let order = (&raw const ROTATIONS[bits as usize / 8]).cast::<$raw>();
+                // SAFETY: the entry is as large and as aligned as any register.
+                self.look_up(Self(unsafe { order.read_volatile() }, self.1))
             }
 
             #[inline(always)]
