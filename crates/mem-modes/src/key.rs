@@ -1,8 +1,8 @@
-//! A key with its permutation, the initial blocks, and small operations on blocks.
+//! A key with its permutation, and the initial blocks.
 
-use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft, load_word};
+use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft};
 
-use crate::{BLOCK, Block, Nonce, State, Tag, serial};
+use crate::{Block, Nonce, Tag, serial};
 
 /// A permutation of sixteen 64-bit words, for the generic modes.
 ///
@@ -53,72 +53,31 @@ impl<P: Permutes> Keyed<P> {
         Self { permutation, key: Secret(*key) }
     }
 
-    /// `prefix`, zeros, three words of parameters, and the key.
+    /// Fills a blank state in place: `prefix`, zeros, three words of parameters, and the key.
     #[inline(always)]
-    fn initial(&self, prefix: &[u8], parameters: [u64; 3]) -> State {
-        let mut block = State::BLANK;
+    fn initial(&self, block: &mut Block, prefix: &[u8], parameters: [u64; 3]) {
         block[..prefix.len()].copy_from_slice(prefix);
         block[72..96].copy_from_slice(parameters.map(u64::to_le_bytes).as_flattened());
         block[96..].copy_from_slice(&*self.key);
-        block
     }
 
-    /// `P(OffsetInit(nonce))`.
+    /// Makes a blank state `P(OffsetInit(nonce))`.
     #[inline(always)]
-    pub(crate) fn offset_mask(&self, nonce: &Nonce) -> State {
-        let mut mask = self.initial(nonce, [0, self.permutation.rounds().into(), 256]);
-        serial::permute(&self.permutation, &mut mask);
-        mask
+    pub(crate) fn offset_mask(&self, nonce: &Nonce, mask: &mut Block) {
+        self.initial(mask, nonce, [0, self.permutation.rounds().into(), 256]);
+        serial::permute(&self.permutation, mask);
     }
 
-    /// `P(AbsorbInit(nonce))`.
+    /// Makes a blank state `P(AbsorbInit(nonce))`.
     #[inline(always)]
-    pub(crate) fn absorb_state(&self, nonce: &Nonce) -> State {
-        let mut state = self.initial(nonce, [self.permutation.rounds().into(), 256, 0]);
-        serial::permute(&self.permutation, &mut state);
-        state
+    pub(crate) fn absorb_state(&self, nonce: &Nonce, state: &mut Block) {
+        self.initial(state, nonce, [self.permutation.rounds().into(), 256, 0]);
+        serial::permute(&self.permutation, state);
     }
 
-    /// `StreamInit(tag)`.
+    /// Makes a blank state `StreamInit(tag)`.
     #[inline(always)]
-    pub(crate) fn stream_state(&self, tag: &Tag) -> State {
-        self.initial(tag, [self.permutation.rounds().into(), 256, 1])
+    pub(crate) fn stream_state(&self, tag: &Tag, state: &mut Block) {
+        self.initial(state, tag, [self.permutation.rounds().into(), 256, 1]);
     }
-}
-
-/// XORs whole words, one by one as the permutation stores them.
-#[inline(always)]
-pub(crate) fn xor(target: &mut [u8], other: &[u8]) {
-    for (a, b) in target.as_chunks_mut::<8>().0.iter_mut().zip(other.as_chunks::<8>().0) {
-        *a = (load_word(a) ^ load_word(b)).to_le_bytes();
-    }
-}
-
-/// A short piece, the byte `marker`, and zeros.
-#[inline(always)]
-pub(crate) fn pad(piece: &[u8], marker: u8) -> State {
-    let mut block = State::BLANK;
-    block[..piece.len()].copy_from_slice(piece);
-    block[piece.len()] = marker;
-    block
-}
-
-/// The whole pieces of `data`, and the short one with `pad1` applied if there is one.
-#[inline(always)]
-pub(crate) fn pieces(data: &[u8]) -> (&[Block], Option<State>) {
-    let (whole, short) = data.as_chunks::<BLOCK>();
-    (whole, (!short.is_empty()).then(|| pad(short, 1)))
-}
-
-/// Both lengths, as two words.
-#[inline(always)]
-pub(crate) fn lengths(aad: usize, message: usize) -> [u8; 16] {
-    (aad as u128 | (message as u128) << 64).to_le_bytes()
-}
-
-#[inline(always)]
-pub(crate) fn truncate(block: &Block) -> Tag {
-    let mut tag = Tag::default();
-    xor(&mut tag, block);
-    tag
 }

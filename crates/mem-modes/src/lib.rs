@@ -11,6 +11,7 @@ mod opp;
 mod serial;
 mod sliced;
 mod types;
+mod words;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 

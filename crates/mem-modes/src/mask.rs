@@ -2,7 +2,7 @@
 
 use mrae_primitives::internal::{Cpu, Secret, Soft, Word, load_word, wipe};
 
-use crate::key::xor;
+use crate::words::xor;
 use crate::{BLOCK, Block, State};
 
 /// Word `k + 16` of the stream, from words `k` and `k + 5`.
@@ -30,20 +30,26 @@ pub(crate) const BETA: u32 = 0b11;
 pub(crate) const BETA_TWICE: u32 = 0b101;
 pub(crate) const GAMMA: u32 = 0b111;
 
-/// Applies a map of degree at most two.
-#[inline]
-pub(crate) fn step<const MAP: u32>(mask: &mut Block) {
-    *mask = *stepped::<MAP>(mask);
-}
-
-/// The image under a map of degree at most two.
+/// Writes the image of a stream under a map of degree at most two.
 #[inline(always)]
-pub(crate) fn stepped<const MAP: u32>(mask: &Block) -> State {
-    let (words, mut image) = (stream::<18>(mask), State::BLANK);
+fn write<const MAP: u32>(words: [u64; 18], image: &mut Block) {
     for (j, word) in image.as_chunks_mut().0.iter_mut().enumerate() {
         let term = |k: usize| if MAP >> k & 1 == 1 { words[j + k] } else { 0 };
         *word = (term(0) ^ term(1) ^ term(2)).to_le_bytes();
     }
+}
+
+/// Applies a map.
+#[inline]
+pub(crate) fn step<const MAP: u32>(mask: &mut Block) {
+    write::<MAP>(stream(mask), mask);
+}
+
+/// The image under a map.
+#[inline(always)]
+pub(crate) fn stepped<const MAP: u32>(mask: &Block) -> State {
+    let mut image = State::BLANK;
+    write::<MAP>(stream(mask), &mut image);
     image
 }
 

@@ -8,7 +8,7 @@ use mrae_primitives::internal::Blake2b;
 
 use crate::key::Keyed;
 use crate::mask::{BETA, GAMMA, jump, step};
-use crate::{Block, serial};
+use crate::{Block, State, serial};
 
 /// A tweak of MEM. It is public: the time taken depends on the three indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,9 @@ fn crypt<const DECRYPT: bool>(
     if DECRYPT && (i0, i1, i2) == (0, 0, 0) {
         return Err(TweakError::ZeroIndices);
     }
-    let mut mask = jump(&key.offset_mask(&x.into()), i0);
+    let mut base = State::BLANK;
+    key.offset_mask(&x.into(), &mut base);
+    let mut mask = jump(&base, i0);
     (0..i1).for_each(|_| step::<BETA>(&mut mask));
     (0..i2).for_each(|_| step::<GAMMA>(&mut mask));
     serial::masked::<DECRYPT>(&key.permutation, &mask, block);

@@ -2,9 +2,10 @@
 
 use mrae_primitives::internal::{Buf, Permutes, cached_pieces, equal, settle};
 
-use crate::key::{Keyed, lengths, pieces, truncate, xor};
+use crate::key::Keyed;
 use crate::mask::{BETA, BETA_TWICE, GAMMA, stepped};
 use crate::sliced::{self, offset_stream};
+use crate::words::{lengths, truncate, xor, xor_padded};
 use crate::{BLOCK, Block, Nonce, State, Tag, serial};
 
 #[derive(Clone)]
@@ -12,8 +13,10 @@ pub(crate) struct Mode<P>(pub(crate) Keyed<P>);
 
 impl<P: Permutes> Mode<P> {
     fn add(&self, mask: &mut State, data: &[u8], sum: &mut Block) {
-        let (whole, short) = pieces(data);
-        sliced::sum(&self.0.permutation, mask, whole, short.as_deref(), sum);
+        let (whole, short) = data.as_chunks();
+        let mut last = State::BLANK;
+        xor_padded(&mut last, short, 1);
+        sliced::sum(&self.0.permutation, mask, whole, (!short.is_empty()).then_some(&last), sum);
     }
 
     /// The tag, where `message` adds the `len` bytes of the plaintext to the sum.
@@ -38,7 +41,8 @@ impl<P: Permutes> Mode<P> {
     }
 
     pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
-        let base = self.0.offset_mask(nonce);
+        let mut base = State::BLANK;
+        self.0.offset_mask(nonce, &mut base);
         let stream_mask = stepped::<GAMMA>(&base);
         let tag = self.tag(&base, aad, buf.len(), |mask, sum| self.add(mask, buf.get_in(), sum));
         offset_stream(&self.0.permutation, &stream_mask, &tag, 0, buf);
@@ -52,7 +56,8 @@ impl<P: Permutes> Mode<P> {
         mut buf: Buf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        let (p, base) = (&self.0.permutation, self.0.offset_mask(nonce));
+        let (p, mut base) = (&self.0.permutation, State::BLANK);
+        self.0.offset_mask(nonce, &mut base);
         let stream_mask = stepped::<GAMMA>(&base);
         let expected = self.tag(&base, aad, buf.len(), |mask, sum| {
             for (offset, mut piece) in cached_pieces(buf.reborrow()) {

@@ -2,9 +2,10 @@
 
 use mrae_primitives::internal::{Buf, Permutes, equal, settle};
 
-use crate::key::{Keyed, lengths, truncate};
+use crate::key::Keyed;
 use crate::mask::{ALPHA, stepped};
 use crate::sliced::offset_stream;
+use crate::words::{lengths, truncate};
 use crate::{Nonce, State, Tag, serial};
 
 /// MRSO if `OFFSET`, else MRS.
@@ -24,12 +25,15 @@ impl<P: Permutes, const OFFSET: bool> Mode<P, OFFSET> {
         if OFFSET {
             offset_stream(&self.0.permutation, &stepped::<ALPHA>(base), tag, 0, buf);
         } else {
-            serial::duplex::<DECRYPT>(&self.0.permutation, self.0.stream_state(tag), buf);
+            let mut state = State::BLANK;
+            self.0.stream_state(tag, &mut state);
+            serial::duplex::<DECRYPT>(&self.0.permutation, &mut state, buf);
         }
     }
 
     pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
-        let base = self.0.absorb_state(nonce);
+        let mut base = State::BLANK;
+        self.0.absorb_state(nonce, &mut base);
         let tag = self.sponge_mac(&base, aad, buf.get_in());
         self.crypt::<false>(&base, &tag, buf);
         tag
@@ -42,7 +46,8 @@ impl<P: Permutes, const OFFSET: bool> Mode<P, OFFSET> {
         mut buf: Buf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        let base = self.0.absorb_state(nonce);
+        let mut base = State::BLANK;
+        self.0.absorb_state(nonce, &mut base);
         self.crypt::<true>(&base, tag, buf.reborrow());
         let expected = self.sponge_mac(&base, aad, buf.get_out());
         settle(equal(&expected, tag), buf, |buf| self.crypt::<false>(&base, tag, buf))

@@ -2,8 +2,9 @@
 
 use mrae_primitives::internal::{Buf, Permutes, equal, settle};
 
-use crate::key::{Keyed, pad, pieces, truncate, xor};
+use crate::key::Keyed;
 use crate::mask::{BETA, BETA_TWICE, GAMMA, step, stepped};
+use crate::words::{truncate, xor, xor_keystream, xor_padded};
 use crate::{BLOCK, Nonce, State, Tag, serial, sliced};
 
 #[derive(Clone)]
@@ -13,15 +14,18 @@ impl<P: Permutes> Mode<P> {
     /// Encrypts or decrypts `buf`, and gives the tag.
     fn crypt<const DECRYPT: bool>(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let p = &self.0.permutation;
-        let mut aad_mask = self.0.offset_mask(nonce);
+        let mut aad_mask = State::BLANK;
+        self.0.offset_mask(nonce, &mut aad_mask);
         let mut mask = stepped::<GAMMA>(&aad_mask);
 
         let mut auth = State::BLANK;
-        let (whole, short) = pieces(aad);
+        let (whole, short) = aad.as_chunks();
         sliced::sum(p, &mut aad_mask, whole, None, &mut auth);
-        if let Some(mut short) = short {
-            serial::masked::<false>(p, &stepped::<BETA>(&aad_mask), &mut short);
-            xor(&mut *auth, &*short);
+        if !short.is_empty() {
+            let mut block = State::BLANK;
+            xor_padded(&mut block, short, 1);
+            serial::masked::<false>(p, &stepped::<BETA>(&aad_mask), &mut block);
+            xor(&mut *auth, &*block);
         }
 
         let mut checksum = State::BLANK;
@@ -33,11 +37,11 @@ impl<P: Permutes> Mode<P> {
             let mut z = State::BLANK;
             serial::masked::<false>(p, &mask, &mut z);
             if !DECRYPT {
-                xor(&mut *checksum, &*pad(short.get_in(), 1));
+                xor_padded(&mut checksum, short.get_in(), 1);
             }
-            short.xor_in2out(&z[..short.len()]);
+            xor_keystream(short.reborrow(), &z);
             if DECRYPT {
-                xor(&mut *checksum, &*pad(short.get_out(), 1));
+                xor_padded(&mut checksum, short.get_out(), 1);
             }
         }
 

@@ -2,8 +2,8 @@
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, SerialJob, Word};
 
-use crate::key::pad;
-use crate::{BLOCK, Block, State};
+use crate::Block;
+use crate::words::{xor_keystream, xor_padded};
 
 /// Bytes that the sponge cipher takes for each call.
 const RATE: usize = 96;
@@ -32,7 +32,18 @@ fn store<C: Cpu, W: Word<C>, const N: usize>(words: [W; N], block: &mut Block) {
 /// `P(block)`.
 #[inline]
 pub(crate) fn permute(permutation: &impl Permutes, block: &mut Block) {
-    masked::<false>(permutation, &[0; BLOCK], block);
+    permutation.serial(Plain(block));
+}
+
+struct Plain<'a>(&'a mut Block);
+
+impl SerialJob for Plain<'_> {
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
+        let mut words = load(cpu, self.0);
+        permute(&mut words);
+        store(words, self.0);
+    }
 }
 
 /// `E(mask, block)`, or its inverse.
@@ -54,11 +65,17 @@ impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
 
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
-        let mut words = load(cpu, self.block);
-        add(cpu, &mut words, self.mask);
+        // Word by word, since there are no registers to spare.
+        let mut words = [W::splat(cpu, 0); N];
+        for i in 0..N {
+            words[i] = W::load(cpu, &self.block[i * W::BYTES..])
+                ^ W::load(cpu, &self.mask[i * W::BYTES..]);
+        }
         permute(&mut words);
-        add(cpu, &mut words, self.mask);
-        store(words, self.block);
+        for i in 0..N {
+            (words[i] ^ W::load(cpu, &self.mask[i * W::BYTES..]))
+                .store(&mut self.block[i * W::BYTES..]);
+        }
     }
 }
 
@@ -69,7 +86,8 @@ pub(crate) fn absorb(permutation: &impl Permutes, state: &mut Block, data: &[u8]
         permutation.serial(Absorb { state, pieces: whole });
     }
     if !short.is_empty() {
-        permutation.serial(Absorb { state, pieces: core::slice::from_ref(&pad(short, 0)) });
+        xor_padded(state, short, 0);
+        permute(permutation, state);
     }
 }
 
@@ -93,17 +111,17 @@ impl SerialJob for Absorb<'_> {
 /// The sponge cipher, in which the ciphertext replaces the outer part of the state.
 pub(crate) fn duplex<const DECRYPT: bool>(
     permutation: &impl Permutes,
-    mut state: State,
+    state: &mut Block,
     buf: Buf<'_>,
 ) {
     let whole = buf.len() / RATE * RATE;
-    let (parts, mut short) = buf.split_at(whole);
+    let (parts, short) = buf.split_at(whole);
     if !parts.is_empty() {
-        permutation.serial(Duplex::<DECRYPT> { state: &mut state, parts });
+        permutation.serial(Duplex::<DECRYPT> { state, parts });
     }
     if !short.is_empty() {
-        permute(permutation, &mut state);
-        short.xor_in2out(&state[..short.len()]);
+        permute(permutation, state);
+        xor_keystream(short, state);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
 
-use crate::key::xor;
 use crate::mask::{ALPHA, SlicedMasks, step};
+use crate::words::{xor, xor_keystream};
 use crate::{BLOCK, Block, State, Tag, serial};
 
 /// Up to this many blocks are quicker one by one than as a batch.
@@ -67,6 +67,7 @@ macro_rules! each_lane {
 }
 
 /// XORs `E(mask, piece)` into `sum` for each of `pieces` and then `last`, stepping the mask by alpha.
+#[inline]
 pub(crate) fn sum(
     permutation: &impl Permutes,
     mask: &mut State,
@@ -78,7 +79,8 @@ pub(crate) fn sum(
         return permutation.sliced(Sum { mask, pieces, last, sum });
     }
     for piece in pieces.iter().chain(last) {
-        let mut block = Secret(*piece);
+        let mut block = State::BLANK;
+        xor(&mut *block, piece);
         serial::masked::<false>(permutation, mask, &mut block);
         xor(sum, &*block);
         step::<ALPHA>(mask);
@@ -128,6 +130,7 @@ impl SlicedJob for Sum<'_> {
 
 /// Replaces each whole piece by `E(mask, piece)` or by the inverse, stepping the mask by alpha, and
 /// XORs the plaintext into `checksum`.
+#[inline]
 pub(crate) fn crypt<const DECRYPT: bool>(
     permutation: &impl Permutes,
     mask: &mut State,
@@ -205,18 +208,17 @@ pub(crate) fn offset_stream(
     if buf.len() > FEW * BLOCK {
         let whole = buf.len() / BLOCK * BLOCK;
         permutation.sliced(Stream { mask, tag, index, buf: buf.reborrow(), short: &mut block });
-        let mut short = buf.split_at(whole).1;
-        return short.xor_in2out(&block[..short.len()]);
+        return xor_keystream(buf.split_at(whole).1, &block);
     }
     for index in (index..).take(buf.len().div_ceil(BLOCK)) {
         block = State::BLANK;
-        block[..32].copy_from_slice(tag);
+        xor(&mut *block, tag);
         block[120..].copy_from_slice(&index.to_le_bytes());
         serial::masked::<false>(permutation, mask, &mut block);
         let len = buf.len().min(BLOCK);
-        let mut piece;
+        let piece;
         (piece, buf) = buf.split_at(len);
-        piece.xor_in2out(&block[..len]);
+        xor_keystream(piece, &block);
     }
 }
 

@@ -129,7 +129,7 @@ fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: u8, inverse: bool) {
     const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
     const DIAGONALS: [[usize; 4]; 4] =
         [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
-    for _ in 0..rounds {
+    for _ in 0..rounds.max(1) {
         mix(state, if inverse { DIAGONALS } else { COLUMNS }, inverse);
         mix(state, if inverse { COLUMNS } else { DIAGONALS }, inverse);
     }

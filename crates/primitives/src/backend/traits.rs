@@ -212,17 +212,44 @@ pub trait Vector<C: Cpu>:
         self.shuffle(&bytes)
     }
 
+    /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
+    #[inline(always)]
+    fn shuffle_within_words(self, order: &Block) -> Self {
+        self.shuffle(order)
+    }
+
+    /// In each 32-bit word, byte `i` becomes byte `order[i]`, or zero where that is above 3.
+    #[inline(always)]
+    fn shuffle_in32(self, order: [u8; 4]) -> Self {
+        let mut bytes = [0x80; 16];
+        for i in 0..16 {
+            if order[i % 4] < 4 {
+                bytes[i] = order[i % 4] + i as u8 / 4 * 4;
+            }
+        }
+        self.shuffle_within_words(&bytes)
+    }
+
+    /// `word` in every 32 bits.
+    #[inline(always)]
+    fn splat32(cpu: C, word: u32) -> Self {
+        Self::splat(cpu.block(word.into()).shuffle32([0; 4]))
+    }
+
     /// Rotates 64-bit words right by a constant from 1 to 63.
     #[inline(always)]
     fn rotr64(self, bits: u32) -> Self {
         if !bits.is_multiple_of(8) {
             return self.shr64(bits) | self.shl64(64 - bits);
         }
+        if bits == 32 {
+            return self.shuffle32([1, 0, 3, 2]);
+        }
         let mut order = [0; 16];
         for i in 0..16 {
             order[i] = (i / 8 * 8 + (i + bits as usize / 8) % 8) as u8;
         }
-        self.shuffle(&order)
+        self.shuffle_within_words(&order)
     }
 
     /// The even blocks of `self` and then of `other`; and likewise the odd ones.

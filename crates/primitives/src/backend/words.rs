@@ -8,14 +8,16 @@ use super::{Cpu, Vector};
 /// load of words that were just stored one by one would stall.
 #[inline(always)]
 pub fn load_word(bytes: &[u8]) -> u64 {
-    #[allow(unused_mut)]
-    let mut word = super::read_le(&bytes[..8]) as u64;
-    #[cfg(all(target_arch = "x86_64", not(miri)))]
-    // SAFETY: the template is only a comment.
-    unsafe {
-        core::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
+    #[derive(Clone, Copy)]
+    #[repr(C, packed)]
+    struct Unaligned(u64);
+
+    if cfg!(target_arch = "x86_64") {
+        // SAFETY: the slice has eight bytes, and the type needs no alignment.
+        unsafe { bytes[..8].as_ptr().cast::<Unaligned>().read_volatile().0 }
+    } else {
+        super::read_le(&bytes[..8]) as u64
     }
-    word
 }
 
 /// One or more 64-bit words, little-endian in memory.

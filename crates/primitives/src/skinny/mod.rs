@@ -16,20 +16,23 @@ use crate::tweakable::{Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, Tweakab
 pub struct Skinny<const ROUNDS: usize, const TWEAK: usize> {
     /// The key's share of the top two rows of each round key, constants included.
     keys: Secret<[[u8; 8]; ROUNDS]>,
+    /// The same, bitsliced.
+    sliced: Secret<[sliced::RoundKey; ROUNDS]>,
     backend: Backend,
 }
 
 impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
     /// Under a 16-byte key.
     pub fn new(key: &[u8], backend: Backend) -> Self {
-        let mut cipher = Self { keys: Secret::BLANK, backend };
+        let mut cipher = Self { keys: Secret::BLANK, sliced: Secret::BLANK, backend };
         with_words!(backend, |cpu| {
             let (mut word, mut constant) = (cpu.load(key), 0u8);
-            for key in &mut *cipher.keys {
+            for (key, sliced) in cipher.keys.iter_mut().zip(&mut *cipher.sliced) {
                 constant = constant << 1 & 0x3f | (constant >> 5 ^ constant >> 4 ^ 1) & 1;
                 key.copy_from_slice(&word.to_bytes()[..8]);
                 key[0] ^= constant & 15;
                 key[4] ^= constant >> 4;
+                sliced::slice_key(cpu, *key, sliced);
                 word = narrow::next_word(word, if TWEAK == 1 { &LFSR2[1] } else { &LFSR3 });
             }
         });
@@ -114,7 +117,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
             #[inline(always)]
             || {
                 if count > 2 || !C::SHUFFLES {
-                    return sliced::encrypt(&*self.keys, tweaks, blocks);
+                    return sliced::encrypt(&*self.sliced, tweaks, blocks);
                 }
                 let [first, last] = [&tweaks[0], &tweaks[TWEAK - 1]];
                 let tweak = [Double(first[0], first[1]), Double(last[0], last[1])];

@@ -1,7 +1,8 @@
 //! Bitsliced SKINNY, for 32 registers of blocks at once.
 //!
-//! Register `8 * row + bit` holds that bit of that row. In each 128 bits of it, word `c` is column
-//! `c` of 32 blocks. So the S-box is logic between registers, and ShiftRows moves whole words.
+//! Register `8 * row + bit` holds that bit of that row. In each 32-bit word of it, byte `c` is
+//! column `c` of eight blocks. So the S-box is logic between registers, ShiftRows rotates words,
+//! and a round key is one word repeated.
 
 use crate::backend::{Cpu, Vector};
 use crate::unroll;
@@ -9,8 +10,17 @@ use crate::unroll;
 /// Registers in a batch.
 pub(super) const BATCH: usize = 32;
 
-/// Selects no word in [`Vector::shuffle32`].
+/// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
+pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
+
+/// Selects no byte in [`Vector::shuffle_in32`].
 const NONE: u8 = 4;
+
+/// The S-box needs no NOT if the slices may be kept inverted. With the inverted bits written as a
+/// byte, it takes that byte through the S-box too: 00 to 65, and 65 to a4. So the lower rows start
+/// plain and the upper ones at 65; the key turns a4 into 65, and MixColumns restores the start.
+const UPPER_INVERTED: u8 = 0x65;
+const KEY_INVERTED: u8 = 0xa4 ^ 0x65;
 
 macro_rules! each_bit {
     ($bit:ident $body:block) => {
@@ -18,61 +28,74 @@ macro_rules! each_bit {
     };
 }
 
+#[inline(always)]
+pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
+    let key = cpu.block(u64::from_le_bytes(key).into())
+        ^ cpu.block(u128::MAX / 255 * u128::from(KEY_INVERTED));
+    for bit in 0..8 {
+        let bits = key.shr64(bit as u32) & cpu.block(u128::MAX / 255);
+        let bytes = bits.shl64(8).sub64(bits).to_bytes();
+        sliced[0][bit].copy_from_slice(&bytes[..4]);
+        sliced[1][bit].copy_from_slice(&bytes[4..8]);
+    }
+}
+
 /// Exchanges bit `log` of the position in a word with the choice between two registers.
 #[inline(always)]
 fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, log: usize) {
     let (a, b, distance) = (registers[low], registers[high], 1 << log);
-    let moved = (a.shr64(distance) ^ b) & V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
+    let mask = V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
+    let moved = (a.shr64(distance) ^ b) & mask;
     (registers[low], registers[high]) = (a ^ moved.shl64(distance), b ^ moved);
 }
 
-/// Puts the four bytes of each column into one word, or back.
-const COLUMNS: [u8; 16] = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
-
-/// From blocks to slices if `FORWARD`, else back: a 32 by 32 transposition in every word.
+/// From blocks to slices, or back.
 #[inline(always)]
-fn transpose<C: Cpu, V: Vector<C>, const FORWARD: bool>(batch: &mut [V; BATCH]) {
-    if !FORWARD {
-        transpose_bits(batch);
-    }
+fn transpose<C: Cpu, V: Vector<C>>(batch: &mut [V; BATCH]) {
     for i in 0..8 {
-        let mut group = [batch[i], batch[i + 8], batch[i + 16], batch[i + 24]];
-        for j in 0..4 {
-            group[j] = if FORWARD { group[j].shuffle(&COLUMNS) } else { group[j] };
-        }
-        unroll!(j in [0, 1] { exchange(&mut group, 2 * j, 2 * j + 1, 3) });
-        unroll!(j in [0, 1] { exchange(&mut group, j, j + 2, 4) });
-        for j in 0..4 {
-            batch[i + 8 * j] = if FORWARD { group[j] } else { group[j].shuffle(&COLUMNS) };
-        }
+        let mut rows = [batch[i], batch[i + 8], batch[i + 16], batch[i + 24]];
+        unroll!(j in [0, 2] { exchange(&mut rows, j, j + 1, 5) });
+        unroll!(j in [0, 1] {
+            (batch[i + 8 * j], batch[i + 8 * j + 16]) = (rows[j].zip_low(rows[j + 2]), rows[j].zip_high(rows[j + 2]));
+        });
     }
-    if FORWARD {
-        transpose_bits(batch);
-    }
-}
-
-#[inline(always)]
-fn transpose_bits<C: Cpu, V: Vector<C>>(batch: &mut [V; BATCH]) {
     for row in batch.as_chunks_mut::<8>().0 {
         unroll!(log in [0, 1, 2] {
-            for i in 0..8 {
+            each_bit!(i {
                 if i >> log & 1 == 0 {
                     exchange(row, i, i + (1 << log), log);
                 }
-            }
+            });
         });
     }
 }
 
+/// A slice, and whether it is kept inverted.
+type Signed<V> = (V, bool);
+
+/// `target ^ NOR(a, b)` in two instructions.
 #[inline(always)]
-fn sub_cells<C: Cpu, V: Vector<C>>(mut x: [V; 8]) -> [V; 8] {
-    let ones = V::constant(x[0].cpu(), u128::MAX);
+fn gate<C: Cpu, V: Vector<C>>(target: Signed<V>, a: Signed<V>, b: Signed<V>) -> Signed<V> {
+    let ones = V::constant(a.0.cpu(), u128::MAX);
+    match (a.1, b.1) {
+        (false, false) => (target.0 ^ (a.0 | b.0), !target.1),
+        (false, true) => (target.0 ^ ((a.0 ^ ones) & b.0), target.1),
+        (true, false) => (target.0 ^ (a.0 & (b.0 ^ ones)), target.1),
+        (true, true) => (target.0 ^ (a.0 & b.0), target.1),
+    }
+}
+
+#[inline(always)]
+fn sub_cells<C: Cpu, V: Vector<C>>(mut cells: [V; 8], inverted: u8) -> [V; 8] {
+    let mut x = [(cells[0], false); 8];
+    each_bit!(bit { x[bit] = (cells[bit], inverted >> bit & 1 == 1) });
     unroll!(step in [0, 1, 2, 3] {
         let [x0, x1, x2, x3, x4, x5, x6, x7] = x;
-        let (x4, x0) = (x4 ^ (x7 | x6) ^ ones, x0 ^ (x3 | x2) ^ ones);
+        let (x4, x0) = (gate(x4, x7, x6), gate(x0, x3, x2));
         x = if step < 3 { [x5, x3, x0, x4, x6, x7, x1, x2] } else { [x0, x2, x1, x3, x4, x5, x6, x7] };
     });
-    x
+    each_bit!(bit { cells[bit] = x[bit].0 });
+    cells
 }
 
 /// Two rows of a tweakey word, from one use to their next: the permutation, and LFSR2 on TK2.
@@ -83,69 +106,70 @@ fn advance<C: Cpu, V: Vector<C>>(half: &mut [V], lfsr: bool) {
     each_bit!(bit {
         let own = [first[bit], second[bit]];
         let [a, b] = if lfsr { core::mem::replace(&mut below, own) } else { own };
-        first[bit] = a.shuffle32([1, NONE, 0, NONE]) | b.shuffle32([NONE, 3, NONE, 1]);
-        second[bit] = a.shuffle32([2, NONE, NONE, 3]) | b.shuffle32([NONE, 2, 0, NONE]);
+        first[bit] = a.shuffle_in32([1, NONE, 0, NONE]) | b.shuffle_in32([NONE, 3, NONE, 1]);
+        second[bit] = a.shuffle_in32([2, NONE, NONE, 3]) | b.shuffle_in32([NONE, 2, 0, NONE]);
     });
 }
 
-/// Adds the key and the tweak to row 0 or 1. Each bit of the key is spread over a word on the fly.
+/// SubCells and the round key on one of the top two rows, whose tweak is at `tweaks[..][at]`.
 #[inline(always)]
-fn add_round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(
-    mut cells: [V; 8],
-    row: usize,
-    key: V,
+fn upper_row<C: Cpu, V: Vector<C>, const TWEAK: usize>(
+    cells: [V; 8],
+    key: &[[u8; 4]; 8],
     tweaks: &[[V; BATCH]; TWEAK],
-    top: usize,
+    at: usize,
 ) -> [V; 8] {
-    let mut order = [0x80; 16];
-    for column in 0..4 {
-        order[4 * column + 3] = (4 * row + column) as u8;
-    }
-    let key = key.shuffle(&order);
+    let mut cells = sub_cells(cells, UPPER_INVERTED);
     each_bit!(bit {
-        cells[bit] = cells[bit] ^ key.shl64(7 - bit as u32).sign32();
+        cells[bit] = cells[bit] ^ V::splat32(cells[0].cpu(), u32::from_le_bytes(key[bit]));
         for word in 0..TWEAK {
-            cells[bit] = cells[bit] ^ tweaks[word][top + 8 * row + bit];
+            cells[bit] = cells[bit] ^ tweaks[word][at + bit];
         }
     });
     cells
 }
 
+#[inline(always)]
+fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
+    let ones = V::constant(rows[0][0].cpu(), u128::MAX);
+    each_bit!(bit {
+        if UPPER_INVERTED >> bit & 1 == 1 {
+            (rows[0][bit], rows[1][bit]) = (rows[0][bit] ^ ones, rows[1][bit] ^ ones);
+        }
+    });
+}
+
 /// Encrypts `blocks` in place, and spoils `tweaks`.
 #[inline(always)]
 pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
-    keys: &[[u8; 8]],
+    keys: &[RoundKey],
     tweaks: &mut [[V; BATCH]; TWEAK],
     blocks: &mut [V; BATCH],
 ) {
     let cpu = blocks[0].cpu();
-    transpose::<C, V, true>(blocks);
+    transpose(blocks);
     for word in 0..TWEAK {
-        transpose::<C, V, true>(&mut tweaks[word]);
+        transpose(&mut tweaks[word]);
         advance(&mut tweaks[word][16..], word == 1);
     }
+    let mut rows = [[blocks[0]; 8]; 4];
+    rows.as_flattened_mut().copy_from_slice(blocks);
+    invert_upper_rows(&mut rows);
 
-    // Nothing moves in memory: the halves of a tweakey word take turns on top, and MixColumns
-    // leaves each row where the one above was. All round counts are multiples of four.
-    let rows = blocks.as_chunks_mut::<8>().0;
     for (round, key) in keys.iter().enumerate() {
-        let (top, key) = (round % 2 * 16, V::constant(cpu, u64::from_le_bytes(*key).into()));
-        let a = 3 * round % 4;
-        let (b, c, d) = ((a + 1) % 4, (a + 2) % 4, (a + 3) % 4);
-
-        let mut row = sub_cells(rows[c]);
-        row[1] = row[1] ^ V::constant(cpu, u32::MAX.into());
-        each_bit!(bit { rows[c][bit] = row[bit].shuffle32([2, 3, 0, 1]) });
-
-        let row = add_round_key(sub_cells(rows[b]), 1, key, tweaks, top);
-        each_bit!(bit { rows[b][bit] = row[bit].shuffle32([3, 0, 1, 2]) ^ rows[c][bit] });
-
-        let row = add_round_key(sub_cells(rows[a]), 0, key, tweaks, top);
-        each_bit!(bit { (rows[a][bit], rows[c][bit]) = (row[bit], row[bit] ^ rows[c][bit]) });
-
-        let row = sub_cells(rows[d]);
-        each_bit!(bit { rows[d][bit] = row[bit].shuffle32([1, 2, 3, 0]) ^ rows[c][bit] });
-
+        // The halves of a tweakey word take turns on top, so they stay where they are in memory.
+        let top = round % 2 * 16;
+        let (a, b) = (
+            upper_row(rows[0], &key[0], tweaks, top),
+            upper_row(rows[1], &key[1], tweaks, top + 8),
+        );
+        let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
+        c[1] = c[1] ^ V::splat32(cpu, 0xff);
+        each_bit!(bit {
+            let (a, b) = (a[bit], b[bit].shuffle_in32([3, 0, 1, 2]));
+            let (c, d) = (c[bit].shuffle_in32([2, 3, 0, 1]), d[bit].shuffle_in32([1, 2, 3, 0]));
+            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
+        });
         unroll!(word in [0, 1] {
             if word < TWEAK {
                 advance(&mut tweaks[word][top..top + 16], word == 1);
@@ -153,5 +177,7 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
         });
     }
 
-    transpose::<C, V, false>(blocks);
+    invert_upper_rows(&mut rows);
+    blocks.copy_from_slice(rows.as_flattened());
+    transpose(blocks);
 }

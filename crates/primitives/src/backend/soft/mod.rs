@@ -221,6 +221,22 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     }
 
     #[inline(always)]
+    fn shuffle_in32(self, order: [u8; 4]) -> Self {
+        self.map_words(
+            #[inline(always)]
+            |word| {
+                let mut shuffled = 0;
+                crate::unroll!(i in [0, 1, 2, 3] {
+                    if order[i] < 4 {
+                        shuffled |= (word >> (8 * order[i]) & 0xff_0000_00ff) << (8 * i);
+                    }
+                });
+                shuffled
+            },
+        )
+    }
+
+    #[inline(always)]
     fn swap64(self) -> Self {
         self.map(|[low, high]| [high, low])
     }

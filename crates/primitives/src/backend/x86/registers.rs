@@ -30,20 +30,6 @@ macro_rules! binary {
 }
 pub(super) use binary;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Aligned([u8; 64]);
-
-/// Entry `n` is the shuffle that rotates 64-bit words right by `n` bytes.
-static ROTATIONS: [Aligned; 8] = {
-    let (mut orders, mut i) = ([Aligned([0; 64]); 8], 0);
-    while i < 8 * 64 {
-        orders[i / 64].0[i % 64] = ((i & 8) + (i + i / 64) % 8) as u8;
-        i += 1;
-    }
-    orders
-};
-
 macro_rules! register {
     (
         $name:ident($raw:ty, $class:ident, $blocks:literal) needs $feature:tt,
@@ -151,17 +137,22 @@ macro_rules! register {
             }
 
             #[inline(always)]
-            fn rotr64(self, bits: u32) -> Self {
-                if const { has::<C>("avx512f") } || !bits.is_multiple_of(8) {
-                    return self.shr64(bits) | self.shl64(64 - bits);
+            fn shuffle_within_words(self, order: &Block) -> Self {
+                #[inline]
+                #[target_feature(enable = $feature)]
+                fn hide(mut value: $raw) -> $raw {
+                    // SAFETY: the template is only a comment.
+                    unsafe {
+                        asm!("/* {} */", inout($class) value, options(pure, nomem, nostack, preserves_flags));
+                    }
+                    value
                 }
-                if bits == 32 {
-                    return self.shuffle32([1, 0, 3, 2]);
+                if const { has::<C>("avx512f") } {
+                    return self.shuffle(order);
                 }
-                // Volatile, or LLVM turns a rotation by 16 into two shuffles.
-                let order = (&raw const ROTATIONS[bits as usize / 8]).cast::<$raw>();
-                // SAFETY: the entry is as large and as aligned as any register.
-                self.look_up(Self(unsafe { order.read_volatile() }, self.1))
+                // LLVM would rewrite some of these orders as two or three slower instructions.
+                let order = Self::splat(self.1.load(order));
+                self.look_up(Self(with!($feature: hide(order.0)), self.1))
             }
 
             #[inline(always)]
