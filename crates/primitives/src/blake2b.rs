@@ -130,8 +130,11 @@ fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: u8, inverse: bool) {
     const DIAGONALS: [[usize; 4]; 4] =
         [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
     for _ in 0..rounds.max(1) {
-        mix(state, if inverse { DIAGONALS } else { COLUMNS }, inverse);
-        mix(state, if inverse { COLUMNS } else { DIAGONALS }, inverse);
+        unroll!(half in [0, 1] {
+            let [a, b, c, d] = if (half == 1) == inverse { COLUMNS } else { DIAGONALS };
+            mix(state, [a, b], inverse);
+            mix(state, [c, d], inverse);
+        });
     }
 }
 

@@ -31,7 +31,7 @@ impl<T: Tweakable, K: Variant> Incremental<T, K> {
     }
 
     pub(crate) fn reset(&mut self) {
-        self.state = ZmacState::new(&self.key);
+        self.state.reset(&self.key);
     }
 }
 

@@ -7,6 +7,7 @@ use mrae_primitives::internal::{Batched, Cpu, Job, Secret, Tweak, Tweakable, Vec
 use mrae_primitives::unroll;
 
 use crate::Block;
+use crate::zmac::{Family, domain};
 
 /// Where the paper's variants differ from ZMAC.
 pub(crate) trait Variant: Clone {
@@ -59,21 +60,7 @@ pub(crate) fn times_x<C: Cpu, V: Vector<C>>(value: V, power: usize) -> V {
 
 /// Absorbs `blocks` blocks. `data` is filled with zeros to a multiple of four blocks; if there are
 /// any such zeros, nothing more may be absorbed.
-pub(crate) fn absorb<T: Tweakable, K: Variant>(
-    cipher: &T,
-    domain: u8,
-    chain: &mut Chain,
-    data: &[u8],
-    blocks: usize,
-) {
-    if K::INDEXED {
-        let next = u128::from_le_bytes(chain.masks[1][0]);
-        assert!(next + blocks as u128 <= 1 << 56, "the message has too many blocks to number");
-    }
-    cipher.run(Absorb::<T, K> { domain, chain, data, blocks, types: PhantomData });
-}
-
-struct Absorb<'a, T, K> {
+pub(crate) struct Absorb<'a, T, K> {
     domain: u8,
     chain: &'a mut Chain,
     data: &'a [u8],
@@ -81,7 +68,23 @@ struct Absorb<'a, T, K> {
     types: PhantomData<(T, K)>,
 }
 
-impl<T: Tweakable, K: Variant> Absorb<'_, T, K> {
+impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+        self.absorb(cpu, cipher);
+    }
+}
+
+impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
+    #[inline(always)]
+    pub(crate) fn new(family: Family, chain: &'a mut Chain, data: &'a [u8], blocks: usize) -> Self {
+        if K::INDEXED {
+            let next = u128::from_le_bytes(chain.masks[1][0]);
+            assert!(next + blocks as u128 <= 1 << 56, "the message has too many blocks to number");
+        }
+        Self { domain: family as u8 + domain::HASH, chain, data, blocks, types: PhantomData }
+    }
+
     /// The same 16 bytes of each of the first blocks of `data`.
     #[inline(always)]
     fn gather<C: Cpu, V: Vector<C>>(cpu: C, data: &[u8], offset: usize) -> V {
@@ -111,18 +114,23 @@ impl<T: Tweakable, K: Variant> Absorb<'_, T, K> {
     fn chain<C: Cpu, V: Vector<C>>(u: V, blocks: usize, c: V) -> V {
         c.reverse() ^ if K::BIRTHDAY { u } else { times_x(u, blocks) }
     }
-}
 
-impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
     #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
+    pub(crate) fn absorb<C: Cpu, V: Vector<C>>(
+        &mut self,
+        cpu: C,
+        cipher: impl Batched<C, V>,
+    ) -> &Chain {
         /// A block number, big-endian, in bytes 8 to 14.
         const NUMBER: Block =
             [0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 6, 5, 4, 3, 2, 1, 0, 0x80];
         /// The first 15 bytes of a reversed block.
         const REVERSE_15: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0x80];
 
-        let Self { chain, data, blocks, .. } = self;
+        let (chain, data, blocks) = (&mut *self.chain, self.data, self.blocks);
+        if blocks == 0 {
+            return chain;
+        }
         let (stride, last) = (V::BLOCKS * K::block_len(T::TWEAK_BLOCKS), T::TWEAK_BLOCKS - 1);
         let (zero, domain) =
             (V::constant(cpu, 0), V::constant(cpu, u128::from(self.domain) << 120));
@@ -193,5 +201,6 @@ impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
         (cpu.load(&chain.v[1]) ^ rights[1].fold()).store(&mut chain.v[1]);
         left_mask.store(chain.masks[0].as_flattened_mut());
         right_mask.store(chain.masks[1].as_flattened_mut());
+        chain
     }
 }

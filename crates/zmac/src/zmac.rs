@@ -7,7 +7,7 @@ use mrae_primitives::internal::{
 };
 
 use crate::Block;
-use crate::zhash::{self, Chain, Variant, times_x};
+use crate::zhash::{Absorb, Chain, Variant, times_x};
 
 /// The low half of the tweak's last byte. The high half is the [`Family`].
 pub(crate) mod domain {
@@ -94,6 +94,14 @@ impl<T: Tweakable> ZmacState<T> {
         state
     }
 
+    /// As [`Self::new`], but in place.
+    #[inline(always)]
+    pub(crate) fn reset<K>(&mut self, key: &ZmacKey<T, K>) {
+        (*self.chain.masks, *self.chain.u, *self.chain.v) = (*key.masks, [0; 16], [[0; 16]; 2]);
+        self.buffer.0.as_mut().fill(0);
+        (self.buffered, self.empty) = (0, true);
+    }
+
     #[inline(always)]
     fn batch_len<K: Variant>() -> usize {
         size_of::<T::Buffer>() / 47 * K::block_len(T::TWEAK_BLOCKS)
@@ -107,8 +115,7 @@ impl<T: Tweakable> ZmacState<T> {
             self.make_room(key);
             let len = if self.buffered == 0 && data.len() >= batch {
                 let len = data.len() / batch * batch;
-                let domain = key.family as u8 + domain::HASH;
-                zhash::absorb::<T, K>(&key.cipher, domain, &mut self.chain, data, len / block);
+                key.cipher.run(Absorb::<T, K>::new(key.family, &mut self.chain, data, len / block));
                 len
             } else {
                 let len = data.len().min(batch - self.buffered);
@@ -123,16 +130,16 @@ impl<T: Tweakable> ZmacState<T> {
     #[inline(always)]
     fn make_room<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
         if self.buffered == Self::batch_len::<K>() {
-            self.flush(key);
-            (self.buffer, self.buffered) = (Secret::BLANK, 0);
+            let blocks = self.buffered / K::block_len(T::TWEAK_BLOCKS);
+            key.cipher.run(Absorb::<T, K>::new(
+                key.family,
+                &mut self.chain,
+                self.buffer.0.as_ref(),
+                blocks,
+            ));
+            self.buffer.0.as_mut().fill(0);
+            self.buffered = 0;
         }
-    }
-
-    #[inline(always)]
-    fn flush<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
-        let (domain, blocks) =
-            (key.family as u8 + domain::HASH, self.buffered / K::block_len(T::TWEAK_BLOCKS));
-        zhash::absorb::<T, K>(&key.cipher, domain, &mut self.chain, self.buffer.0.as_ref(), blocks);
     }
 
     /// Pads what came since the last call, unless it is one or more whole blocks. Tells whether
@@ -154,26 +161,23 @@ impl<T: Tweakable> ZmacState<T> {
     #[inline]
     pub(crate) fn finish<K: Variant>(&mut self, key: &ZmacKey<T, K>, tag: &mut [u8]) {
         let first = if self.pad(key) { domain::FINISH_PADDED } else { domain::FINISH_WHOLE };
-        if self.buffered > 0 {
-            self.flush(key);
-        }
-        let domain = key.family as u8 + first;
-        key.cipher.run(Finish::<T, K> { chain: &self.chain, domain, tag, types: PhantomData });
+        let blocks = self.buffered / K::block_len(T::TWEAK_BLOCKS);
+        let last = Absorb::new(key.family, &mut self.chain, self.buffer.0.as_ref(), blocks);
+        key.cipher.run(Finish::<T, K> { last, domain: key.family as u8 + first, tag });
     }
 }
 
-/// ZFIN: the sums of two encryptions of U under the tweak V.
+/// The last blocks, then ZFIN: the sums of two encryptions of U under the tweak V.
 struct Finish<'a, T, K> {
-    chain: &'a Chain,
+    last: Absorb<'a, T, K>,
     domain: u8,
     tag: &'a mut [u8],
-    types: PhantomData<(T, K)>,
 }
 
 impl<T: Tweakable, K: Variant> Job for Finish<'_, T, K> {
     #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>) {
-        let Chain { u, v, .. } = self.chain;
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+        let Chain { u, v, .. } = self.last.absorb(cpu, cipher);
         let (u, v) = match K::BIRTHDAY {
             true => (cpu.load(&**u), [cpu.block(0); 2]),
             false => (times_x(cpu.load(&**u), 1), [cpu.load(&v[0]), cpu.load(&v[1])]),
