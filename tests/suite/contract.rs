@@ -218,3 +218,17 @@ pub fn stays_inside_its_buffers(aead: Aead) {
 pub fn debug_is_opaque(aead: Aead) {
     crate::support::assert_opaque(&(aead.new)(&Case::of(&aead, 0, 0).key, Backend::detect()));
 }
+
+pub fn allocates_nothing(aead: Aead) {
+    let Case { key, nonce, aad, msg } = Case::of(&aead, 300, 40_000);
+    for (_, cipher) in ciphers(&aead, &key) {
+        let mut buffer = Vec::with_capacity(msg.len() + aead.tag_len);
+        buffer.extend(&msg);
+        let allocations = allocation_counter::measure(|| {
+            cipher.seal_buffer(&nonce, &aad, &mut buffer).unwrap();
+            cipher.open_buffer(&nonce, &[], &mut buffer).unwrap_err();
+            cipher.open_buffer(&nonce, &aad, &mut buffer).unwrap();
+        });
+        assert_eq!((allocations.count_total, buffer == msg), (0, true));
+    }
+}

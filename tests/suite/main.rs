@@ -4,10 +4,14 @@ mod backend;
 mod contract;
 mod dct;
 mod deprecated;
+mod facade;
+mod frozen;
 mod gcm_siv;
+mod limits;
 mod mac_contract;
 mod mem;
 mod riv;
+mod stream;
 mod support;
 mod vectors;
 mod zmac;
@@ -28,6 +32,7 @@ mod aead {
                     contract::full_buffer_is_left_alone,
                     contract::stays_inside_its_buffers,
                     contract::debug_is_opaque,
+                    contract::allocates_nothing,
                 }
             }
         )+};

@@ -160,3 +160,20 @@ impl_aead!(
     [H: UniversalHash<BlockSize = U16> + Clone, E: BlockCipherEncrypt<BlockSize = U16>]
     TwoKeyUniversalSiv<H, E>, nonce: U15, tag: U16, Postfix, LIMITS
 );
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in mrae_primitives::internal::edge_lengths() {
+            let wide = len as u64;
+            let expected = [8 * wide, 8 * (wide - 1)].map(u64::to_be_bytes);
+            assert_eq!(
+                Keys::<(), (), 1>::length_block(len, len - 1).to_le_bytes(),
+                expected.as_flattened()
+            );
+        }
+    }
+}

@@ -176,3 +176,17 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
         self.with_siv(nonce, |siv| siv.open(Soft, aad, buf, tag))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in mrae_primitives::internal::edge_lengths() {
+            let wide = len as u64;
+            let expected = [8 * wide, 8 * (wide - 1)].map(u64::to_le_bytes);
+            assert_eq!(Rfc8452::length_block(len, len - 1).to_le_bytes(), expected.as_flattened());
+        }
+    }
+}

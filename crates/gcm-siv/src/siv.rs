@@ -24,6 +24,12 @@ pub(crate) trait Format {
 
     /// The last block that is hashed.
     fn lengths(aad_bits: u64, message_bits: u64) -> u128;
+
+    /// The same from counts of bytes.
+    #[inline(always)]
+    fn length_block(aad: usize, message: usize) -> u128 {
+        Self::lengths(8 * aad as u64, 8 * message as u64)
+    }
 }
 
 /// A keyed universal hash, on the CPU `C`.
@@ -115,7 +121,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         H: Hash<C>,
         E: Cipher<C>,
     {
-        let lengths = Self::lengths(cpu, aad.len(), buf.len());
+        let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
         let tag = self.tag::<C>(self.hash.hash(aad, buf.get_in(), lengths));
         self.stream_cipher.ctr::<F::Counter>(cpu, Self::counter::<C>(tag), buf);
         tag.to_bytes().into()
@@ -135,7 +141,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     {
         let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
         let counter = Self::counter::<C>(tag);
-        let lengths = Self::lengths(cpu, aad.len(), buf.len());
+        let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
         let hash =
             self.hash.decrypt_and_hash::<F::Counter>(cipher, counter, aad, buf.reborrow(), lengths);
         settle(
@@ -144,11 +150,6 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
             #[inline(always)]
             |buf| cipher.ctr::<F::Counter>(cpu, counter, buf),
         )
-    }
-
-    #[inline(always)]
-    fn lengths<C: AesCpu>(cpu: C, aad: usize, message: usize) -> C::One {
-        cpu.block(F::lengths(8 * aad as u64, 8 * message as u64))
     }
 
     #[inline(always)]

@@ -47,3 +47,19 @@ pub(crate) fn truncate(block: &Block) -> Tag {
     xor(&mut tag, block);
     tag
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in mrae_primitives::internal::edge_lengths() {
+            let wide = len as u64;
+            assert_eq!(
+                lengths(len, len - 1),
+                [wide, wide - 1].map(u64::to_le_bytes).as_flattened()
+            );
+        }
+    }
+}

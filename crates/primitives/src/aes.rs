@@ -81,11 +81,16 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// Encrypts a whole number of blocks in place.
     #[inline(always)]
     pub fn encrypt_blocks<C: AesCpu>(&self, cpu: C, blocks: &mut [u8]) {
-        let rounds = self.load::<C, C::Wide>(cpu);
-        for piece in blocks.chunks_mut(C::Wide::BYTES) {
-            let [output] = rounds.encrypt([C::Wide::load_partial(cpu, piece)], |_| ());
-            output.store_partial(piece);
-        }
+        cpu.enter(
+            #[inline(always)]
+            || {
+                let rounds = self.load::<C, C::Wide>(cpu);
+                for piece in blocks.chunks_mut(C::Wide::BYTES) {
+                    let [output] = rounds.encrypt([C::Wide::load_partial(cpu, piece)], |_| ());
+                    output.store_partial(piece);
+                }
+            },
+        );
     }
 }
 
@@ -168,6 +173,12 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
     #[inline(always)]
     fn encrypt_all<const N: usize>(&self, mut blocks: [C::One; N]) -> [C::One; N] {
         let cpu = blocks[0].cpu();
+        if !C::PIPELINED {
+            // One copy of the code, and one of the sliced round keys on the stack at a time.
+            let mut bytes = Secret(blocks.map(Vector::to_bytes));
+            self.encrypt_blocks(cpu, bytes.as_flattened_mut());
+            return bytes.map(|block| cpu.load(&block));
+        }
         if N == 1 {
             return self.load::<C, C::One>(cpu).encrypt(blocks, |_| ());
         }

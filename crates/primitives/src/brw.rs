@@ -24,6 +24,12 @@ fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> 
     (low ^ middle.word_up()) ^ (high ^ middle.word_down()).clmul_low_by(0x87)
 }
 
+/// Both lengths, big-endian, read as a field element.
+#[inline(always)]
+fn length_block(first: usize, second: usize) -> u128 {
+    ((first as u128) << 64 | second as u128).swap_bytes()
+}
+
 /// The two-key BRW hash of a pair of strings, with 32 bytes of key and of output.
 ///
 /// It is XOR-universal, and its output must stay secret: it is not a MAC.
@@ -204,8 +210,7 @@ impl<C: AesCpu> BrwState<'_, C> {
             brw = brw ^ C::Two::load(cpu, &self.stack[groups.trailing_zeros() as usize]);
             groups &= groups - 1;
         }
-        let lengths =
-            C::Two::constant(cpu, ((first_len as u128) << 64 | second_len as u128).swap_bytes());
+        let lengths = C::Two::constant(cpu, length_block(first_len, second_len));
         let mut hash = [0; 32];
         reduce(Product::of(lengths, k) ^ Product::of(brw, k2)).store(&mut hash);
         hash
@@ -255,4 +260,20 @@ impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
 
     #[inline(always)]
     fn end(&mut self, _: Self::Run) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in crate::mode::edge_lengths() {
+            let wide = len as u64;
+            assert_eq!(
+                length_block(len, len - 1).to_le_bytes(),
+                [wide, wide - 1].map(u64::to_be_bytes).as_flattened()
+            );
+        }
+    }
 }

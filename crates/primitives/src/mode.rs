@@ -275,3 +275,9 @@ macro_rules! impl_aead {
         };
     };
 }
+
+/// For tests: the lengths around 2^29 and 2^32, where counts of bits and bytes outgrow 32 bits.
+pub fn edge_lengths() -> impl Iterator<Item = usize> {
+    let edges = [1u64 << 29, 1 << 32].into_iter().flat_map(|edge| edge - 1..=edge + 1);
+    edges.filter_map(|len| len.try_into().ok())
+}

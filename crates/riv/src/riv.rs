@@ -14,6 +14,12 @@ pub(crate) const LIMITS: Limits =
 const PLAINTEXT: u64 = 1;
 const CIPHERTEXT: u64 = 2;
 
+/// The last block of the encoding, as a little-endian integer.
+#[inline(always)]
+fn length_block(domain: u64, aad: usize, len: usize) -> u128 {
+    (u128::from((domain << 60) + aad as u64 + 16) << 64 | len as u128).swap_bytes()
+}
+
 /// A PRF and an encryption, keyed, on the CPU `C`.
 pub(crate) trait Parts<C: AesCpu>: Copy {
     /// The PRF with some of its input absorbed.
@@ -37,7 +43,7 @@ pub(crate) struct Message<C: AesCpu, P: Parts<C>> {
     cpu: C,
     parts: P,
     header: P::State,
-    header_len: u64,
+    aad_len: usize,
 }
 
 impl<C: AesCpu, P: Parts<C>> Message<C, P> {
@@ -53,7 +59,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
             P::block(&mut header, cpu.block(read_le(tail) | nonce << bits));
             P::block(&mut header, cpu.block(nonce >> (128 - bits)));
         }
-        Self { cpu, parts, header, header_len: aad.len() as u64 + 16 }
+        Self { cpu, parts, header, aad_len: aad.len() }
     }
 
     /// `F(domain, N, A, X)`, where `absorb` supplies the `len` bytes of `X`.
@@ -61,8 +67,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
     fn prf(&self, domain: u64, len: usize, absorb: impl FnOnce(&mut P::State)) -> C::One {
         let mut state = self.header.clone();
         absorb(&mut state);
-        let lengths = u128::from(domain << 60 | self.header_len) << 64 | len as u128;
-        P::block(&mut state, self.cpu.block(lengths.swap_bytes()));
+        P::block(&mut state, self.cpu.block(length_block(domain, self.aad_len, len)));
         self.parts.finish(state)
     }
 
@@ -180,3 +185,20 @@ macro_rules! decrypt_unverified {
     };
 }
 pub(crate) use decrypt_unverified;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in mrae_primitives::internal::edge_lengths() {
+            let wide = len as u64;
+            let expected = [0x2000_0000_0000_0010 + wide, wide - 1].map(u64::to_be_bytes);
+            assert_eq!(
+                length_block(CIPHERTEXT, len, len - 1).to_le_bytes(),
+                expected.as_flattened()
+            );
+        }
+    }
+}

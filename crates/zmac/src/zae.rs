@@ -19,6 +19,11 @@ const LIMITS: Limits = Limits::up_to((1 << 61) - 1);
 type Nonce = Array<u8, U0>;
 type Iv = Array<u8, U32>;
 
+#[inline(always)]
+fn length_block(aad: usize, message: usize) -> [u8; 16] {
+    (((8 * aad as u128) << 64) | (8 * message as u128)).to_be_bytes()
+}
+
 /// The ZMAC of the encoded inputs, where `message` supplies the `len` bytes of the plaintext.
 #[inline(always)]
 fn iv<T: Tweakable>(
@@ -32,7 +37,7 @@ fn iv<T: Tweakable>(
     state.pad(key);
     message(&mut state);
     state.pad(key);
-    state.update(key, &((8 * aad.len() as u128) << 64 | (8 * len as u128)).to_be_bytes());
+    state.update(key, &length_block(aad.len(), len));
     let mut iv = Iv::default();
     state.finish(key, &mut iv);
     iv
@@ -199,4 +204,18 @@ pub fn keystream_for_tests(cipher: &impl Tweakable, mixed: bool, iv: &[u8; 32], 
         0,
         buffer.into(),
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in mrae_primitives::internal::edge_lengths() {
+            let wide = len as u64;
+            let expected = [8 * wide, 8 * (wide - 1)].map(u64::to_be_bytes);
+            assert_eq!(length_block(len, len - 1), expected.as_flattened());
+        }
+    }
 }

@@ -16,13 +16,17 @@ mod traits;
 pub mod valgrind;
 mod words;
 
-#[cfg(all(target_feature = "sse2", not(mrae_backend = "soft")))]
 #[macro_use]
-#[path = "x86/mod.rs"]
-mod arch;
-#[cfg(not(all(target_feature = "sse2", not(mrae_backend = "soft"))))]
-#[macro_use]
-#[path = "portable.rs"]
+#[cfg_attr(all(not(mrae_backend = "soft"), target_feature = "sse2"), path = "x86/mod.rs")]
+#[cfg_attr(
+    all(
+        not(mrae_backend = "soft"),
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ),
+    path = "arm.rs"
+)]
 mod arch;
 
 use core::fmt;

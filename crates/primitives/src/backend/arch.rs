@@ -1,4 +1,4 @@
-//! Targets with no back end but the soft one.
+//! Targets with no back end but the soft one. The others replace this module with their own.
 
 use super::{Candidate, Soft, tokens};
 

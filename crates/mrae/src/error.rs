@@ -1,0 +1,63 @@
+//! The error of everything but streams.
+
+use alloc::string::String;
+use core::fmt;
+
+use crate::Algorithm;
+
+/// Why a call failed. All lengths are in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input was changed or cut, or the key, nonce or associated data is wrong.
+    Authentication,
+    /// No algorithm in this build has that name.
+    UnknownAlgorithm(String),
+    /// The algorithm takes no key of this length.
+    KeyLength(Algorithm, usize),
+    /// The algorithm takes no nonce of this length.
+    NonceLength(Algorithm, usize),
+    /// The algorithm takes no message of this length.
+    MessageLength(Algorithm, usize),
+    /// The algorithm takes no associated data of this length.
+    AssociatedDataLength(Algorithm, usize),
+    /// A random nonce was asked of an algorithm that has none, and would be deterministic.
+    NoNonce(Algorithm),
+    /// The source of randomness failed.
+    Random,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Authentication => f.write_str("authentication failed"),
+            Self::UnknownAlgorithm(name) => {
+                write!(f, "unknown algorithm {name:?}; the known ones are:")?;
+                Algorithm::ALL.iter().try_for_each(|algorithm| write!(f, " {algorithm}"))
+            }
+            Self::KeyLength(a, len) => {
+                write!(f, "{a} needs a key of {} bytes, not {len}", a.key_len())
+            }
+            Self::NonceLength(a, len) => {
+                write!(f, "{a} needs a nonce of {} bytes, not {len}", a.nonce_len())
+            }
+            Self::MessageLength(a, len) => {
+                let (min, max) = (a.min_message_len(), a.max_message_len());
+                write!(f, "{a} needs a message of {min} to {max} bytes, not {len}")
+            }
+            Self::AssociatedDataLength(a, len) => {
+                write!(
+                    f,
+                    "{a} takes at most {} bytes of associated data, not {len}",
+                    a.max_associated_data_len()
+                )
+            }
+            Self::NoNonce(a) => {
+                write!(f, "{a} has no nonce, so it cannot encrypt with a random one")
+            }
+            Self::Random => f.write_str("the source of randomness failed"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

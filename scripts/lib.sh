@@ -1,0 +1,49 @@
+# Shared by the scripts in this folder. They run from anywhere, and install what they lack.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/mrae
+
+fail() {
+  echo "$(basename "$0"): $*" >&2
+  exit 1
+}
+
+step() { printf '\n== [%ss] %s\n' "$SECONDS" "$*"; }
+
+# Installs the Debian packages that are missing.
+need() {
+  local missing=() package sudo=
+  for package; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  command -v apt-get >/dev/null || { echo "assuming that the equivalents of $* are installed" >&2; return 0; }
+  ((EUID == 0)) || sudo=sudo
+  $sudo apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Puts a toolchain on the path that has the aarch64 and WebAssembly targets and the source of the
+# standard library: rustup's if it can add them, or else conda-forge's.
+cross_toolchain() {
+  local targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown) version=1.94.0
+  export CARGO_TARGET_DIR=$root/target/cross
+  if [[ ! -x $cache/cross/bin/cargo ]]; then
+    if timeout 120 rustup target add "${targets[@]}" 2>/dev/null && rustup component add rust-src; then
+      return
+    fi
+    command -v micromamba >/dev/null || fail "cross builds need rustup or micromamba"
+    local packages=(rust rust-src "${targets[@]/#/rust-std-}")
+    micromamba create -y -q -p "$cache/cross" -c conda-forge "${packages[@]/%/=$version}" >/dev/null
+  fi
+  export PATH=$cache/cross/bin:$PATH
+}
+
+# Runs a cargo command, and prints the path of the last program that it built.
+built() {
+  local command=$1
+  shift
+  cargo "$command" -q --message-format json-render-diagnostics "$@" |
+    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | tail -n 1
+}

@@ -1,0 +1,110 @@
+//! Runs every algorithm with its secrets marked, for Valgrind to report any branch or address that
+//! depends on them. `scripts/constant-time` builds and runs it.
+
+use std::hint::black_box;
+
+use aead::consts::U16;
+use aead::inout::InOutBuf;
+use mrae_primitives::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
+use mrae_primitives::internal::WithBackend;
+use mrae_primitives::internal::valgrind::{mark_public, mark_secret};
+use mrae_primitives::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384};
+use mrae_tests::{Aead, Backend, Mac, aeads, backends, macs};
+
+/// Lengths of associated data and message that reach the short paths, the batches and the tails.
+const LENGTHS: [(usize, usize); 6] =
+    [(0, 0), (5, 19), (16, 32), (37, 100), (300, 1000), (1111, 6500)];
+
+fn secret(len: usize) -> Vec<u8> {
+    let mut bytes: Vec<u8> = (0..len).map(|i| i as u8).collect();
+    mark_secret(&mut bytes);
+    bytes
+}
+
+fn cipher(aead: &Aead, backend: Backend) {
+    let (cipher, nonce) = ((aead.new)(&secret(aead.key_len), backend), vec![1; aead.nonce_len]);
+    for (aad, len) in LENGTHS {
+        let (aad, len) = (secret(aad), len.max(aead.min_len()));
+        let mut output = cipher.seal(&nonce, &aad, &secret(len)).unwrap();
+        mark_public(&mut output);
+        black_box(cipher.open(&nonce, &aad, &output).unwrap());
+
+        let (ciphertext, tag) = aead.split(&output);
+        assert!(cipher.open(&nonce, b"wrong", &output).is_err());
+        let mut plaintext = vec![0; len];
+        assert!(
+            cipher
+                .open_detached(
+                    &nonce,
+                    b"wrong",
+                    InOutBuf::new(ciphertext, &mut plaintext).unwrap(),
+                    tag
+                )
+                .is_err()
+        );
+    }
+}
+
+fn mac(mac: &Mac, backend: Backend) {
+    for (first, second) in LENGTHS {
+        let mut state = (mac.new)(&secret(16), backend);
+        state.absorb(&secret(first));
+        state.absorb(&secret(second));
+        let mut tag = state.fork().tag();
+        mark_public(&mut tag);
+        let mut verdicts =
+            [state.fork().accepts(&tag), state.accepts(&vec![0; tag.len()])].map(u8::from);
+        mark_public(&mut verdicts);
+        assert_eq!(verdicts, [1, 0]);
+    }
+}
+
+fn tweakable<
+    T: TweakBlockCipherEncrypt<BlockSize = U16> + TweakBlockCipherDecrypt + WithBackend,
+>(
+    backend: Backend,
+) {
+    let bytes = secret(32);
+    let cipher = T::with_backend(bytes[..T::key_size()].try_into().unwrap(), backend);
+    let (tweak, mut block) =
+        (aead::array::Array::from_fn(|i| bytes[i]), aead::array::Array::from_fn(|i| bytes[i]));
+    cipher.encrypt_block(&tweak, &mut block);
+    cipher.decrypt_block(&tweak, black_box(&mut block));
+    black_box(block);
+}
+
+fn mem(backend: Backend) {
+    let mem = mrae_mem_modes::Mem6::with_backend(secret(32)[..].try_into().unwrap(), backend);
+    let (tweak, mut block) = (
+        mrae_mem_modes::Tweak { x: [0; 16], i0: 1 << 70, i1: 3, i2: 1 },
+        secret(128).try_into().unwrap(),
+    );
+    mem.encrypt_block(&tweak, &mut block)
+        .and_then(|()| mem.decrypt_block(&tweak, black_box(&mut block)))
+        .unwrap();
+    black_box(block);
+}
+
+fn main() {
+    if std::env::args().any(|arg| arg == "--plant") {
+        // A table indexed by one byte of an output that was not declassified.
+        let aead = &aeads()[0];
+        let output =
+            (aead.new)(&secret(aead.key_len), Backend::detect()).seal(&[0; 12], b"", b"").unwrap();
+        black_box(black_box([0u8; 256])[usize::from(output[0])]);
+        return;
+    }
+    // Alternating the form of single BLAKE2b blocks runs each on several back ends.
+    for (i, backend) in backends().into_iter().enumerate() {
+        let backend = backend.with_rows(i % 2 == 0);
+        aeads().iter().for_each(|aead| cipher(aead, backend));
+        macs().iter().for_each(|each| mac(each, backend));
+        tweakable::<DeoxysBc256>(backend);
+        tweakable::<DeoxysBc384>(backend);
+        tweakable::<DeoxysBc384Key256>(backend);
+        tweakable::<Skinny256>(backend);
+        tweakable::<Skinny384>(backend);
+        mem(backend);
+        println!("{backend}: {} ciphers and {} MACs", aeads().len(), macs().len());
+    }
+}

@@ -1,0 +1,146 @@
+//! Drops each keyed type in place, and looks at what it leaves. `scripts/wiping` runs this once for
+//! each family, with only that crate's `zeroize` feature on.
+
+mod memory;
+
+use std::hint::black_box;
+
+use aead::KeyInit;
+use zeroize::ZeroizeOnDrop;
+
+use crate::memory::Memory;
+
+/// How many bytes depend on the key, and how many of those outlast the drop.
+fn scan<T>(make: impl Fn(&[u8]) -> T) -> (usize, usize) {
+    let memory = Memory::open();
+    let [first, second] = [0x35u8, 0xa7].map(|seed| {
+        let key: Vec<u8> = (0..1200usize).map(|i| (i as u8).wrapping_mul(seed) ^ seed).collect();
+        let mut slot = black_box(vec![make(&key)]);
+        let address = slot.as_ptr().expose_provenance();
+        let [mut before, mut after] = [(); 2].map(|()| vec![0; size_of::<T>()]);
+        memory.read(address, &mut before);
+        slot.clear();
+        memory.read(address, &mut after);
+        black_box(slot);
+        (before, after)
+    });
+    let secret: Vec<_> = (0..size_of::<T>()).filter(|&i| first.0[i] != second.0[i]).collect();
+    (secret.len(), secret.iter().filter(|&&i| first.1[i] != 0 || second.1[i] != 0).count())
+}
+
+fn wiped<T: ZeroizeOnDrop>(make: impl Fn(&[u8]) -> T) {
+    let (secret, left) = scan(make);
+    assert!(
+        secret >= 14 && left == 0,
+        "{}: {left} of {secret} bytes are left",
+        std::any::type_name::<T>()
+    );
+}
+
+fn keyed<T: KeyInit>(key: &[u8]) -> T {
+    T::new_from_slice(&key[..T::key_size()]).unwrap()
+}
+
+macro_rules! all_wiped {
+    ($($type:ty),+) => {$(wiped(keyed::<$type>);)+};
+}
+
+#[test]
+fn the_scan_finds_a_key_that_is_not_wiped() {
+    assert_eq!(scan(|key| *key.first_chunk::<16>().unwrap()), (16, 16));
+}
+
+#[test]
+fn primitives() {
+    use mrae_primitives::universal_hash::UniversalHash;
+    use mrae_primitives::*;
+
+    fn used<H: UniversalHash + KeyInit>(key: &[u8]) -> H {
+        let mut hash = keyed::<H>(key);
+        hash.update_padded(key);
+        hash
+    }
+    all_wiped!(
+        Aes128,
+        Aes256,
+        Brw,
+        Simpira,
+        DeoxysBc256,
+        DeoxysBc384,
+        DeoxysBc384Key256,
+        Skinny256,
+        Skinny384
+    );
+    wiped(used::<Polyval>);
+    wiped(used::<Ghash>);
+    wiped(used::<Clhash>);
+    wiped(used::<ClhashCompact>);
+    wiped(|key| Psi3::new([key; 3].map(keyed::<DeoxysBc256>)));
+}
+
+#[test]
+#[cfg(feature = "wipe-gcm-siv")]
+fn gcm_siv() {
+    use mrae_gcm_siv::{ccs2015::*, *};
+    use mrae_primitives::{Aes128, Ghash};
+    all_wiped!(Aes128GcmSiv, Aes256GcmSiv, OneKey, TwoKey, ThreeKey, AesGcmSiv<Aes128>);
+    wiped(|key| UniversalSiv::<Ghash, Aes128>::new(keyed(key), keyed(key), keyed(key)));
+    wiped(|key| TwoKeyUniversalSiv::<Ghash, Aes128>::new(keyed(key), keyed(key)));
+}
+
+#[test]
+#[cfg(feature = "wipe-riv")]
+fn riv() {
+    use mrae_primitives::{Aes128, Clhash};
+    use mrae_riv::*;
+    all_wiped!(Aes128Riv, Aes256Riv, Aes128RivCompact, Aes128ClhashSiv, Aes128ClhashSivCompact);
+    wiped(|key| {
+        Riv::new(
+            HashThenEncrypt::<Clhash, Aes128>::new(keyed(key), keyed(key)),
+            keyed::<Aes128>(key),
+        )
+    });
+}
+
+#[test]
+#[cfg(feature = "wipe-dct")]
+fn dct() {
+    use mrae_dct::*;
+    use mrae_primitives::{Brw, DeoxysBc256, Simpira};
+    all_wiped!(Dct, DctTag32, DctPsi3);
+    wiped(|key| {
+        let stream = Ctrt::new(keyed::<DeoxysBc256>(key));
+        GenericDct::<Brw, Simpira, _, aead::consts::U20>::new(keyed(key), keyed(key), stream)
+    });
+}
+
+#[test]
+#[cfg(feature = "wipe-zmac")]
+fn zmac() {
+    use mrae_primitives::Skinny256;
+    use mrae_zmac::{Mac, Zae, Zmac};
+
+    all_wiped!(
+        mrae_zmac::ZaeDeoxys256,
+        mrae_zmac::ZaeDeoxys384,
+        mrae_zmac::ZaeDeoxysMixed,
+        mrae_zmac::ZaeDeoxysKey256
+    );
+    all_wiped!(mrae_zmac::ZaeSkinny256, mrae_zmac::ZaeSkinny384);
+    // In the middle of a message, so that the sums and the buffer count too.
+    macro_rules! macs {
+        ($($id:ident, $name:literal, $type:ty, $model:expr;)+) => {$(
+            wiped(|key| keyed::<$type>(key).chain_update(key.repeat(7)));
+        )+};
+    }
+    mrae_tests::for_each_mac!(macs);
+    wiped(|key| Zmac::new(keyed::<Skinny256>(key)).chain_update(key));
+    wiped(|key| Zae::new(keyed::<Skinny256>(key)));
+}
+
+#[test]
+#[cfg(feature = "wipe-mem-modes")]
+fn mem_modes() {
+    use mrae_mem_modes::*;
+    all_wiped!(Mem4, Mem6, Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
+}

@@ -1,0 +1,68 @@
+//! Outputs of format version 1, which every later release must open. Lines of the fixture may be
+//! added, and never changed.
+
+use std::io::{Read, Write};
+
+use mrae::stream::{Options, Reader, Writer};
+use mrae::{Algorithm, Cipher, KeyWrap};
+use mrae_tests::{Backend, macs};
+
+const KEY: &[u8; 48] = b"The key of the fixtures, cut to the size needed.";
+const NONCE: &[u8; 16] = b"fixture's nonce.";
+const AAD: &[u8] = b"associated data of the fixtures";
+
+fn message(len: usize) -> Vec<u8> {
+    (0..len).map(|i| (i % 251) as u8).collect()
+}
+
+/// The bytes on the line `name`. If there is none, `make` gives the line to add.
+fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    let mut lines =
+        include_str!("../fixtures/version-1.txt").lines().filter_map(|line| line.split_once(' '));
+    match lines.find(|(found, _)| *found == name) {
+        Some((_, digits)) => hex::decode(digits).unwrap(),
+        None => panic!("add this line to the fixture:\n{name} {}", hex::encode(make())),
+    }
+}
+
+#[test]
+fn every_algorithm_opens_its_fixture() {
+    for &algorithm in Algorithm::ALL {
+        let cipher = Cipher::new(algorithm, &KEY[..algorithm.key_len()]).unwrap();
+        let nonce = &NONCE[..algorithm.nonce_len()];
+        let output =
+            fixture(algorithm.name(), || cipher.encrypt(nonce, AAD, &message(300)).unwrap());
+        assert_eq!(cipher.decrypt(nonce, AAD, &output), Ok(message(300)), "{algorithm}");
+    }
+}
+
+#[test]
+fn every_mac_accepts_its_fixture() {
+    for mac in macs() {
+        let mut state = (mac.new)(&KEY[..16], Backend::detect());
+        state.absorb(&message(300));
+        let tag = fixture(mac.name, || state.fork().tag());
+        assert!(state.accepts(&tag), "{}", mac.name);
+    }
+}
+
+#[test]
+fn envelopes_open_their_fixtures() {
+    let key = KEY.first_chunk().unwrap();
+    let cipher = Cipher::new(Algorithm::Aes256GcmSiv, key).unwrap();
+    let sealed = fixture("nonce-in-front", || cipher.seal(AAD, &message(40)).unwrap());
+    assert_eq!(cipher.open(AAD, &sealed), Ok(message(40)));
+
+    let wrapped = fixture("key-wrap", || KeyWrap::new(key).wrap(&[AAD, b"", NONCE], &message(32)));
+    assert_eq!(*KeyWrap::new(key).unwrap(&[AAD, b"", NONCE], &wrapped).unwrap(), message(32));
+
+    let stream = fixture("stream", || {
+        let options = Options::default().chunk_size_log2(10).unwrap();
+        let mut writer = Writer::with_options(Vec::new(), key, AAD, options).unwrap();
+        writer.write_all(&message(1100)).unwrap();
+        writer.finish().unwrap()
+    });
+    let mut plaintext = Vec::new();
+    Reader::new(&stream[..], key, AAD).unwrap().read_to_end(&mut plaintext).unwrap();
+    assert_eq!(plaintext, message(1100));
+}
