@@ -54,7 +54,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
                     _ => (newest.shuffle32([3; 4]), 0),
                 };
                 let rcon = cpu.block(u128::from(rcon) * (u128::MAX / 0xffff_ffff));
-                let word = C::One::leave(C::One::last_round(word.enter(), rcon.enter()));
+                let word = C::One::leave(C::One::last_round(word.enter(), C::One::round_key(rcon, 1)));
                 let pairs = older ^ older.shl64(32);
                 let next = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
                 next.store(&mut self.0[i]);
@@ -65,9 +65,9 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     #[inline(always)]
     fn load<C: AesCpu, V: Lanes<C>>(&self, cpu: C) -> Rounds<C, V, KEYS> {
-        let mut rest = [V::round_key(cpu.load(&self.0[1])); KEYS];
+        let mut rest = [V::round_key(cpu.load(&self.0[1]), 1); KEYS];
         for i in 2..KEYS {
-            rest[i] = V::round_key(cpu.load(&self.0[i]));
+            rest[i] = V::round_key(cpu.load(&self.0[i]), i);
         }
         Rounds { first: V::splat(cpu.load(&self.0[0])), rest }
     }
@@ -130,7 +130,7 @@ impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
     #[inline(always)]
     fn round<const N: usize>(&self, states: &mut [V::State; N], round: usize) {
         for i in 0..N {
-            states[i] = V::round(states[i], self.rest[round]);
+            V::round_in_place(&mut states[i], &self.rest[round]);
             if N > 1 {
                 states[i] = V::pin_state(states[i]);
             }

@@ -131,7 +131,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         each_round!(round in 1..KEYS {
             let key = self.key(cpu, round);
             for i in 0..N {
-                states[i] = C::BroadLanes::round(states[i], C::to_lanes(schedules[i].next(round) ^ key).enter());
+                C::BroadLanes::round_in_place(&mut states[i], &C::to_lanes(schedules[i].next(round) ^ key).enter());
             }
         });
         let mut output = [input[0].1; N];
@@ -273,7 +273,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
                 shared = shared.pin();
             }
             for i in 0..N {
-                states[i] = V::round(states[i], Self::offset(shared, round, i).enter());
+                V::round_in_place(&mut states[i], &Self::offset(shared, round, i).enter());
                 if N > 1 {
                     states[i] = V::pin_state(states[i]);
                 }

@@ -220,11 +220,18 @@ impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
         self.sum = sum.cpu().enter(
             #[inline(always)]
             move || {
-                let mut hasher = Self { powers, sum };
                 if !C::PIPELINED {
-                    hasher.groups::<C::One>(data);
-                    return hasher.sum;
+                    let (cpu, mut sum) = (sum.cpu(), sum);
+                    let key = cpu.load(powers.from(1));
+                    for block in data.chunks(16) {
+                        sum = multiply(
+                            sum ^ Powers::<GHASH>::convert(C::One::load_padded(cpu, block)),
+                            key,
+                        );
+                    }
+                    return sum;
                 }
+                let mut hasher = Self { powers, sum };
                 let len = BATCH * C::Wide::BYTES;
                 if data.len() >= len && 16 * powers.count == len {
                     let mut run = hasher.begin();

@@ -311,15 +311,21 @@ pub trait Lanes<C: Cpu>: Vector<C> {
     /// The product of the high word of `self` and the low word of `other`.
     fn clmul_cross(self, other: Self) -> Self;
 
+    /// [`Self::round`] in place, which spares software a copy of its large state.
+    #[inline(always)]
+    fn round_in_place(state: &mut Self::State, key: &Self::State) {
+        *state = Self::round(*state, *key);
+    }
+
     /// As [`Vector::pin`], where that does not keep a round from fusing with the next.
     #[inline(always)]
     fn pin_state(state: Self::State) -> Self::State {
         state
     }
 
-    /// `key` in every position, in the form that the rounds take.
+    /// `key` in every position, in the form that suits the given round, counted from [`Self::enter`].
     #[inline(always)]
-    fn round_key(key: C::One) -> Self::State {
+    fn round_key(key: C::One, _round: usize) -> Self::State {
         Self::splat(key).enter()
     }
 

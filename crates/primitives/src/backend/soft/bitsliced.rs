@@ -28,6 +28,66 @@ macro_rules! exchange_within_blocks {
     ($words:expr, $($log:literal)+) => {$(exchange(&mut $words, 1, $log);)+};
 }
 
+/// Row `r` moves by `times * r` columns.
+#[inline(always)]
+fn shift_rows(mut plane: u64, times: u32) -> u64 {
+    let by_two =
+        [0, 0x00ff_00ff_0000_0000, 0x00ff_0000_00ff_0000, 0x0000_00ff_00ff_0000][times as usize];
+    let moved = (plane ^ plane >> 8) & by_two;
+    plane ^= moved ^ moved << 8;
+    if times % 2 == 0 {
+        return plane;
+    }
+    plane & 0x0000_ffff_0000_ffff
+        | plane >> 4 & 0x0fff_0000_0fff_0000
+        | plane << 12 & 0xf000_0000_f000_0000
+}
+
+/// Planes between rounds. ShiftRows costs as much as the S-box, so it is put off, and MixColumns
+/// looks for its bytes where they still are: the fixslicing of Adomnicai and Peyrin (2020).
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    planes: Planes,
+    /// How many ShiftRows are owed, modulo 4.
+    skew: u32,
+}
+
+impl State {
+    #[inline(always)]
+    pub(super) fn new(planes: Planes) -> Self {
+        Self { planes, skew: 0 }
+    }
+
+    /// A block in all four positions, lagging as the state does after `round` rounds.
+    #[inline(always)]
+    pub(super) fn repeat(block: Words, round: usize) -> Self {
+        let skew = round as u32 % 4;
+        Self { planes: Planes::repeat(block, (4 - skew) % 4), skew }
+    }
+
+    #[inline(always)]
+    pub(super) fn planes(self) -> Planes {
+        self.planes.shift_rows(self.skew)
+    }
+
+    pub(super) fn round(&mut self, key: &Self, mix: bool) {
+        let planes = self.planes.sub_bytes();
+        self.skew = (self.skew + 1) % 4;
+        self.planes = match self.skew {
+            _ if !mix => planes,
+            0 => planes.mix_columns(0),
+            1 => planes.mix_columns(1),
+            2 => planes.mix_columns(2),
+            _ => planes.mix_columns(3),
+        }
+        .xor(key.planes);
+        if key.skew != self.skew {
+            self.planes =
+                self.planes.xor(key.planes).xor(key.planes.shift_rows(4 + key.skew - self.skew));
+        }
+    }
+}
+
 /// After the exchanges, plane `b` is in word `WORD_OF_PLANE[b]`.
 const WORD_OF_PLANE: [usize; 8] = [0, 2, 4, 6, 1, 3, 5, 7];
 const FIRST_BLOCK: u64 = u64::MAX / 15;
@@ -38,7 +98,7 @@ impl Planes {
         exchange_within_blocks!(words, 3 4 5 2);
         exchange(&mut words, 2, 0);
         exchange(&mut words, 4, 1);
-        Self(WORD_OF_PLANE.map(|i| words[i]))
+        Self(core::array::from_fn(|b| words[WORD_OF_PLANE[b]]))
     }
 
     pub(super) fn unslice(self) -> [Words; 4] {
@@ -53,9 +113,11 @@ impl Planes {
         [[a, b], [c, d], [e, f], [g, h]]
     }
 
-    /// [`Self::slice`] of four equal blocks, at a third of the cost.
-    pub(super) fn repeat(mut words: Words) -> Self {
+    /// [`Self::slice`] of four equal blocks and `shifts` ShiftRows, at a third of the cost.
+    #[inline(never)]
+    fn repeat(mut words: Words, shifts: u32) -> Self {
         exchange_within_blocks!(words, 3 4 5 2);
+        words = [shift_rows(words[0], shifts), shift_rows(words[1], shifts)];
         Self(core::array::from_fn(|b| {
             let bits = words[b / 4] >> (b % 4) & FIRST_BLOCK;
             (bits << 4).wrapping_sub(bits)
@@ -63,6 +125,7 @@ impl Planes {
     }
 
     /// The first block of [`Self::unslice`].
+    #[inline(never)]
     pub(super) fn first(self) -> Words {
         let mut words = [0; 2];
         for b in 0..8 {
@@ -72,14 +135,20 @@ impl Planes {
         words
     }
 
-    pub(super) fn round(&mut self, key: &Self, mix: bool) {
-        let state = self.sub_bytes().shift_rows();
-        *self = if mix { state.mix_columns() } else { state }.xor(*key);
+    /// MixColumns for planes that lag `skew` ShiftRows behind.
+    #[inline(always)]
+    pub(super) fn mix_columns(self, skew: u32) -> Self {
+        let next = self.rotate(1, skew);
+        let pairs = self.xor(next);
+        pairs.double().xor(next).xor(pairs.rotate(2, 2 * skew % 4))
     }
 
     #[inline(always)]
-    fn map(self, f: impl Fn(u64) -> u64) -> Self {
-        Self(self.0.map(f))
+    fn map(mut self, f: impl Fn(u64) -> u64) -> Self {
+        for b in 0..8 {
+            self.0[b] = f(self.0[b]);
+        }
+        self
     }
 
     #[inline(always)]
@@ -97,38 +166,26 @@ impl Planes {
         Self([b7, b0 ^ b7, b1, b2 ^ b7, b3 ^ b7, b4, b5, b6])
     }
 
-    /// Brings row `r + rows` to row `r`.
+    /// Brings the byte that is `rows` down and `columns` to the right.
     #[inline(always)]
-    fn rotate(self, rows: u32) -> Self {
-        self.map(|plane| plane.rotate_right(16 * rows))
+    fn rotate(self, rows: u32, columns: u32) -> Self {
+        let (bits, near) = (16 * rows + 4 * columns, u64::MAX / 0xffff * (0xffff >> (4 * columns)));
+        self.map(|plane| plane.rotate_right(bits) & near | plane.rotate_right(bits - 16) & !near)
     }
 
-    #[inline(always)]
-    fn shift_rows(self) -> Self {
-        self.map(|plane| {
-            // Rows 2 and 3 move by two columns, then rows 1 and 3 by one.
-            let moved = (plane ^ plane >> 8) & 0x00ff_00ff_0000_0000;
-            let plane = plane ^ moved ^ moved << 8;
-            plane & 0x0000_ffff_0000_ffff
-                | plane >> 4 & 0x0fff_0000_0fff_0000
-                | plane << 12 & 0xf000_0000_f000_0000
-        })
-    }
-
-    pub(super) fn inv_shift_rows(self) -> Self {
-        self.shift_rows().shift_rows().shift_rows()
-    }
-
-    #[inline(always)]
-    fn mix_columns(self) -> Self {
-        let next = self.rotate(1);
-        let pairs = self.xor(next);
-        pairs.double().xor(next).xor(pairs.rotate(2))
+    /// ShiftRows, `times` times over.
+    pub(super) fn shift_rows(self, times: u32) -> Self {
+        match times % 4 {
+            0 => self,
+            1 => self.map(|plane| shift_rows(plane, 1)),
+            2 => self.map(|plane| shift_rows(plane, 2)),
+            _ => self.map(|plane| shift_rows(plane, 3)),
+        }
     }
 
     /// The inverse matrix is the forward one times the circulant (5, 0, 4, 0).
     pub(super) fn inv_mix_columns(self) -> Self {
-        self.xor(self.xor(self.rotate(2)).double().double()).mix_columns()
+        self.xor(self.xor(self.rotate(2, 0)).double().double()).mix_columns(0)
     }
 
     /// The S-box is an inversion and then an affine map, and an inversion undoes itself.

@@ -7,7 +7,7 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::{AesCpu, Cpu, Lanes, NibbleMap, Vector, WordCpu};
 use crate::Block;
-use bitsliced::Planes;
+use bitsliced::{Planes, State};
 
 /// The token that needs no detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +40,11 @@ impl AesCpu for Soft {
     }
 
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
-        Blocks::leave(block.enter().inv_mix_columns())
+        Blocks([block.enter().planes().inv_mix_columns().first()])
     }
 
     fn inv_last_round(block: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
-        Blocks::leave(block.enter().inv_shift_rows().inv_sub_bytes()) ^ key
+        Blocks([block.enter().planes().shift_rows(3).inv_sub_bytes().first()]) ^ key
     }
 }
 
@@ -271,40 +271,45 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
 }
 
 impl<const N: usize> Lanes<Soft> for Blocks<N> {
-    type State = Planes;
+    type State = State;
 
     #[inline(always)]
-    fn enter(self) -> Planes {
+    fn enter(self) -> State {
         if N == 1 {
-            return Planes::repeat(self.0[0]);
+            return State::repeat(self.0[0], 0);
         }
         let mut blocks = [[0; 2]; 4];
         blocks[..N].copy_from_slice(&self.0);
-        Planes::slice(blocks)
+        State::new(Planes::slice(blocks))
     }
 
     #[inline(always)]
-    fn leave(state: Planes) -> Self {
+    fn leave(state: State) -> Self {
         if N == 1 {
-            return Self([state.first(); N]);
+            return Self([state.planes().first(); N]);
         }
-        let blocks = state.unslice();
+        let blocks = state.planes().unslice();
         Self::from_blocks(|i| Blocks([blocks[i]]))
     }
 
     #[inline(always)]
-    fn round_key(key: Blocks<1>) -> Planes {
-        key.enter()
+    fn round_key(key: Blocks<1>, round: usize) -> State {
+        State::repeat(key.0[0], round)
     }
 
     #[inline(always)]
-    fn round(mut state: Planes, key: Planes) -> Planes {
+    fn round(mut state: State, key: State) -> State {
         state.round(&key, true);
         state
     }
 
     #[inline(always)]
-    fn last_round(mut state: Planes, key: Planes) -> Planes {
+    fn round_in_place(state: &mut State, key: &State) {
+        state.round(key, true);
+    }
+
+    #[inline(always)]
+    fn last_round(mut state: State, key: State) -> State {
         state.round(&key, false);
         state
     }
