@@ -41,7 +41,7 @@ impl DerefMut for Placed {
     }
 }
 
-fn repeat<T>(mut run: impl FnMut() -> T + 'static) -> Task {
+pub fn repeat<T>(mut run: impl FnMut() -> T + 'static) -> Task {
     Box::new(move |times| {
         for _ in 0..times {
             black_box(&run());
@@ -165,4 +165,13 @@ pub fn keyed_blake3(name: &'static str) -> Contestant {
         repeat(move || blake3::keyed_hash(&[7; 32], black_box(&data)))
     };
     Contestant { name, ops: &[Op::Mac], task: Box::new(task) }
+}
+
+/// A bare hash, which `update` feeds.
+pub fn hash<H: KeyInit + 'static, T: 'static>(update: fn(&mut H, &[u8]) -> T) -> Contestant {
+    let task = move |_, len| {
+        let (mut hash, data) = (H::new(&key::<H>()), Placed::new(len, 0));
+        repeat(move || update(black_box(&mut hash), &data))
+    };
+    Contestant { name: "hash", ops: &[Op::Mac], task: Box::new(task) }
 }

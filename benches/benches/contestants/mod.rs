@@ -4,7 +4,9 @@
 
 mod adapters;
 
-use adapters::{aws_lc, keyed_blake3, our_mac, ours, peer, peer_mac};
+#[allow(unused_imports, reason = "each bench uses a part")]
+pub use adapters::repeat;
+use adapters::{aws_lc, hash, keyed_blake3, our_mac, ours, peer, peer_mac};
 use aws_lc_rs::aead as lc;
 use mrae_primitives::Backend;
 
@@ -98,5 +100,18 @@ pub fn all(backend: Backend) -> Vec<Contestant> {
         ours::<mrae_mem_modes::Mrso6>("mrso6", backend),
         aws_lc("chacha20-poly1305 (aws-lc-rs)", &lc::CHACHA20_POLY1305),
         peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20-poly1305 (RustCrypto)"),
+    ]
+}
+
+/// The universal hashes on the detected back end, each with the modes that use it.
+pub fn hashes() -> [(&'static [&'static str], Contestant); 5] {
+    use mrae_primitives::universal_hash::UniversalHash;
+    use mrae_primitives::{Brw, Clhash, ClhashCompact, Ghash, Polyval};
+    [
+        (&["aes128-gcm-siv", "aes256-gcm-siv"], hash(Polyval::update_padded)),
+        (&["gcm-siv-1key", "gcm-siv-2key", "gcm-siv-3key"], hash(Ghash::update_padded)),
+        (&["aes128-riv", "aes256-riv", "aes128-clhash-siv"], hash(Clhash::update_padded)),
+        (&["aes128-riv-compact", "aes128-clhash-siv-compact"], hash(ClhashCompact::update_padded)),
+        (&["dct", "dct-tag32", "dct-psi3"], hash(|brw: &mut Brw, data| brw.hash(data, &[]))),
     ]
 }

@@ -1,13 +1,18 @@
 //! Prints ours beside the peers: `cargo bench --bench table -- [OPTIONS] [NAME...]`.
 
+mod between;
+mod chart;
 #[path = "../contestants/mod.rs"]
 mod contestants;
 mod report;
 mod timing;
 
+use std::error::Error;
 use std::process::ExitCode;
 
 use mrae_primitives::Backend;
+
+use crate::contestants::Contestant;
 
 const USAGE: &str = "\
 usage: cargo bench --bench table -- [OPTIONS] [NAME...]
@@ -16,51 +21,110 @@ Times the contestants whose names contain a NAME, or all of them.
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --targets        compare with benches/targets.csv";
+  --report NAME    speeds (default), targets, backends, cliffs, layouts, long, setup or streams
+  --write          put every report into docs/performance.md, and draw docs/speed.svg";
 
-fn run() -> Result<(), String> {
-    let mut backend = Backend::detect();
-    let mut sizes = report::SIZES.to_vec();
-    let (mut filters, mut command) = (Vec::new(), String::new());
+const REPORTS: [&str; 8] =
+    ["speeds", "targets", "backends", "cliffs", "layouts", "long", "setup", "streams"];
+
+struct Settings {
+    backend: Backend,
+    sizes: Vec<usize>,
+    filters: Vec<String>,
+}
+
+impl Settings {
+    fn field(&self, backend: Backend) -> Vec<Contestant> {
+        let mut field = contestants::all(backend);
+        field.retain(|entry| {
+            self.filters.is_empty() || self.filters.iter().any(|filter| entry.name.contains(filter))
+        });
+        field
+    }
+
+    fn report(&self, name: &str) -> Result<String, &'static str> {
+        let field = self.field(self.backend);
+        Ok(match name {
+            _ if field.is_empty() => return Err("no contestant has such a name"),
+            "speeds" => report::speeds(&field, &self.sizes),
+            "targets" => report::targets(&field),
+            "backends" => report::backends(&Vec::from_iter(
+                Backend::available().map(|backend| (backend, self.field(backend))),
+            )),
+            "cliffs" => between::cliffs(&field),
+            "layouts" => between::layouts(&field),
+            "long" => between::long_messages(&field),
+            "setup" => between::key_setup(&field),
+            "streams" => between::streams(),
+            _ => return Err(USAGE),
+        })
+    }
+
+    fn machine(&self) -> String {
+        format!("{}, back end {}", report::cpu_name(), self.backend)
+    }
+
+    /// Replaces what stands between `<!-- NAME -->` and `<!-- end -->` for each report.
+    fn write(&self) -> Result<(), Box<dyn Error>> {
+        let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+        let mut page = std::fs::read_to_string(docs.join("performance.md"))?;
+        for name in ["machine"].into_iter().chain(REPORTS) {
+            eprintln!("measuring: {name}");
+            let text = if name == "machine" { self.machine() + ".\n" } else { self.report(name)? };
+            let (before, rest) =
+                page.split_once(&format!("<!-- {name} -->")).ok_or("a marker is missing")?;
+            let (_, after) = rest.split_once("<!-- end -->").ok_or("a marker is missing")?;
+            page = format!("{before}<!-- {name} -->\n\n{text}\n<!-- end -->{after}");
+        }
+        std::fs::write(docs.join("performance.md"), page)?;
+        Ok(std::fs::write(
+            docs.join("speed.svg"),
+            chart::svg(&self.field(self.backend), &self.machine()),
+        )?)
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let mut settings =
+        Settings { backend: Backend::detect(), sizes: report::SIZES.to_vec(), filters: Vec::new() };
+    let (mut report, mut write) = (String::from("speeds"), false);
     let mut args = std::env::args().skip(1);
     while let Some(arg) = args.next() {
+        let mut value = || args.next().ok_or(USAGE);
         match arg.as_str() {
             "--bench" => {}
             "--backend" => {
-                let (name, known) =
-                    (args.next().unwrap_or_default(), Vec::from_iter(Backend::available()));
+                let (name, known) = (value()?, Vec::from_iter(Backend::available()));
                 let found = known.iter().find(|backend| backend.name() == name);
-                backend = *found.ok_or(format!("no back end `{name}`; this CPU has {known:?}"))?;
+                settings.backend =
+                    *found.ok_or(format!("no back end `{name}`; this CPU has {known:?}"))?;
             }
             "--sizes" => {
-                let list = args.next().unwrap_or_default();
-                sizes =
-                    list.split(',').map(str::parse).collect::<Result<_, _>>().map_err(|_| USAGE)?;
+                let sizes: Result<Vec<_>, _> = value()?.split(',').map(str::parse).collect();
+                settings.sizes = sizes
+                    .ok()
+                    .filter(|sizes| sizes.iter().all(|&len| len >= 16))
+                    .ok_or("sizes start at 16")?;
             }
-            "--targets" => command = arg,
+            "--report" => report = value()?,
+            "--write" => write = true,
             _ if arg.starts_with('-') => return Err(USAGE.into()),
-            _ => filters.push(arg),
+            _ => settings.filters.push(arg),
         }
     }
-    let mut field = contestants::all(backend);
-    field.retain(|entry| {
-        filters.is_empty() || filters.iter().any(|filter| entry.name.contains(filter))
-    });
-
-    println!("{}, back end {backend}\n", report::cpu_name());
-    match command.as_str() {
-        "--targets" => print!("{}", report::targets(&field)),
-        _ => print!("{}", report::Speeds::measure(&field, &sizes).table()),
+    if write {
+        return if settings.filters.is_empty() {
+            settings.write()
+        } else {
+            Err("--write takes no NAME".into())
+        };
     }
+    print!("{}\n\n{}", settings.machine(), settings.report(&report)?);
     Ok(())
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |message| {
-            eprintln!("{message}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::FAILURE
 }

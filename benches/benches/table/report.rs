@@ -1,7 +1,9 @@
 //! Measurements as Markdown tables.
 
+use mrae_primitives::Backend;
+
 use crate::contestants::{Contestant, Op};
-use crate::timing::{Cost, race};
+use crate::timing::{Cost, Effort, race};
 
 pub const SIZES: [usize; 6] = [32, 256, 1024, 4096, 16384, 1 << 20];
 
@@ -22,7 +24,8 @@ pub fn cpu_name() -> String {
 pub fn size_name(len: usize) -> String {
     match len.trailing_zeros() {
         10..20 => format!("{} KiB", len >> 10),
-        20..40 => format!("{} MiB", len >> 20),
+        20..30 => format!("{} MiB", len >> 20),
+        30..40 => format!("{} GiB", len >> 30),
         _ => format!("{len} B"),
     }
 }
@@ -48,58 +51,74 @@ pub fn markdown(rows: &[Vec<String>]) -> String {
 
 /// Times operations side by side, each on its number of bytes.
 pub fn costs<'a>(entries: impl IntoIterator<Item = (&'a Contestant, Op, usize)>) -> Vec<Cost> {
-    race(entries.into_iter().map(|(contestant, op, len)| (contestant.task)(op, len)).collect())
+    race(
+        entries.into_iter().map(|(contestant, op, len)| (contestant.task)(op, len)).collect(),
+        Effort::Full,
+    )
+}
+
+pub fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(String::from).to_vec()
 }
 
 /// The main operations of each contestant, at each size.
-pub struct Speeds<'a> {
-    pub entries: Vec<(&'a Contestant, Op)>,
-    pub columns: Vec<(usize, Vec<Cost>)>,
-}
-
-impl<'a> Speeds<'a> {
-    pub fn measure(field: &'a [Contestant], sizes: &[usize]) -> Self {
-        let entries: Vec<_> =
-            field.iter().flat_map(|entry| entry.ops.iter().map(move |&op| (entry, op))).collect();
-        let columns = sizes
-            .iter()
-            .map(|&len| (len, costs(entries.iter().map(|&(entry, op)| (entry, op, len)))))
-            .collect();
-        Self { entries, columns }
-    }
-
-    pub fn table(&self) -> String {
-        let head = ["Cycles per byte (GB/s)".into(), String::new()];
-        let mut rows = vec![
-            head.into_iter().chain(self.columns.iter().map(|(len, _)| size_name(*len))).collect(),
-        ];
-        for (i, (contestant, op)) in self.entries.iter().enumerate() {
-            let cells = self.columns.iter().map(|(len, costs)| {
-                let len = *len as f64;
-                format!(
-                    "{} ({})",
-                    figure(costs[i].cycles / len),
-                    figure(len / costs[i].seconds / 1e9)
-                )
-            });
-            rows.push(
-                [contestant.name.into(), op.name().into()].into_iter().chain(cells).collect(),
-            );
+pub fn speeds(field: &[Contestant], sizes: &[usize]) -> String {
+    let entries: Vec<_> =
+        field.iter().flat_map(|entry| entry.ops.iter().map(move |&op| (entry, op))).collect();
+    let mut rows = vec![row(["Cycles per byte (GB/s)", ""])];
+    rows.extend(entries.iter().map(|(entry, op)| row([entry.name, op.name()])));
+    for &len in sizes {
+        rows[0].push(size_name(len));
+        for (row, cost) in
+            rows[1..].iter_mut().zip(costs(entries.iter().map(|&(entry, op)| (entry, op, len))))
+        {
+            row.push(format!(
+                "{} ({})",
+                figure(cost.cycles / len as f64),
+                figure(len as f64 / cost.seconds / 1e9)
+            ));
         }
-        markdown(&rows)
     }
+    markdown(&rows)
 }
 
-/// The rows of `targets.csv` that the field covers.
+/// Our rows of `targets.csv`, on each back end.
+pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
+    let mut rows = vec![row(["Cycles per byte", "", "Size"])];
+    rows.extend(
+        target_lines(&fields[0].1)
+            .map(|(_, entry, op, len)| row([entry.name, op.name(), &size_name(len)])),
+    );
+    for (backend, field) in fields {
+        rows[0].push(backend.to_string());
+        let entries: Vec<_> =
+            target_lines(field).map(|(_, entry, op, len)| (entry, op, len)).collect();
+        for ((row, cost), (_, _, len)) in
+            rows[1..].iter_mut().zip(costs(entries.clone())).zip(entries)
+        {
+            row.push(figure(cost.cycles / len as f64));
+        }
+    }
+    markdown(&rows)
+}
+
+/// The lines of `targets.csv` that the field covers, each with what it measures.
+fn target_lines(
+    field: &[Contestant],
+) -> impl Iterator<Item = ([&'static str; 7], &Contestant, Op, usize)> {
+    include_str!("../../targets.csv").lines().skip(1).filter_map(|line| {
+        let line: [&str; 7] = Vec::from_iter(line.split(',')).try_into().expect("seven columns");
+        let ours = field.iter().find(|entry| entry.name == line[0])?;
+        let op = ours.ops.iter().find(|op| op.name() == line[1]).expect("a known operation");
+        Some((line, ours, *op, line[2].parse().expect("a size")))
+    })
+}
+
+/// Measurements beside their targets.
 pub fn targets(field: &[Contestant]) -> String {
     let find = |name: &str| field.iter().find(|entry| entry.name == name);
     let (mut lines, mut entries) = (Vec::new(), Vec::new());
-    for line in include_str!("../../targets.csv").lines().skip(1) {
-        let line: [&str; 7] = Vec::from_iter(line.split(',')).try_into().expect("seven columns");
-        let [name, op, len, peer, _, _, ratio] = line;
-        let Some(ours) = find(name) else { continue };
-        let op = *ours.ops.iter().find(|known| known.name() == op).expect("a known operation");
-        let len: usize = len.parse().expect("a size");
+    for (line @ [name, _, _, peer, _, _, ratio], ours, op, len) in target_lines(field) {
         if !ratio.is_empty() {
             let Some(peer) = find(&format!("{name} ({peer})")) else { continue };
             entries.push((peer, op, len));
@@ -110,7 +129,7 @@ pub fn targets(field: &[Contestant]) -> String {
 
     let mut costs = costs(entries).into_iter();
     let head = ["Algorithm", "", "Size", "Ours", "Peer", "Peer's figure", "Target", "Met"];
-    let mut rows = vec![head.map(String::from).to_vec()];
+    let mut rows = vec![row(head)];
     for ([name, op, _, peer, peer_figure, target, ratio], len) in lines {
         let mut next = || costs.next().expect("a cost for each entry").cycles / len as f64;
         let (ours, peer_figure, target, met) = if let Ok(least) = ratio.parse::<f64>() {

@@ -5,8 +5,31 @@ use std::time::Instant;
 
 use crate::contestants::Task;
 
-/// Long enough to dwarf reading the clock, short enough to fit between interruptions.
-const BATCH_SECONDS: f64 = 30e-6;
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Several hundred batches, unless they are so long that a few do.
+    Full,
+    /// Fewer and shorter ones, for thousands of tasks at once.
+    Sweep,
+}
+
+impl Effort {
+    /// Long enough to dwarf reading the clock, short enough to fit between interruptions.
+    fn batch_seconds(self) -> f64 {
+        match self {
+            Self::Full => 30e-6,
+            Self::Sweep => 4e-6,
+        }
+    }
+
+    /// A neighbour on the same core can be busy for seconds, so go on for a while in any case.
+    fn is_enough(self, rounds: usize, seconds: u64) -> bool {
+        match self {
+            Self::Full => rounds >= 400 && seconds >= 2 || rounds >= 10 && seconds >= 20,
+            Self::Sweep => rounds >= 3 && seconds >= 1,
+        }
+    }
+}
 
 /// The cost of one run of a task.
 #[derive(Clone, Copy, Debug)]
@@ -37,25 +60,20 @@ fn seconds(task: &mut Task, times: u64) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// Times batches of each task in turn: several hundred, unless they are so long that a few do.
-pub fn race(mut tasks: Vec<Task>) -> Vec<Cost> {
+/// Times batches of each task in turn.
+pub fn race(mut tasks: Vec<Task>, effort: Effort) -> Vec<Cost> {
     tasks.push(clock());
     let batch_size = |task: &mut Task| {
         let mut times = 1;
-        while seconds(task, times).min(seconds(task, times)) < BATCH_SECONDS {
+        while seconds(task, times).min(seconds(task, times)) < effort.batch_seconds() {
             times *= 2;
         }
         times
     };
     let sizes: Vec<u64> = tasks.iter_mut().map(batch_size).collect();
     let mut best = vec![f64::INFINITY; tasks.len()];
-    // A neighbour on the same core can be busy for seconds, so go on for a while in any case.
     let start = Instant::now();
-    for round in 0.. {
-        let elapsed = start.elapsed().as_secs();
-        if round >= 400 && elapsed >= 3 || round >= 10 && elapsed >= 20 {
-            break;
-        }
+    for _ in (0..).take_while(|&round| !effort.is_enough(round, start.elapsed().as_secs())) {
         for (i, task) in tasks.iter_mut().enumerate() {
             // Warms the caches, the predictors and the vector units.
             task(sizes[i].div_ceil(2));

@@ -47,14 +47,13 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         let [mut older, mut newest] = [key[0], key[lag - 1]];
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
             if (lag..KEYS).contains(&i) {
-                // With all four columns equal ShiftRows does nothing, so a last round is SubWord.
-                // That is several times faster than `aeskeygenassist`.
+
                 let (word, rcon) = match i % lag {
                     0 => (newest.shuffle(&ROTATED_LAST_WORD), RCON[i / lag - 1]),
                     _ => (newest.shuffle32([3; 4]), 0),
                 };
                 let rcon = cpu.block(u128::from(rcon) * (u128::MAX / 0xffff_ffff));
-                let word = C::One::leave(C::One::last_round(word.enter(), C::One::round_key(rcon, 1)));
+                let word = C::sub_word(word, rcon);
                 let pairs = older ^ older.shl64(32);
                 let next = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
                 next.store(&mut self.0[i]);

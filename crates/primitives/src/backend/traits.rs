@@ -54,6 +54,13 @@ pub trait AesCpu: Cpu<One: Lanes<Self>> {
     /// Moves them back.
     fn from_lanes(blocks: Self::BroadLanes) -> Self::Broad;
 
+    /// SubBytes on four equal columns, then XOR with `key`. ShiftRows does nothing to those, so it
+    /// is a last round, which is several times faster than `aeskeygenassist`.
+    #[inline(always)]
+    fn sub_word(columns: Self::One, key: Self::One) -> Self::One {
+        Self::One::leave(Self::One::last_round(columns.enter(), key.enter()))
+    }
+
     /// InvMixColumns.
     fn inv_mix(block: Self::One) -> Self::One;
     /// InvShiftRows and InvSubBytes, then XOR with `key`.

@@ -202,7 +202,7 @@ impl Planes {
     /// The circuit of Boyar and Peralta, "A new combinational logic minimization technique with
     /// applications to cryptology" (SEA 2010): inversion in a tower of fields, in 32 ANDs.
     #[inline(always)]
-    fn sub_bytes(self) -> Self {
+    pub(super) fn sub_bytes(self) -> Self {
         let [b0, b1, b2, b3, b4, b5, b6, b7] = self.0;
 
         // The two halves of the byte over GF(16), as the nine sums that Karatsuba multiplies.

@@ -39,6 +39,11 @@ impl AesCpu for Soft {
         blocks
     }
 
+    #[inline(never)]
+    fn sub_word(columns: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
+        Blocks([columns.enter().planes().sub_bytes().first()]) ^ key
+    }
+
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
         Blocks([block.enter().planes().inv_mix_columns().first()])
     }

@@ -1,0 +1,163 @@
+//! What lies between the rows of the main table: cliffs, associated data, long messages, key
+//! set-up and streams.
+
+use std::hint::black_box;
+use std::io::{Read, Write};
+
+use aead::inout::InOutBuf;
+use aead::{AeadInOut, KeyInit};
+use mrae::stream::{Reader, Writer};
+
+use crate::contestants::{Contestant, Op, Task, hashes, repeat};
+use crate::report::{costs, figure, markdown, row, size_name};
+use crate::timing::{Effort, race};
+
+fn our_ciphers(field: &[Contestant]) -> impl Iterator<Item = &Contestant> {
+    field.iter().filter(|entry| entry.is_ours() && entry.ops.contains(&Op::Seal))
+}
+
+/// For each cipher, the message of up to 2 KiB that costs the most beside a longer one.
+pub fn cliffs(field: &[Contestant]) -> String {
+    let mut rows = vec![row(["Worst excess over a longer message", "seal", "open"])];
+    for entry in our_ciphers(field) {
+        let shortest =
+            entry.name.parse::<mrae::Algorithm>().expect("a known name").min_message_len() as usize;
+        let [seal, open] = [Op::Seal, Op::Open].map(|op| {
+            let costs =
+                race((shortest..=2048).map(|len| (entry.task)(op, len)).collect(), Effort::Sweep);
+            let (mut cheapest, mut worst) = ((f64::INFINITY, 0), (0.0, 0, 0));
+            for (len, cost) in (shortest..2049).zip(costs).rev() {
+                if cost.cycles / cheapest.0 > worst.0 {
+                    worst = (cost.cycles / cheapest.0, len, cheapest.1);
+                }
+                if cost.cycles < cheapest.0 {
+                    cheapest = (cost.cycles, len);
+                }
+            }
+            format!("{:.0}% ({} B, {} B)", 100.0 * (worst.0 - 1.0), worst.1, worst.2)
+        });
+        rows.push(row([entry.name, &seal, &open]));
+    }
+    markdown(&rows)
+}
+
+/// Associated data beside the bare hash, and separate buffers beside one.
+pub fn layouts(field: &[Contestant]) -> String {
+    // The cost of a byte is the slope between these, so that fixed costs drop out.
+    const LENS: [usize; 2] = [1 << 13, 1 << 15];
+    let hashes = hashes();
+    let mut rows = vec![row([
+        "Cycles per byte",
+        "Associated data",
+        "Its hash alone",
+        "In place, 8 KiB",
+        "Two buffers",
+    ])];
+    for entry in our_ciphers(field) {
+        let mac = entry.name.replace("zae", "zmac").replace("-mixed", "384");
+        let hash =
+            hashes.iter().find(|(modes, _)| modes.contains(&entry.name)).map(|(_, hash)| hash);
+        let hash = hash.or(field.iter().find(|other| other.name == mac && other.ops == [Op::Mac]));
+        let mut entries = vec![(entry, Op::Seal, LENS[0]), (entry, Op::SealApart, LENS[0])];
+        entries.extend(LENS.map(|len| (entry, Op::Aad, len)));
+        entries.extend(hash.iter().flat_map(|&hash| LENS.map(|len| (hash, Op::Mac, len))));
+        let cycles: Vec<f64> = costs(entries).iter().map(|cost| cost.cycles).collect();
+        let slope = |i: usize| {
+            cycles
+                .get(i + 1)
+                .map_or("".into(), |long| figure((long - cycles[i]) / (LENS[1] - LENS[0]) as f64))
+        };
+        let [one, two] = [0, 1].map(|i| figure(cycles[i] / LENS[0] as f64));
+        rows.push(row([entry.name, &slope(2), &slope(4), &one, &two]));
+    }
+    markdown(&rows)
+}
+
+/// What memory allows: `reads` passes that only load, then one that also stores.
+fn memory(reads: usize, len: usize) -> Task {
+    let mut words = vec![1u64; len / 8];
+    repeat(move || {
+        let sum =
+            (0..reads).fold(1, |sum, _| black_box(&words).iter().fold(sum, |sum, word| sum ^ word));
+        words.iter_mut().for_each(|word| *word ^= sum);
+    })
+}
+
+/// Encryption from the first-level cache out to main memory.
+pub fn long_messages(field: &[Contestant]) -> String {
+    const LENS: [usize; 5] = [1 << 14, 1 << 20, 10 << 20, 64 << 20, 1 << 30];
+    const NAMES: [&str; 7] =
+        ["aes256-gcm-siv", "aes128-riv", "dct", "zae-deoxys256", "opp4", "mro6", "mrs4"];
+    let mut rows =
+        vec![["Cycles per byte, seal".into()].into_iter().chain(LENS.map(size_name)).collect()];
+    let mut add = |name: &str, task: &dyn Fn(usize) -> Task| {
+        let cells =
+            LENS.map(|len| figure(race(vec![task(len)], Effort::Sweep)[0].cycles / len as f64));
+        rows.push([name.into()].into_iter().chain(cells).collect());
+    };
+    for entry in field.iter().filter(|entry| NAMES.contains(&entry.name)) {
+        add(entry.name, &|len| (entry.task)(Op::Seal, len));
+    }
+    for (reads, name) in ["memory: rewrite", "memory: read, then rewrite"].into_iter().enumerate() {
+        add(name, &|len| memory(reads, len));
+    }
+    markdown(&rows)
+}
+
+pub fn key_setup(field: &[Contestant]) -> String {
+    let entries: Vec<_> =
+        field.iter().filter(|entry| entry.is_ours() || entry.name.contains("gcm-siv")).collect();
+    let costs = costs(entries.iter().map(|&entry| (entry, Op::KeySetup, 0)));
+    let rows =
+        entries.iter().zip(costs).map(|(entry, cost)| row([entry.name, &figure(cost.cycles)]));
+    markdown(&Vec::from_iter([row(["Key set-up", "Cycles"])].into_iter().chain(rows)))
+}
+
+/// Memory to memory with the defaults, beside the bare mode on the same data in 64 KiB messages.
+pub fn streams() -> String {
+    const CHUNK: usize = 1 << 16;
+    const LEN: usize = 16 << 20;
+    const KEY: [u8; 32] = [7; 32];
+    fn write(data: &[u8], output: &mut Vec<u8>) {
+        output.clear();
+        let mut writer = Writer::new(output, &KEY, b"").unwrap();
+        writer.write_all(data).and_then(|()| writer.finish()).unwrap();
+    }
+    let (cipher, nonce) = (mrae::gcm_siv::Aes256GcmSiv::new(&KEY.into()), Default::default());
+    let (data, mut stream, mut chunk) = (vec![1; LEN], Vec::new(), vec![1; CHUNK]);
+    write(&data, &mut stream);
+    let tag = cipher.encrypt_inout_detached(&nonce, b"", chunk[..].as_mut().into()).unwrap();
+
+    let bare = |input: Vec<u8>, open: bool| {
+        let (cipher, mut output) = (cipher.clone(), vec![1; LEN]);
+        repeat(move || {
+            for (input, output) in input.chunks(CHUNK).zip(output.chunks_mut(CHUNK)) {
+                let buf = InOutBuf::new(input, output).unwrap();
+                match open {
+                    true => cipher.decrypt_inout_detached(&nonce, b"", buf, &tag).unwrap(),
+                    false => _ = black_box(cipher.encrypt_inout_detached(&nonce, b"", buf)),
+                }
+            }
+        })
+    };
+    let (mut sealed, mut opened) = (stream.clone(), data.clone());
+    let tasks = vec![
+        bare(data.clone(), false),
+        repeat(move || write(&data, &mut sealed)),
+        bare(chunk.repeat(LEN / CHUNK), true),
+        repeat(move || {
+            Reader::new(&stream[..], &KEY, b"").unwrap().read_exact(&mut opened).unwrap()
+        }),
+    ];
+    let speeds: Vec<f64> =
+        race(tasks, Effort::Full).iter().map(|cost| LEN as f64 / cost.seconds / 1e9).collect();
+    let line = |name, i: usize| {
+        row([
+            name,
+            &figure(speeds[i]),
+            &figure(speeds[i + 1]),
+            &format!("{:.0}%", 100.0 * speeds[i + 1] / speeds[i]),
+        ])
+    };
+    markdown(&[row(["GB/s", "Bare mode", "Stream", "Share"]), line("Write", 0), line("Read", 2)])
+}
