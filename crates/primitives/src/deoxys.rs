@@ -87,7 +87,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
             let mut tk2 = if TWEAK == 1 { cpu.load(&key[key.len() - 16..]) } else { cpu.block(0) };
             let mut tk3 = if KEYS == 17 { cpu.load(key) } else { cpu.block(0) };
             for round in 0..KEYS {
-                let constant = u128::from(RCON[round]) * 0x0101_0101_0000_0000 | 0x0804_0201;
+                let constant = (u128::from(RCON[round]) * 0x0101_0101_0000_0000) | 0x0804_0201;
                 (tk2 ^ tk3 ^ cpu.block(constant)).store(&mut cipher.keys[round]);
                 tk2 = tk2.shuffle(&H[1]).map_bytes(&LFSR2[1]);
                 tk3 = tk3.shuffle(&H[1]).map_bytes(&LFSR3);

@@ -4,7 +4,7 @@ use super::tweakable::{aes_round, deoxys};
 use super::{Block, block, pad, xor, xor_stream};
 
 pub fn multiply(a: u128, b: u128) -> u128 {
-    (0..128).rev().fold(0, |sum, i| sum << 1 ^ (sum >> 127) * 0x87 ^ (b >> i & 1) * a)
+    (0..128).rev().fold(0, |sum, i| (sum << 1) ^ ((sum >> 127) * 0x87) ^ ((b >> i & 1) * a))
 }
 
 pub fn elements(bytes: &[u8]) -> Vec<u128> {

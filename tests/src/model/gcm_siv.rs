@@ -9,7 +9,7 @@ pub fn ghash(key: &[u8], data: &[u8]) -> Block {
             (y ^ u128::from_be_bytes(block(x)), u128::from_be_bytes(block(key)), 0);
         for bit in (0..128).rev() {
             product ^= (y >> bit & 1) * h;
-            h = h >> 1 ^ (h & 1) * (0xe1 << 120);
+            h = (h >> 1) ^ ((h & 1) * (0xe1 << 120));
         }
         product
     };
@@ -23,7 +23,7 @@ pub fn polyval(key: &[u8], data: &[u8]) -> Block {
         let (y, mut product) = (y ^ u128::from_le_bytes(block(x)), 0);
         for bit in 0..128 {
             product ^= (y >> bit & 1) * h;
-            product = product >> 1 ^ (product & 1) * (0xe1 << 120);
+            product = (product >> 1) ^ ((product & 1) * (0xe1 << 120));
         }
         product
     };

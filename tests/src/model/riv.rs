@@ -12,12 +12,12 @@ fn clmul(a: u64, b: u64) -> u128 {
 
 /// Modulo x^128 + x^2 + x.
 fn mul_mod_q(a: u128, b: u128) -> u128 {
-    (0..128).rev().fold(0, |sum, i| sum << 1 ^ (sum >> 127) * 0b110 ^ (b >> i & 1) * a)
+    (0..128).rev().fold(0, |sum, i| (sum << 1) ^ ((sum >> 127) * 0b110) ^ ((b >> i & 1) * a))
 }
 
 /// Modulo x^64 + x^4 + x^3 + x + 1.
 fn mod_p(z: u128) -> u64 {
-    (64..128).rev().fold(z, |z, i| z ^ (z >> i & 1) * ((1 << 64 | 27) << (i - 64))) as u64
+    (64..128).rev().fold(z, |z, i| z ^ ((z >> i & 1) * ((1 << 64 | 27) << (i - 64)))) as u64
 }
 
 pub fn clhash(key: &[u8], y: &[u8]) -> Block {

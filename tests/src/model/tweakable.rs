@@ -9,11 +9,12 @@ use super::{Block, block, xor};
 pub type Tbc = fn(&[u8], &[u8], Block) -> Block;
 
 fn times_two(x: u8) -> u8 {
-    x << 1 ^ (x >> 7) * 0x1b
+    (x << 1) ^ ((x >> 7) * 0x1b)
 }
 
 static SBOX: LazyLock<[u8; 256]> = LazyLock::new(|| {
-    let multiply = |a: u8, b: u8| (0..8).rev().fold(0, |sum, i| times_two(sum) ^ (b >> i & 1) * a);
+    let multiply =
+        |a: u8, b: u8| (0..8).rev().fold(0, |sum, i| times_two(sum) ^ ((b >> i & 1) * a));
     from_fn(|x| {
         let inverse = (0..=255).find(|&y| multiply(x as u8, y) == 1).unwrap_or(0);
         (0..5).fold(0x63, |sum, i| sum ^ inverse.rotate_left(i))

@@ -25,7 +25,7 @@ fn be(x: u128, len: usize) -> Vec<u8> {
 
 fn dbl(x: &[u8]) -> Block {
     let x = u128::from_be_bytes(block(x));
-    (x << 1 ^ (x >> 127) * 0x87).to_be_bytes()
+    ((x << 1) ^ ((x >> 127) * 0x87)).to_be_bytes()
 }
 
 fn whole(x: &[u8], b: usize) -> bool {

@@ -35,7 +35,7 @@ fn shift_rows(mut plane: u64, times: u32) -> u64 {
         [0, 0x00ff_00ff_0000_0000, 0x00ff_0000_00ff_0000, 0x0000_00ff_00ff_0000][times as usize];
     let moved = (plane ^ plane >> 8) & by_two;
     plane ^= moved ^ moved << 8;
-    if times % 2 == 0 {
+    if times.is_multiple_of(2) {
         return plane;
     }
     plane & 0x0000_ffff_0000_ffff
