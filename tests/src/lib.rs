@@ -25,3 +25,10 @@ pub fn backends() -> Vec<Backend> {
 }
 
 pub use registry::*;
+
+/// Compiles and runs the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/guide.md")]
+#[doc = include_str!("../../docs/migrating.md")]
+struct Manual;

@@ -2,7 +2,7 @@
 //! set-up and streams.
 
 use std::hint::black_box;
-use std::io::{Read, Write};
+use std::io::{BufRead, Read, Write};
 
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, KeyInit};
@@ -25,15 +25,26 @@ pub fn cliffs(field: &[Contestant]) -> String {
         let [seal, open] = [Op::Seal, Op::Open].map(|op| {
             let costs =
                 race((shortest..=2048).map(|len| (entry.task)(op, len)).collect(), Effort::Sweep);
-            let (mut cheapest, mut worst) = ((f64::INFINITY, 0), (0.0, 0, 0));
+            // The worst pair against each longer message, since one noisy figure can be in many.
+            let (mut cheapest, mut pairs) = ((f64::INFINITY, 0), Vec::<(f64, usize, usize)>::new());
             for (len, cost) in (shortest..2049).zip(costs).rev() {
-                if cost.cycles / cheapest.0 > worst.0 {
-                    worst = (cost.cycles / cheapest.0, len, cheapest.1);
-                }
+                pairs.push((cost.cycles / cheapest.0, len, cheapest.1));
                 if cost.cycles < cheapest.0 {
                     cheapest = (cost.cycles, len);
                 }
             }
+            pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut seen = std::collections::HashSet::new();
+            pairs.retain(|pair| pair.0 > 0.0 && seen.insert(pair.2));
+            pairs.truncate(24);
+            let tasks =
+                pairs.iter().flat_map(|pair| [pair.1, pair.2]).map(|len| (entry.task)(op, len));
+            let again = race(tasks.collect(), Effort::Full);
+            let ratios = again
+                .chunks(2)
+                .zip(pairs)
+                .map(|(costs, pair)| (costs[0].cycles / costs[1].cycles, pair.1, pair.2));
+            let worst = ratios.max_by(|a, b| a.0.total_cmp(&b.0)).expect("some pairs");
             format!("{:.0}% ({} B, {} B)", 100.0 * (worst.0 - 1.0), worst.1, worst.2)
         });
         rows.push(row([entry.name, &seal, &open]));
@@ -113,51 +124,87 @@ pub fn key_setup(field: &[Contestant]) -> String {
     markdown(&Vec::from_iter([row(["Key set-up", "Cycles"])].into_iter().chain(rows)))
 }
 
-/// Memory to memory with the defaults, beside the bare mode on the same data in 64 KiB messages.
+/// Streams with the defaults, beside the bare mode on the same data in messages of one chunk.
 pub fn streams() -> String {
     const CHUNK: usize = 1 << 16;
     const LEN: usize = 16 << 20;
     const KEY: [u8; 32] = [7; 32];
-    fn write(data: &[u8], output: &mut Vec<u8>) {
-        output.clear();
-        let mut writer = Writer::new(output, &KEY, b"").unwrap();
+    fn write(data: &[u8], sink: impl Write) {
+        let mut writer = Writer::new(sink, &KEY, b"").unwrap();
         writer.write_all(data).and_then(|()| writer.finish()).unwrap();
+    }
+    fn reader(stream: &[u8]) -> Reader<&[u8]> {
+        Reader::new(stream, &KEY, b"").unwrap()
     }
     let (cipher, nonce) = (mrae::gcm_siv::Aes256GcmSiv::new(&KEY.into()), Default::default());
     let (data, mut stream, mut chunk) = (vec![1; LEN], Vec::new(), vec![1; CHUNK]);
     write(&data, &mut stream);
     let tag = cipher.encrypt_inout_detached(&nonce, b"", chunk[..].as_mut().into()).unwrap();
 
-    let bare = |input: Vec<u8>, open: bool| {
-        let (cipher, mut output) = (cipher.clone(), vec![1; LEN]);
+    // Into `output_len` bytes, which are used again if they are too few. As everywhere, opening
+    // includes copying the ciphertext in.
+    let bare = |open: bool, output_len: usize| {
+        let (cipher, input, mut output) =
+            (cipher.clone(), chunk.repeat(LEN / CHUNK), vec![1; output_len]);
         repeat(move || {
-            for (input, output) in input.chunks(CHUNK).zip(output.chunks_mut(CHUNK)) {
-                let buf = InOutBuf::new(input, output).unwrap();
-                match open {
-                    true => cipher.decrypt_inout_detached(&nonce, b"", buf, &tag).unwrap(),
-                    false => _ = black_box(cipher.encrypt_inout_detached(&nonce, b"", buf)),
+            for (i, input) in input.chunks(CHUNK).enumerate() {
+                let output = &mut output[i * CHUNK % output_len..][..CHUNK];
+                if open {
+                    output.copy_from_slice(input);
+                    cipher.decrypt_inout_detached(&nonce, b"", output.into(), &tag).unwrap();
+                } else {
+                    black_box(
+                        cipher
+                            .encrypt_inout_detached(
+                                &nonce,
+                                b"",
+                                InOutBuf::new(input, output).unwrap(),
+                            )
+                            .unwrap(),
+                    );
                 }
             }
         })
     };
-    let (mut sealed, mut opened) = (stream.clone(), data.clone());
-    let tasks = vec![
-        bare(data.clone(), false),
-        repeat(move || write(&data, &mut sealed)),
-        bare(chunk.repeat(LEN / CHUNK), true),
-        repeat(move || {
-            Reader::new(&stream[..], &KEY, b"").unwrap().read_exact(&mut opened).unwrap()
-        }),
+    let (data_copy, stream_copy, mut sealed, mut opened) =
+        (data.clone(), stream.clone(), stream.clone(), data.clone());
+    let pairs = [
+        (
+            "`Write`, to a sink that keeps nothing",
+            bare(false, CHUNK),
+            repeat(move || write(&data, std::io::sink())),
+        ),
+        (
+            "`Write`, to memory",
+            bare(false, LEN),
+            repeat(move || write(&data_copy, &mut sealed[..])),
+        ),
+        (
+            "`BufRead`, chunk by chunk",
+            bare(true, CHUNK),
+            repeat(move || {
+                let mut reader = reader(&stream);
+                while let len @ 1.. = black_box(reader.fill_buf().unwrap()).len() {
+                    reader.consume(len);
+                }
+            }),
+        ),
+        (
+            "`Read`, to memory",
+            bare(true, LEN),
+            repeat(move || reader(&stream_copy).read_exact(&mut opened).unwrap()),
+        ),
     ];
-    let speeds: Vec<f64> =
-        race(tasks, Effort::Full).iter().map(|cost| LEN as f64 / cost.seconds / 1e9).collect();
-    let line = |name, i: usize| {
-        row([
+    let mut rows = vec![row(["GB/s", "Bare mode", "Stream", "Share"])];
+    for (name, bare, stream) in pairs {
+        let costs = race(vec![bare, stream], Effort::Full);
+        let [bare, stream] = [0, 1].map(|i| LEN as f64 / costs[i].seconds / 1e9);
+        rows.push(row([
             name,
-            &figure(speeds[i]),
-            &figure(speeds[i + 1]),
-            &format!("{:.0}%", 100.0 * speeds[i + 1] / speeds[i]),
-        ])
-    };
-    markdown(&[row(["GB/s", "Bare mode", "Stream", "Share"]), line("Write", 0), line("Read", 2)])
+            &figure(bare),
+            &figure(stream),
+            &format!("{:.0}%", 100.0 * stream / bare),
+        ]));
+    }
+    markdown(&rows)
 }

@@ -21,11 +21,11 @@ Times the contestants whose names contain a NAME, or all of them.
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --report NAME    speeds (default), targets, backends, cliffs, layouts, long, setup or streams
+  --report NAME    speeds (default), targets, papers, backends, cliffs, layouts, long, setup, streams
   --write          put every report into docs/performance.md, and draw docs/speed.svg";
 
-const REPORTS: [&str; 8] =
-    ["speeds", "targets", "backends", "cliffs", "layouts", "long", "setup", "streams"];
+const REPORTS: [&str; 9] =
+    ["speeds", "targets", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams"];
 
 struct Settings {
     backend: Backend,
@@ -51,6 +51,7 @@ impl Settings {
             "backends" => report::backends(&Vec::from_iter(
                 Backend::available().map(|backend| (backend, self.field(backend))),
             )),
+            "papers" => report::papers(&field),
             "cliffs" => between::cliffs(&field),
             "layouts" => between::layouts(&field),
             "long" => between::long_messages(&field),

@@ -86,13 +86,13 @@ pub fn speeds(field: &[Contestant], sizes: &[usize]) -> String {
 pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
     let mut rows = vec![row(["Cycles per byte", "", "Size"])];
     rows.extend(
-        target_lines(&fields[0].1)
+        lines::<7>(TARGETS, &fields[0].1)
             .map(|(_, entry, op, len)| row([entry.name, op.name(), &size_name(len)])),
     );
     for (backend, field) in fields {
         rows[0].push(backend.to_string());
         let entries: Vec<_> =
-            target_lines(field).map(|(_, entry, op, len)| (entry, op, len)).collect();
+            lines::<7>(TARGETS, field).map(|(_, entry, op, len)| (entry, op, len)).collect();
         for ((row, cost), (_, _, len)) in
             rows[1..].iter_mut().zip(costs(entries.clone())).zip(entries)
         {
@@ -102,12 +102,15 @@ pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
     markdown(&rows)
 }
 
-/// The lines of `targets.csv` that the field covers, each with what it measures.
-fn target_lines(
-    field: &[Contestant],
-) -> impl Iterator<Item = ([&'static str; 7], &Contestant, Op, usize)> {
-    include_str!("../../targets.csv").lines().skip(1).filter_map(|line| {
-        let line: [&str; 7] = Vec::from_iter(line.split(',')).try_into().expect("seven columns");
+const TARGETS: &str = include_str!("../../targets.csv");
+
+/// The lines of a CSV file that the field covers, each with what its first three columns name.
+fn lines<'a, const N: usize>(
+    csv: &'static str,
+    field: &'a [Contestant],
+) -> impl Iterator<Item = ([&'static str; N], &'a Contestant, Op, usize)> {
+    csv.lines().skip(1).filter_map(|line| {
+        let line: [&str; N] = Vec::from_iter(line.split(',')).try_into().expect("all columns");
         let ours = field.iter().find(|entry| entry.name == line[0])?;
         let op = ours.ops.iter().find(|op| op.name() == line[1]).expect("a known operation");
         Some((line, ours, *op, line[2].parse().expect("a size")))
@@ -117,20 +120,20 @@ fn target_lines(
 /// Measurements beside their targets.
 pub fn targets(field: &[Contestant]) -> String {
     let find = |name: &str| field.iter().find(|entry| entry.name == name);
-    let (mut lines, mut entries) = (Vec::new(), Vec::new());
-    for (line @ [name, _, _, peer, _, _, ratio], ours, op, len) in target_lines(field) {
+    let (mut covered, mut entries) = (Vec::new(), Vec::new());
+    for (line @ [name, _, _, peer, _, _, ratio], ours, op, len) in lines::<7>(TARGETS, field) {
         if !ratio.is_empty() {
             let Some(peer) = find(&format!("{name} ({peer})")) else { continue };
             entries.push((peer, op, len));
         }
         entries.push((ours, op, len));
-        lines.push((line, len));
+        covered.push((line, len));
     }
 
     let mut costs = costs(entries).into_iter();
     let head = ["Algorithm", "", "Size", "Ours", "Peer", "Peer's figure", "Target", "Met"];
     let mut rows = vec![row(head)];
-    for ([name, op, _, peer, peer_figure, target, ratio], len) in lines {
+    for ([name, op, _, peer, peer_figure, target, ratio], len) in covered {
         let mut next = || costs.next().expect("a cost for each entry").cycles / len as f64;
         let (ours, peer_figure, target, met) = if let Ok(least) = ratio.parse::<f64>() {
             let (theirs, ours) = (next(), next());
@@ -160,6 +163,17 @@ pub fn targets(field: &[Contestant]) -> String {
             target,
             met.into(),
         ]);
+    }
+    markdown(&rows)
+}
+
+/// Measurements beside the figures of `papers.csv`.
+pub fn papers(field: &[Contestant]) -> String {
+    let covered: Vec<_> = lines::<5>(include_str!("../../papers.csv"), field).collect();
+    let costs = costs(covered.iter().map(|&(_, ours, op, len)| (ours, op, len)));
+    let mut rows = vec![row(["Cycles per byte", "", "Size", "Ours", "Paper", "Paper's CPU"])];
+    for (([name, op, _, paper, cpu], _, _, len), cost) in covered.into_iter().zip(costs) {
+        rows.push(row([name, op, &size_name(len), &figure(cost.cycles / len as f64), paper, cpu]));
     }
     markdown(&rows)
 }

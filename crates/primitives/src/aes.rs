@@ -8,7 +8,7 @@ use cipher::{BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
 use crate::adapters::Blocks;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::block_cipher::{Cipher, Counter};
-use crate::keystream::{self, Absorb, Buf, Keystream};
+use crate::keystream::{self, Absorb, BATCH, Buf, Keystream};
 use crate::secret::Secret;
 use crate::{Block, impl_keyed, unroll};
 
@@ -62,13 +62,46 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         });
     }
 
+    /// The keys in the form that the rounds take. Entry 0 is idle: that key is added before.
     #[inline(always)]
-    fn load<C: AesCpu, V: Lanes<C>>(&self, cpu: C) -> Rounds<C, V, KEYS> {
-        let mut rest = [V::round_key(cpu.load(&self.0[1]), 1); KEYS];
-        for i in 2..KEYS {
-            rest[i] = V::round_key(cpu.load(&self.0[i]), i);
+    fn load<C: AesCpu, V: Lanes<C>>(&self, cpu: C) -> [V::State; KEYS] {
+        let mut keys = [V::round_key(cpu.load(&self.0[1]), 1); KEYS];
+        for round in 2..KEYS {
+            keys[round] = V::round_key(cpu.load(&self.0[round]), round);
         }
-        Rounds { first: V::splat(cpu.load(&self.0[0])), rest }
+        keys
+    }
+
+    /// Encrypts `N` registers side by side, and calls `between(0..8)` after the first rounds.
+    #[inline(always)]
+    fn rounds<C: AesCpu, V: Lanes<C>, const N: usize>(
+        &self,
+        keys: &[V::State; KEYS],
+        mut blocks: [V; N],
+        mut between: impl FnMut(usize),
+    ) -> [V; N] {
+        let first = V::splat(blocks[0].cpu().load(&self.0[0]));
+        let mut states = [keys[0]; N];
+        for i in 0..N {
+            states[i] = (blocks[i] ^ first).enter();
+        }
+        unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
+            if round < KEYS - 1 {
+                for state in &mut states {
+                    V::round_in_place(state, &keys[round]);
+                    if N > 1 {
+                        *state = V::pin_state(*state);
+                    }
+                }
+            }
+            if round <= BATCH {
+                between(round - 1);
+            }
+        });
+        for i in 0..N {
+            blocks[i] = V::leave(V::last_round(states[i], keys[KEYS - 1]));
+        }
+        blocks
     }
 
     /// Counter mode from the counter block `first`.
@@ -83,57 +116,13 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         cpu.enter(
             #[inline(always)]
             || {
-                let rounds = self.load::<C, C::Wide>(cpu);
+                let keys = self.load::<C, C::Wide>(cpu);
                 for piece in blocks.chunks_mut(C::Wide::BYTES) {
-                    let [output] = rounds.encrypt([C::Wide::load_partial(cpu, piece)], |_| ());
+                    let [output] = self.rounds(&keys, [C::Wide::load_partial(cpu, piece)], |_| ());
                     output.store_partial(piece);
                 }
             },
         );
-    }
-}
-
-/// Round keys in registers.
-struct Rounds<C: AesCpu, V: Lanes<C>, const KEYS: usize> {
-    first: V,
-    /// Indexed by round, so entry 0 is idle.
-    rest: [V::State; KEYS],
-}
-
-impl<C: AesCpu, V: Lanes<C>, const KEYS: usize> Rounds<C, V, KEYS> {
-    #[inline(always)]
-    fn encrypt<const N: usize>(
-        &self,
-        mut blocks: [V; N],
-        mut between: impl FnMut(usize),
-    ) -> [V; N] {
-        let mut states = [self.rest[1]; N];
-        for i in 0..N {
-            states[i] = (blocks[i] ^ self.first).enter();
-        }
-        unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
-            self.round(&mut states, step + 1);
-            between(step);
-        });
-        unroll!(round in [9, 10, 11, 12, 13] {
-            if round < KEYS - 1 {
-                self.round(&mut states, round);
-            }
-        });
-        for i in 0..N {
-            blocks[i] = V::leave(V::last_round(states[i], self.rest[KEYS - 1]));
-        }
-        blocks
-    }
-
-    #[inline(always)]
-    fn round<const N: usize>(&self, states: &mut [V::State; N], round: usize) {
-        for i in 0..N {
-            V::round_in_place(&mut states[i], &self.rest[round]);
-            if N > 1 {
-                states[i] = V::pin_state(states[i]);
-            }
-        }
     }
 }
 
@@ -145,26 +134,27 @@ struct Ctr<'a, C: AesCpu, K, const KEYS: usize> {
 }
 
 impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KEYS> {
-    type Keys<V: Lanes<C>> = (Rounds<C, V, KEYS>, V);
+    type Keys<V: Lanes<C>> = [V::State; KEYS];
 
     #[inline(always)]
     fn keys<V: Lanes<C>>(self) -> Self::Keys<V> {
-        (self.keys.load(self.first.cpu()), V::splat(self.first))
+        self.keys.load::<C, V>(self.first.cpu())
     }
 
     #[inline(always)]
     fn blocks<V: Lanes<C>, const N: usize>(
-        (rounds, first): &Self::Keys<V>,
+        self,
+        keys: &Self::Keys<V>,
         index: u64,
         between: impl FnMut(usize),
     ) -> [V; N] {
-        let cpu = first.cpu();
-        let mut counters = [K::advance(*first, V::constant(cpu, index.into())); N];
+        let cpu = self.first.cpu();
+        let mut counters = [K::advance(V::splat(self.first), V::constant(cpu, index.into())); N];
         for i in 0..N {
             let offsets = V::indices(cpu) | V::constant(cpu, (i * V::BLOCKS) as u128);
             counters[i] = K::advance(counters[i], offsets);
         }
-        rounds.encrypt(counters, between)
+        self.keys.rounds(keys, counters, between)
     }
 }
 
@@ -179,16 +169,16 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
             return bytes.map(|block| cpu.load(&block));
         }
         if N == 1 {
-            return self.load::<C, C::One>(cpu).encrypt(blocks, |_| ());
+            return self.rounds(&self.load::<C, C::One>(cpu), blocks, |_| ());
         }
-        let rounds = self.load::<C, C::Wide>(cpu);
+        let keys = self.load::<C, C::Wide>(cpu);
         for register in 0..N.div_ceil(C::Wide::BLOCKS) {
             let at = register * C::Wide::BLOCKS;
             let input = C::Wide::from_blocks(
                 #[inline(always)]
                 |i| blocks[(at + i) % N],
             );
-            let [output] = rounds.encrypt([input], |_| ());
+            let [output] = self.rounds(&keys, [input], |_| ());
             for i in 0..C::Wide::BLOCKS.min(N - at) {
                 blocks[at + i] = output.block(i);
             }

@@ -253,13 +253,14 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
 
     #[inline(always)]
     fn blocks<V: Lanes<C>, const N: usize>(
+        self,
         keys: &[V; KEYS],
         index: u64,
         mut between: impl FnMut(usize),
     ) -> [V; N] {
         // The count is in TK1, which is only permuted. Within an aligned batch adding is XORing,
         // so a round key is one value for the batch XOR a constant for the register.
-        let cpu = keys[0].cpu();
+        let cpu = self.cpu;
         let counts = V::constant(cpu, index.into()).add64(V::indices(cpu));
 
         let mut states = [keys[0].enter(); N];

@@ -26,6 +26,7 @@ pub trait Keystream<C: AesCpu>: Copy {
     /// `N` registers of keystream from block `index` on. If `N` is [`BATCH`], `index` is a multiple
     /// of the number of blocks made. Calls `between(0..BATCH)`, spread over the rounds.
     fn blocks<V: Lanes<C>, const N: usize>(
+        self,
         keys: &Self::Keys<V>,
         index: u64,
         between: impl FnMut(usize),
@@ -58,7 +59,7 @@ pub trait Absorb<C: AesCpu> {
 #[inline(always)]
 pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, index: u64, buf: Buf<'_>) {
     if C::PIPELINED && buf.len() <= SHORT {
-        apply_singly::<C, K, C::One>(&stream.keys(), index, buf);
+        apply_singly::<C, K, C::One>(stream, &stream.keys(), index, buf);
     } else {
         apply_long(cpu, stream, index, buf);
     }
@@ -78,13 +79,13 @@ fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut
                 if C::PIPELINED && buf.len() >= unaligned + 16 * blocks {
                     while unaligned == 0 && buf.len() >= 16 * blocks {
                         let (batch, rest) = buf.split_at(16 * blocks);
-                        xor_batch::<C>(K::blocks(&keys, index, |_| ()), batch);
+                        xor_batch::<C>(stream.blocks(&keys, index, |_| ()), batch);
                         (buf, index) = (rest, index.wrapping_add(blocks as u64));
                     }
                     singly = if unaligned == 0 { buf.len() } else { unaligned };
                 }
                 let (head, rest) = buf.split_at(singly);
-                apply_singly::<C, K, C::Wide>(&keys, index, head);
+                apply_singly::<C, K, C::Wide>(stream, &keys, index, head);
                 (buf, index) = (rest, index.wrapping_add(singly as u64 / 16));
             }
         },
@@ -94,13 +95,14 @@ fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut
 /// One register at a time. The iterations are independent, so the CPU overlaps them.
 #[inline(always)]
 fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
+    stream: K,
     keys: &K::Keys<V>,
     mut index: u64,
     mut buf: Buf<'_>,
 ) {
     while !buf.is_empty() {
-        let [stream] = K::blocks::<V, 1>(keys, index, |_| ());
-        xor_register(stream, buf.reborrow());
+        let [blocks] = stream.blocks::<V, 1>(keys, index, |_| ());
+        xor_register(blocks, buf.reborrow());
         if buf.len() <= V::BYTES {
             return;
         }
@@ -167,7 +169,7 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
             while middle.len().saturating_sub(ahead) >= batch {
                 let (mut written, rest) = middle.reborrow().split_at(ahead);
                 let (written, next) = (&written.get_out()[..batch], rest.split_at(batch).0);
-                let blocks = K::blocks(
+                let blocks = stream.blocks(
                     &keys,
                     index,
                     #[inline(always)]

@@ -20,6 +20,7 @@ macro_rules! comb_product {
 }
 
 #[cfg(target_pointer_width = "64")]
+#[inline(never)]
 pub(super) fn product(a: u64, b: u64) -> u128 {
     // A full comb has 16 bits, one too many, so the low four bits of `a` go apart. Spread over
     // four combs they make no carry at all.
@@ -32,6 +33,7 @@ pub(super) fn product(a: u64, b: u64) -> u128 {
 
 /// Karatsuba over 32-bit halves, so that no multiplication becomes a library call.
 #[cfg(not(target_pointer_width = "64"))]
+#[inline(never)]
 pub(super) fn product(a: u64, b: u64) -> u128 {
     fn half(a: u64, b: u64) -> u128 {
         u128::from(comb_product!(a as u32, b as u32, u32 => u64))
