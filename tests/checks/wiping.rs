@@ -13,8 +13,8 @@ use crate::memory::Memory;
 /// How many bytes depend on the key, and how many of those outlast the drop.
 fn scan<T>(make: impl Fn(&[u8]) -> T) -> (usize, usize) {
     let memory = Memory::open();
-    let [first, second] = [0x35u8, 0xa7].map(|seed| {
-        let key: Vec<u8> = (0..1200usize).map(|i| (i as u8).wrapping_mul(seed) ^ seed).collect();
+    let [first, second] = [0x35u8, 0xca].map(|seed| {
+        let key: Vec<u8> = (0..1200usize).map(|i| (i as u8).wrapping_mul(73) ^ seed).collect();
         let mut slot = black_box(vec![make(&key)]);
         let address = slot.as_ptr().expose_provenance();
         let [mut before, mut after] = [(); 2].map(|()| vec![0; size_of::<T>()]);
@@ -24,6 +24,7 @@ fn scan<T>(make: impl Fn(&[u8]) -> T) -> (usize, usize) {
         black_box(slot);
         (before, after)
     });
+    // Padding counts too: it holds stale stack, which may well be key material.
     let secret: Vec<_> = (0..size_of::<T>()).filter(|&i| first.0[i] != second.0[i]).collect();
     (secret.len(), secret.iter().filter(|&&i| first.1[i] != 0 || second.1[i] != 0).count())
 }

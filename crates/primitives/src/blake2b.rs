@@ -37,20 +37,20 @@ pub trait SerialJob {
 /// The permutation with some number of rounds.
 #[derive(Clone, Copy, Debug)]
 pub struct Blake2b {
-    rounds: u8,
+    rounds: usize,
     backend: Backend,
 }
 
 impl Blake2b {
     /// The round count is a value, so that all counts share one copy of the code.
     pub fn new(rounds: u8, backend: Backend) -> Self {
-        Self { rounds, backend }
+        Self { rounds: rounds.into(), backend }
     }
 }
 
 impl Permutes for Blake2b {
     fn rounds(&self) -> u8 {
-        self.rounds
+        self.rounds as u8
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N],
 }
 
 #[inline(always)]
-fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: u8, inverse: bool) {
+fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool) {
     const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
     const DIAGONALS: [[usize; 4]; 4] =
         [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
@@ -154,7 +154,7 @@ fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V>
 
 /// Row 1 is the last that `G` writes and the first it reads, so the other three move instead.
 #[inline(always)]
-fn permute_rows<C: Cpu, V: Vector<C>>(rows: &mut [Words<V>; 4], rounds: u8, inverse: bool) {
+fn permute_rows<C: Cpu, V: Vector<C>>(rows: &mut [Words<V>; 4], rounds: usize, inverse: bool) {
     const ROWS: [[usize; 4]; 1] = [[0, 1, 2, 3]];
     for _ in 0..rounds {
         if !inverse {

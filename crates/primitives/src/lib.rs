@@ -53,7 +53,7 @@ pub mod internal {
     pub use crate::polyval::Powers;
     pub use crate::secret::{Secret, wipe};
     pub use crate::skinny::Skinny;
-    pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
+    pub use crate::tweakable::{Batched, Job, LONGEST_BLOCK, Tweak, TweakCounter, Tweakable};
 }
 
 /// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.

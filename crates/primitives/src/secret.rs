@@ -20,9 +20,12 @@ impl<T: Blank, const N: usize> Blank for [T; N] {
     const BLANK: Self = [T::BLANK; N];
 }
 
-/// Holds secrets, and is aligned for vector loads.
+/// Holds secrets.
+///
+/// A keyed type must have no padding: a move fills that with whatever was on the stack, often key
+/// material, and nothing can wipe it. So each of its fields is a whole number of machine words.
 #[derive(Clone)]
-#[repr(align(16))]
+#[cfg_attr(target_pointer_width = "64", repr(align(8)))]
 pub struct Secret<T: Blank>(pub T);
 
 impl<T: Blank> Secret<T> {

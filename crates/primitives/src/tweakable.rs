@@ -13,15 +13,15 @@ use crate::secret::{Blank, Secret};
 /// A tweak of one or two blocks. A cipher with the shorter kind ignores the second.
 pub type Tweak<T> = [T; 2];
 
-/// The longest block of ZMAC, whose buffer each cipher sizes.
-pub(crate) const LONGEST_BLOCK: usize = 47;
+/// Room for the longest block of ZMAC, whose buffer each cipher sizes.
+pub const LONGEST_BLOCK: usize = 48;
 
 /// A keyed tweakable cipher with 16-byte blocks.
 pub trait Tweakable {
     /// Blocks in a tweak: 1 or 2.
     const TWEAK_BLOCKS: usize;
 
-    /// Room for as many 47-byte blocks as are worth collecting for one call: a multiple of four.
+    /// Room for as many blocks of ZMAC as are worth collecting for one call: a multiple of four.
     type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
 
     /// Runs `job` on the cipher's back end.

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use mrae_primitives::internal::{
-    Batched, Cpu, Job, Secret, Tweak, TweakCounter, Tweakable, Vector,
+    Batched, Cpu, Job, LONGEST_BLOCK, Secret, Tweak, TweakCounter, Tweakable, Vector,
 };
 
 use crate::Block;
@@ -21,6 +21,7 @@ pub(crate) mod domain {
 
 /// Each mode has its own tweaks, so that one key in two of them does no harm.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 pub(crate) enum Family {
     Zmac = 0x00,
     Zae = 0x10,
@@ -75,6 +76,13 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+#[repr(usize)]
+enum Input {
+    None,
+    Some,
+}
+
 /// A message under way.
 #[derive(Clone)]
 pub(crate) struct ZmacState<T: Tweakable> {
@@ -82,14 +90,18 @@ pub(crate) struct ZmacState<T: Tweakable> {
     /// Input that waits for a full batch, then zeros.
     buffer: Secret<T::Buffer>,
     buffered: usize,
-    empty: bool,
+    since_pad: Input,
 }
 
 impl<T: Tweakable> ZmacState<T> {
     #[inline(always)]
     pub(crate) fn new<K>(key: &ZmacKey<T, K>) -> Self {
-        let mut state =
-            Self { chain: Chain::BLANK, buffer: Secret::BLANK, buffered: 0, empty: true };
+        let mut state = Self {
+            chain: Chain::BLANK,
+            buffer: Secret::BLANK,
+            buffered: 0,
+            since_pad: Input::None,
+        };
         *state.chain.masks = *key.masks;
         state
     }
@@ -99,19 +111,19 @@ impl<T: Tweakable> ZmacState<T> {
     pub(crate) fn reset<K>(&mut self, key: &ZmacKey<T, K>) {
         (*self.chain.masks, *self.chain.u, *self.chain.v) = (*key.masks, [0; 16], [[0; 16]; 2]);
         self.buffer.0.as_mut().fill(0);
-        (self.buffered, self.empty) = (0, true);
+        (self.buffered, self.since_pad) = (0, Input::None);
     }
 
     #[inline(always)]
     fn batch_len<K: Variant>() -> usize {
-        size_of::<T::Buffer>() / 47 * K::block_len(T::TWEAK_BLOCKS)
+        size_of::<T::Buffer>() / LONGEST_BLOCK * K::block_len(T::TWEAK_BLOCKS)
     }
 
     #[inline]
     pub(crate) fn update<K: Variant>(&mut self, key: &ZmacKey<T, K>, mut data: &[u8]) {
         let (batch, block) = (Self::batch_len::<K>(), K::block_len(T::TWEAK_BLOCKS));
-        self.empty &= data.is_empty();
         while !data.is_empty() {
+            self.since_pad = Input::Some;
             self.make_room(key);
             let len = if self.buffered == 0 && data.len() >= batch {
                 let len = data.len() / batch * batch;
@@ -147,13 +159,13 @@ impl<T: Tweakable> ZmacState<T> {
     #[inline]
     pub(crate) fn pad<K: Variant>(&mut self, key: &ZmacKey<T, K>) -> bool {
         let block = K::block_len(T::TWEAK_BLOCKS);
-        let padded = self.empty || !self.buffered.is_multiple_of(block);
+        let padded = self.since_pad == Input::None || !self.buffered.is_multiple_of(block);
         if padded {
             self.make_room(key);
             self.buffer.0.as_mut()[self.buffered] = 0x80;
             self.buffered = (self.buffered + 1).next_multiple_of(block);
         }
-        self.empty = true;
+        self.since_pad = Input::None;
         padded
     }
 

@@ -16,8 +16,7 @@ tokens!($ with_words, WordToken from word_token: Neon, Soft);
 pub(crate) const WIDEST: usize = 1;
 
 /// Vector additions take two cycles here, so single BLAKE2b blocks stay in plain registers.
-const NEON: Backend =
-    Backend { aes: AesToken::Soft(Soft), words: WordToken::Neon(Neon(())), rows: false };
+const NEON: Backend = Backend { words: WordToken::Neon(Neon(())), rows: false, ..Backend::SOFT };
 
 pub(super) const BACKENDS: &[Candidate] = &[
     ("armv8-aes", || Some(Backend { aes: AesToken::Armv8(Armv8::detect()?), ..NEON })),

@@ -54,11 +54,17 @@ pub struct Backend {
     words: WordToken,
     /// Whether one BLAKE2b block is quicker in vector registers than in plain ones.
     rows: bool,
+    /// Makes a whole word, so that keys have no padding.
+    filler: [u8; 8 - size_of::<(AesToken, WordToken, bool)>()],
 }
 
 impl Backend {
-    const SOFT: Self =
-        Self { aes: AesToken::Soft(Soft), words: WordToken::Soft(Soft), rows: false };
+    const SOFT: Self = Self {
+        aes: AesToken::Soft(Soft),
+        words: WordToken::Soft(Soft),
+        rows: false,
+        filler: [0; _],
+    };
 
     /// The fastest back end that this CPU has, which is the one that new keys use.
     #[inline]

@@ -1,5 +1,8 @@
 //! Tells Valgrind which bytes are secret. It then reports each branch and address that depends on
-//! them, as it would for uninitialised memory. Without `--cfg mrae_valgrind` this does nothing.
+//! them, as it would for uninitialised memory.
+//!
+//! Outside Valgrind a mark costs a few cycles, so it is always compiled in, and the code that is
+//! checked is the code that ships.
 
 /// Marks `bytes` as secret.
 #[inline(always)]
@@ -13,12 +16,12 @@ pub fn mark_public(bytes: &mut [u8]) {
     request(2, bytes);
 }
 
-#[cfg(not(mrae_valgrind))]
+#[cfg(not(all(target_arch = "x86_64", target_os = "linux", not(miri))))]
 #[inline(always)]
 fn request(_: u64, _: &mut [u8]) {}
 
 /// A client request to Memcheck, in the x86-64 convention.
-#[cfg(mrae_valgrind)]
+#[cfg(all(target_arch = "x86_64", target_os = "linux", not(miri)))]
 #[inline(always)]
 fn request(number: u64, bytes: &mut [u8]) {
     let arguments = [0x4d43_0000 + number, bytes.as_mut_ptr() as u64, bytes.len() as u64, 0, 0, 0];

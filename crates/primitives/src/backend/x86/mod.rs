@@ -23,7 +23,7 @@ macro_rules! backends {
     ($($name:literal: $aes:ident + $words:ident,)+) => {
         pub(super) const BACKENDS: &[Candidate] = &[$(($name, || {
             let aes = AesToken::$aes($aes::detect()?);
-            Some(Backend { aes, words: WordToken::$words($words::detect()?), rows: prefers_rows() })
+            Some(Backend { aes, words: WordToken::$words($words::detect()?), rows: prefers_rows(), ..Backend::SOFT })
         })),+];
     };
 }
