@@ -50,10 +50,16 @@ fn failure(stream: &[u8]) -> (Error, usize) {
             match reader.read(&mut buffer) {
                 Ok(0) => panic!("the stream opened"),
                 Ok(len) => plaintext.extend(&buffer[..len]),
-                error => break (cause(error), buffer.iter().all(|&byte| byte == 0)),
+                error => {
+                    break (
+                        cause(error),
+                        !buffer.starts_with(&message(plaintext.len() + 8)[plaintext.len()..]),
+                    );
+                }
             }
         };
-        assert!(error.1 && plaintext == message(plaintext.len()));
+        assert!(error.1, "unverified plaintext was left in the buffer");
+        assert!(plaintext == message(plaintext.len()));
         assert_eq!(
             [cause(reader.read(&mut [0; 2000])), cause(reader.fill_buf())],
             [Error::Poisoned; 2]

@@ -22,7 +22,7 @@ Times the contestants whose names contain a NAME, or all of them.
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
   --report NAME    speeds (default), targets, papers, backends, cliffs, layouts, long, setup, streams
-  --write          put every report into docs/performance.md, and draw docs/speed.svg";
+  --write          put that report into docs/performance.md; or all, and draw docs/speed.svg";
 
 const REPORTS: [&str; 9] =
     ["speeds", "targets", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams"];
@@ -66,10 +66,13 @@ impl Settings {
     }
 
     /// Replaces what stands between `<!-- NAME -->` and `<!-- end -->` for each report.
-    fn write(&self) -> Result<(), Box<dyn Error>> {
+    fn write(&self, only: Option<&str>) -> Result<(), Box<dyn Error>> {
         let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
         let mut page = std::fs::read_to_string(docs.join("performance.md"))?;
-        for name in ["machine"].into_iter().chain(REPORTS) {
+        for name in ["machine"]
+            .into_iter()
+            .chain(REPORTS.into_iter().filter(|&name| only.is_none_or(|only| only == name)))
+        {
             eprintln!("measuring: {name}");
             let text = if name == "machine" { self.machine() + ".\n" } else { self.report(name)? };
             let (before, rest) =
@@ -78,17 +81,20 @@ impl Settings {
             page = format!("{before}<!-- {name} -->\n\n{text}\n<!-- end -->{after}");
         }
         std::fs::write(docs.join("performance.md"), page)?;
-        Ok(std::fs::write(
-            docs.join("speed.svg"),
-            chart::svg(&self.field(self.backend), &self.machine()),
-        )?)
+        if only.is_none() {
+            std::fs::write(
+                docs.join("speed.svg"),
+                chart::svg(&self.field(self.backend), &self.machine()),
+            )?;
+        }
+        Ok(())
     }
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
     let mut settings =
         Settings { backend: Backend::detect(), sizes: report::SIZES.to_vec(), filters: Vec::new() };
-    let (mut report, mut write) = (String::from("speeds"), false);
+    let (mut report, mut write) = (None, false);
     let mut args = std::env::args().skip(1);
     while let Some(arg) = args.next() {
         let mut value = || args.next().ok_or(USAGE);
@@ -107,7 +113,7 @@ fn run() -> Result<(), Box<dyn Error>> {
                     .filter(|sizes| sizes.iter().all(|&len| len >= 16))
                     .ok_or("sizes start at 16")?;
             }
-            "--report" => report = value()?,
+            "--report" => report = Some(value()?),
             "--write" => write = true,
             _ if arg.starts_with('-') => return Err(USAGE.into()),
             _ => settings.filters.push(arg),
@@ -115,12 +121,12 @@ fn run() -> Result<(), Box<dyn Error>> {
     }
     if write {
         return if settings.filters.is_empty() {
-            settings.write()
+            settings.write(report.as_deref())
         } else {
             Err("--write takes no NAME".into())
         };
     }
-    print!("{}\n\n{}", settings.machine(), settings.report(&report)?);
+    print!("{}\n\n{}", settings.machine(), settings.report(report.as_deref().unwrap_or("speeds"))?);
     Ok(())
 }
 

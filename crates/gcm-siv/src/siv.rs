@@ -163,7 +163,8 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
 
     #[inline(always)]
     fn counter<C: AesCpu>(tag: C::One) -> C::One {
-        // Pinned, the masks stay two operands of one three-way instruction where there is one.
-        tag & tag.cpu().block(F::COUNTER_BITS).pin() | tag.cpu().block(F::SEPARATOR).pin()
+        // As a pinned XOR, the separator can join the first round key while the tag is being made.
+        tag & tag.cpu().block(F::COUNTER_BITS & !F::SEPARATOR).pin()
+            ^ tag.cpu().block(F::SEPARATOR).pin()
     }
 }

@@ -160,7 +160,7 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KE
 
 impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
     #[inline(always)]
-    fn encrypt_all<const N: usize>(&self, mut blocks: [C::One; N]) -> [C::One; N] {
+    fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N] {
         let cpu = blocks[0].cpu();
         if !C::PIPELINED {
             // One copy of the code, and one of the sliced round keys on the stack at a time.
@@ -168,22 +168,8 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
             self.encrypt_blocks(cpu, bytes.as_flattened_mut());
             return bytes.map(|block| cpu.load(&block));
         }
-        if N == 1 {
-            return self.rounds(&self.load::<C, C::One>(cpu), blocks, |_| ());
-        }
-        let keys = self.load::<C, C::Wide>(cpu);
-        for register in 0..N.div_ceil(C::Wide::BLOCKS) {
-            let at = register * C::Wide::BLOCKS;
-            let input = C::Wide::from_blocks(
-                #[inline(always)]
-                |i| blocks[(at + i) % N],
-            );
-            let [output] = self.rounds(&keys, [input], |_| ());
-            for i in 0..C::Wide::BLOCKS.min(N - at) {
-                blocks[at + i] = output.block(i);
-            }
-        }
-        blocks
+        // Narrow registers: gathering so few blocks into a wide one takes longer than it saves.
+        self.rounds(&self.load::<C, C::One>(cpu), blocks, |_| ())
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
 use super::{Error, header};
-use crate::cipher::apart;
 
 /// Decrypts a stream, and hands out each chunk only after it verifies.
 ///
@@ -84,21 +83,40 @@ impl<R: Read> Reader<R> {
         step(self).inspect(|_| self.failed = false)
     }
 
-    /// Decrypts the next chunk. If it fits into `direct` and is not the last, it goes there and
-    /// its length is returned.
-    fn next_chunk(&mut self, direct: &mut [u8]) -> io::Result<usize> {
+    /// Decrypts the next chunk into the buffer, which has its first `have` bytes already.
+    fn finish_chunk(&mut self, have: usize) -> io::Result<()> {
         let (start, full) = (self.held.end, self.chunks.len);
-        let read = fill(&mut self.source, &mut self.buffer)?;
+        let read = have + fill(&mut self.source, &mut self.buffer[have..])?;
         self.consumed += read as u64;
         let len = read.checked_sub(self.chunks.tag_len).ok_or(Error::Truncated)?;
         let (body, tag) = self.buffer[..read].split_at_mut(len);
-        let (buf, handed_out) = match direct.get_mut(..len).filter(|_| len == full) {
-            Some(output) => (apart(body, output), len),
-            None => (body.into(), 0),
-        };
-        self.chunks.open(start / full as u64, buf, tag)?;
-        (self.held, self.ended) = (start + handed_out as u64..start + len as u64, len < full);
-        Ok(handed_out)
+        self.chunks.open(start / full as u64, body.into(), tag)?;
+        (self.held, self.ended) = (start..start + len as u64, len < full);
+        Ok(())
+    }
+
+    fn next_chunk(&mut self) -> io::Result<()> {
+        self.finish_chunk(0)
+    }
+
+    /// Reads and decrypts the next chunk within `output`, which has its size, to save a copy.
+    /// Tells whether it did; the last chunk goes to the buffer instead.
+    fn next_chunk_into(&mut self, output: &mut [u8]) -> io::Result<bool> {
+        let mut have = fill(&mut self.source, output)?;
+        if have == output.len() {
+            have += fill(&mut self.source, &mut self.buffer[have..])?;
+        }
+        if have < self.buffer.len() {
+            let len = have.min(output.len());
+            self.buffer[..len].copy_from_slice(&output[..len]);
+            return self.finish_chunk(have).map(|()| false);
+        }
+        self.consumed += have as u64;
+        let (index, end) =
+            (self.held.end / output.len() as u64, self.held.end + output.len() as u64);
+        self.chunks.open(index, output.into(), &self.buffer[self.chunks.len..])?;
+        (self.held, self.position) = (end..end, end);
+        Ok(true)
     }
 }
 
@@ -106,7 +124,7 @@ impl<R: Read> BufRead for Reader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         self.guarded(|reader| {
             while reader.position >= reader.held.end && !reader.ended {
-                reader.next_chunk(&mut [])?;
+                reader.next_chunk()?;
             }
             Ok(())
         })?;
@@ -121,12 +139,12 @@ impl<R: Read> BufRead for Reader<R> {
 
 impl<R: Read> Read for Reader<R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        if self.position == self.held.end && !self.ended && output.len() >= self.chunks.len {
-            let len = self.guarded(|reader| reader.next_chunk(output))?;
-            if len > 0 {
-                self.position += len as u64;
-                return Ok(len);
-            }
+        if self.position == self.held.end
+            && !self.ended
+            && let Some(output) = output.get_mut(..self.chunks.len)
+            && self.guarded(|reader| reader.next_chunk_into(output))?
+        {
+            return Ok(output.len());
         }
         let len = self.fill_buf()?.read(output)?;
         self.consume(len);
@@ -148,10 +166,10 @@ impl<R: Read + Seek> Reader<R> {
         self.source.seek(SeekFrom::Start(origin + index * stride))?;
         (self.consumed, self.held, self.ended) =
             (index * stride, index * full..index * full, false);
-        self.next_chunk(&mut [])?;
+        self.next_chunk()?;
         // The source may have grown since it was measured.
         while position >= self.held.end && !self.ended {
-            self.next_chunk(&mut [])?;
+            self.next_chunk()?;
         }
         Ok(())
     }
