@@ -22,7 +22,7 @@ fn detection_agrees_with_the_standard_library() {
     let avx512 = has!("avx512f") && has!("avx512vl") && has!("avx512bw");
     let vaes = aes && has!("avx2") && has!("vaes") && has!("vpclmulqdq");
     let expected = [
-        ("vaes512", vaes && avx512 && has!("gfni")),
+        ("vaes512", vaes && avx512),
         ("vaes256", vaes),
         ("avx512", aes && avx512),
         ("avx2", aes && has!("avx2")),

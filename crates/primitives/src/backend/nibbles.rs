@@ -10,33 +10,20 @@ pub struct NibbleMap {
     pub(super) tables: [Block; 2],
     /// For the soft one: entry `m` is the coefficient of the product of the bits set in `m`.
     pub(super) coefficients: [Block; 2],
-    /// For GFNI, if the function is linear.
-    pub(super) matrix: Option<u64>,
 }
 
 impl NibbleMap {
     /// From the function's values. Meant for constants: it panics if they lack the form above.
     pub const fn new(values: &[u8; 256]) -> Self {
         let mut tables = [[0; 16]; 2];
-        let (mut matrix, mut linear) = (0, values[0] == 0);
         let mut x = 0;
         while x < 256 {
             assert!(values[x] == values[x & 15] ^ values[x & 0xf0] ^ values[0]);
             tables[0][x % 16] = values[x % 16];
             tables[1][x / 16] = values[x & 0xf0] ^ values[0];
-            let lowest_bit = x & x.wrapping_neg();
-            linear &= values[x] == values[lowest_bit] ^ values[x ^ lowest_bit];
-            if x < 64 {
-                let (output, input) = (7 - x / 8, x % 8);
-                matrix |= ((values[1 << input] >> output & 1) as u64) << x;
-            }
             x += 1;
         }
-        Self {
-            tables,
-            coefficients: [normal_form(tables[0]), normal_form(tables[1])],
-            matrix: if linear { Some(matrix) } else { None },
-        }
+        Self { tables, coefficients: [normal_form(tables[0]), normal_form(tables[1])] }
     }
 }
 

@@ -122,7 +122,7 @@ token!(AesNi: "ssse3" "aes" "pclmulqdq");
 token!(AesAvx2: "ssse3" "aes" "pclmulqdq" "avx2");
 token!(AesAvx512: "ssse3" "aes" "pclmulqdq" "avx2" "avx512f" "avx512vl" "avx512bw");
 token!(Vaes256: "ssse3" "aes" "pclmulqdq" "avx2" "vaes" "vpclmulqdq");
-token!(Vaes512: "ssse3" "aes" "pclmulqdq" "avx2" "vaes" "vpclmulqdq" "avx512f" "avx512vl" "avx512bw" "gfni");
+token!(Vaes512: "ssse3" "aes" "pclmulqdq" "avx2" "vaes" "vpclmulqdq" "avx512f" "avx512vl" "avx512bw");
 
 macro_rules! aes_cpu {
     ($name:ident: $two:ty, $wide:ty) => {

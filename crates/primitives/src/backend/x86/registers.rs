@@ -34,7 +34,7 @@ macro_rules! register {
     (
         $name:ident($raw:ty, $class:ident, $blocks:literal) needs $feature:tt,
         $xor:ident $and:ident $or:ident $add32:ident $add64:ident $sub64:ident $shl:ident $shr:ident
-        $sar:ident $zip_low:ident $zip_high:ident $shuffle:ident $affine:ident
+        $sar:ident $zip_low:ident $zip_high:ident $shuffle:ident
         $masked_load:ident $masked_store:ident;
         $($blockwise:item)+
     ) => {
@@ -158,11 +158,6 @@ macro_rules! register {
             #[inline(always)]
             fn map_bytes(self, map: &NibbleMap) -> Self {
                 let cpu = self.1;
-                if let (true, Some(matrix)) = (const { has::<C>("gfni") }, map.matrix) {
-                    let matrix = Self::constant(cpu, u128::from(matrix) * (1 << 64 | 1));
-                    // SAFETY: the token has GFNI, and `constant` needed the register's own feature.
-                    return Self(unsafe { $affine::<0>(self.0, matrix.0) }, cpu);
-                }
                 let nibble = Self::constant(cpu, u128::MAX / 17);
                 Self::splat(cpu.load(&map.tables[0])).look_up(self & nibble)
                     ^ Self::splat(cpu.load(&map.tables[1])).look_up(self.shr64(4) & nibble)
@@ -189,7 +184,7 @@ register! {
     Xmm(__m128i, xmm_reg, 1) needs "ssse3",
     _mm_xor_si128 _mm_and_si128 _mm_or_si128 _mm_add_epi32 _mm_add_epi64 _mm_sub_epi64
     _mm_sll_epi64 _mm_srl_epi64 _mm_srai_epi32 _mm_unpacklo_epi64 _mm_unpackhi_epi64
-    _mm_shuffle_epi8 _mm_gf2p8affine_epi64_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
+    _mm_shuffle_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
 
     #[inline(always)]
     fn from_blocks(mut block: impl FnMut(usize) -> Self) -> Self {
@@ -206,7 +201,7 @@ register! {
     Ymm(__m256i, ymm_reg, 2) needs "avx2",
     _mm256_xor_si256 _mm256_and_si256 _mm256_or_si256 _mm256_add_epi32 _mm256_add_epi64
     _mm256_sub_epi64 _mm256_sll_epi64 _mm256_srl_epi64 _mm256_srai_epi32 _mm256_unpacklo_epi64
-    _mm256_unpackhi_epi64 _mm256_shuffle_epi8 _mm256_gf2p8affine_epi64_epi8
+    _mm256_unpackhi_epi64 _mm256_shuffle_epi8
     _mm256_maskz_loadu_epi8 _mm256_mask_storeu_epi8;
 
     #[inline(always)]
@@ -229,7 +224,7 @@ register! {
     Zmm(__m512i, zmm_reg, 4) needs "avx512bw",
     _mm512_xor_si512 _mm512_and_si512 _mm512_or_si512 _mm512_add_epi32 _mm512_add_epi64
     _mm512_sub_epi64 _mm512_sll_epi64 _mm512_srl_epi64 _mm512_srai_epi32 _mm512_unpacklo_epi64
-    _mm512_unpackhi_epi64 _mm512_shuffle_epi8 _mm512_gf2p8affine_epi64_epi8
+    _mm512_unpackhi_epi64 _mm512_shuffle_epi8
     _mm512_maskz_loadu_epi8 _mm512_mask_storeu_epi8;
 
     #[inline(always)]
