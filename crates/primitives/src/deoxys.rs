@@ -141,6 +141,18 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         output
     }
 
+    /// In software the rounds are long, so all callers share one copy of them.
+    #[inline(always)]
+    fn encrypt_register<C: AesCpu>(&self, cpu: C, input: (Tweak<C::Broad>, C::Broad)) -> C::Broad {
+        if C::PIPELINED {
+            return self.encrypt_registers(cpu, [input])[0];
+        }
+        cpu.enter(
+            #[inline(always)]
+            || self.encrypt_registers(cpu, [input])[0],
+        )
+    }
+
     /// Encrypts one block under a tweak of 16 or 32 bytes.
     pub fn encrypt(&self, tweak: &[u8], block: &mut Block) {
         with_aes!(self.backend, |cpu| self.encrypt_on(cpu, tweak, block));
@@ -223,7 +235,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> Batched<C, C::Broad>
             i += 2;
         }
         for i in i..registers {
-            output(i, self.encrypt_registers(cpu, [input(i)])[0]);
+            output(i, self.encrypt_register(cpu, input(i)));
         }
     }
 }
@@ -308,7 +320,8 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
     /// The round key of register `i` of a batch, from that of the first.
     #[inline(always)]
     fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
-        key ^ V::constant(key.cpu(), (i * V::BLOCKS) as u128).shuffle(&Self::PLACES[round % 8])
+        let count = key.cpu().block((i * V::BLOCKS) as u128);
+        key ^ V::splat(count.shuffle(&Self::PLACES[round % 8]))
     }
 }
 

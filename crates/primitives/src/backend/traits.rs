@@ -122,7 +122,7 @@ pub trait Vector<C: Cpu>:
     fn zip_low(self, other: Self) -> Self;
     /// The high 64-bit word of `self`, then that of `other`.
     fn zip_high(self, other: Self) -> Self;
-    /// Byte `i` becomes byte `order[i]`, or zero where that is `0x80`. The order is public.
+    /// Byte `i` becomes byte `order[i]`, or zero where that is from `0x80` up. The order is public.
     fn shuffle(self, order: &Block) -> Self;
     /// Applies a function to every byte.
     fn map_bytes(self, map: &NibbleMap) -> Self;
@@ -207,16 +207,15 @@ pub trait Vector<C: Cpu>:
         bytes
     }
 
-    /// 32-bit word `i` becomes word `order[i]`, or zero where that is above 3.
+    /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
     #[inline(always)]
     fn shuffle32(self, order: [u8; 4]) -> Self {
-        let mut bytes = [0x80; 16];
-        for i in 0..16 {
-            if order[i / 4] < 4 {
-                bytes[i] = 4 * order[i / 4] + i as u8 % 4;
-            }
-        }
-        self.shuffle(&bytes)
+        let mut bytes = 0;
+        crate::unroll!(i in [0, 1, 2, 3] {
+            let first = if order[i] < 4 { 4 * order[i] } else { 0x80 };
+            bytes |= (u128::from(first) * 0x0101_0101 + 0x0302_0100) << (32 * i);
+        });
+        self.shuffle(&bytes.to_le_bytes())
     }
 
     /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
@@ -225,16 +224,13 @@ pub trait Vector<C: Cpu>:
         self.shuffle(order)
     }
 
-    /// In each 32-bit word, byte `i` becomes byte `order[i]`, or zero where that is above 3.
+    /// In each 32-bit word, byte `i` becomes byte `order[i]`, or zero where that is 4.
     #[inline(always)]
     fn shuffle_in32(self, order: [u8; 4]) -> Self {
-        let mut bytes = [0x80; 16];
-        for i in 0..16 {
-            if order[i % 4] < 4 {
-                bytes[i] = order[i % 4] + i as u8 / 4 * 4;
-            }
-        }
-        self.shuffle_within_words(&bytes)
+        let first = u32::from_le_bytes(order);
+        let words = u128::from(first | (first & 0x0404_0404) << 5) * (u128::MAX / 0xffff_ffff);
+        let bytes = words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000;
+        self.shuffle_within_words(&bytes.to_le_bytes())
     }
 
     /// `word` in every 32 bits.
@@ -252,11 +248,8 @@ pub trait Vector<C: Cpu>:
         if bits == 32 {
             return self.shuffle32([1, 0, 3, 2]);
         }
-        let mut order = [0; 16];
-        for i in 0..16 {
-            order[i] = (i / 8 * 8 + (i + bits as usize / 8) % 8) as u8;
-        }
-        self.shuffle_within_words(&order)
+        let low = u128::from(0x0706_0504_0302_0100_u64.rotate_right(bits));
+        self.shuffle_within_words(&(low | (low + 0x0808_0808_0808_0808) << 64).to_le_bytes())
     }
 
     /// The even blocks of `self` and then of `other`; and likewise the odd ones.

@@ -203,11 +203,16 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     #[inline(always)]
     fn shuffle(mut self, order: &Block) -> Self {
         for block in &mut self.0 {
-            let (old, mut new) = (join(*block).to_le_bytes(), [0; 16]);
-            for i in 0..16 {
-                new[i] = old.get(usize::from(order[i])).copied().unwrap_or(0);
+            let ([low, high], mut new) = (*block, 0);
+            for (i, &from) in order.iter().enumerate() {
+                let word = match from {
+                    0..8 => low,
+                    8..16 => high,
+                    _ => 0,
+                };
+                new |= u128::from((word >> (from % 8 * 8)) as u8) << (8 * i);
             }
-            *block = split(u128::from_le_bytes(new));
+            *block = split(new);
         }
         self
     }
