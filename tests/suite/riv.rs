@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use aead::consts::U16;
-use mrae_primitives::internal::{Cpu, RoundKeys, WithBackend, Xor, apply_keystream};
+use mrae_primitives::internal::{Cpu, RoundKeys, WithBackend, Xor, apply_long};
 use mrae_primitives::universal_hash::{Reset, UniversalHash};
 use mrae_primitives::{Aes128, Aes256, Clhash, ClhashCompact, with_aes};
 use mrae_riv::{Aes128Riv, Aes128RivCompact, Aes256Riv, HashThenEncrypt, Riv, Verdict};
@@ -175,7 +175,7 @@ fn counter_has_the_known_answers() {
             let index = case["i"].as_u64().unwrap();
             with_aes!(backend, |cpu| {
                 let ctr = cipher.keystream::<_, Xor>(cpu, cpu.load(&first));
-                apply_keystream(cpu, ctr, index & !63, stream[..].as_mut().into());
+                apply_long(cpu, ctr, index & !63, stream[..].as_mut().into(), None);
             });
             assert_eq!(
                 stream[index as usize % 64 * 16..][..16],

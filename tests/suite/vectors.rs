@@ -1,14 +1,18 @@
 //! The end-to-end known answers, against the product and against the models.
 
+use std::sync::LazyLock;
+
 use mrae_tests::{Aead, Mac, backends};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::support::{Case, json, list, number, unhex};
 
-fn answers(name: &str) -> Value {
-    let families = [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem")];
-    families.iter().find_map(|family| family.get(name)).expect("known answers").clone()
+fn answers(name: &str) -> &'static Value {
+    static FAMILIES: LazyLock<[Value; 5]> = LazyLock::new(|| {
+        [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem")]
+    });
+    FAMILIES.iter().find_map(|family| family.get(name)).expect("known answers")
 }
 
 /// Checks `run` against the answers for `name`, given the lengths of key and nonce.

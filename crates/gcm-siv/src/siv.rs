@@ -38,36 +38,26 @@ pub(crate) trait Hash<C: AesCpu> {
     fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One;
 
     /// Runs counter mode over `buf`, and hashes its output as the message.
-    #[inline(always)]
     fn decrypt_and_hash<K: Counter>(
         &self,
         cipher: &impl Cipher<C>,
         counter: C::One,
         aad: &[u8],
-        buf: Buf<'_>,
+        mut buf: Buf<'_>,
         lengths: C::One,
     ) -> C::One {
-        two_passes::<C, K>(self, cipher, counter, aad, buf, lengths)
+        cipher.ctr::<K>(counter.cpu(), counter, buf.reborrow());
+        self.hash(aad, buf.get_out(), lengths)
     }
-}
-
-#[inline(always)]
-fn two_passes<C: AesCpu, K: Counter>(
-    hash: &(impl Hash<C> + ?Sized),
-    cipher: &impl Cipher<C>,
-    counter: C::One,
-    aad: &[u8],
-    mut buf: Buf<'_>,
-    lengths: C::One,
-) -> C::One {
-    cipher.ctr::<K>(counter.cpu(), counter, buf.reborrow());
-    hash.hash(aad, buf.get_out(), lengths)
 }
 
 impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
     #[inline(always)]
     fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One {
-        Powers::hash::<C>(self, aad, message, lengths)
+        let mut hasher = self.start::<C>(Self::blocks(aad.len(), message.len()), lengths);
+        hasher.update(aad);
+        hasher.update(message);
+        hasher.finish()
     }
 
     #[inline(always)]
@@ -79,13 +69,10 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
         buf: Buf<'_>,
         lengths: C::One,
     ) -> C::One {
-        if !self.can_interleave::<C>(buf.len()) {
-            return two_passes::<C, K>(self, cipher, counter, aad, buf, lengths);
-        }
-        let mut hasher = self.start(counter.cpu());
+        let mut hasher = self.start(Self::blocks(aad.len(), buf.len()), lengths);
         hasher.update(aad);
         cipher.ctr_and_absorb::<K>(counter.cpu(), counter, buf, &mut hasher);
-        hasher.finish(lengths)
+        hasher.finish()
     }
 }
 

@@ -132,9 +132,21 @@ impl<W: Copy> SlicedMasks<W> {
         }
     }
 
-    /// Writes the mask in `lane`.
+    /// Applies beta in the lanes where `chosen` is all ones. The masks cannot advance after that.
     #[inline(always)]
-    pub(crate) fn finish<C: Cpu>(mut self, cpu: C, lane: usize, mask: &mut Block)
+    pub(crate) fn apply_beta<C: Cpu>(&mut self, chosen: W)
+    where
+        W: Word<C>,
+    {
+        let beyond = feedback(self.0[0], self.0[5]);
+        for j in 0..16 {
+            self.0[j] = self.0[j] ^ chosen.and(if j < 15 { self.0[j + 1] } else { beyond });
+        }
+    }
+
+    /// Writes the mask of block `index`, which is in this batch.
+    #[inline(always)]
+    pub(crate) fn write<C: Cpu>(&self, index: usize, mask: &mut Block)
     where
         W: Word<C>,
     {
@@ -143,7 +155,14 @@ impl<W: Copy> SlicedMasks<W> {
         for j in 0..16 / W::LANES {
             self.0[j * W::LANES].store(&mut stream[j * W::BYTES..]);
         }
-        mask.copy_from_slice(&stream[8 * (lane % W::LANES)..][..BLOCK]);
+        mask.copy_from_slice(&stream[8 * (index % W::LANES)..][..BLOCK]);
+    }
+
+    #[inline(always)]
+    pub(crate) fn wipe<C: Cpu>(mut self, cpu: C)
+    where
+        W: Word<C>,
+    {
         wipe(&mut self.0, W::splat(cpu, 0));
     }
 }

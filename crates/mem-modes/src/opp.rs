@@ -3,7 +3,7 @@
 use mrae_primitives::internal::{Buf, Permutes, equal, settle};
 
 use crate::key::Keyed;
-use crate::mask::{BETA, BETA_TWICE, GAMMA, step, stepped};
+use crate::mask::{BETA, BETA_TWICE, GAMMA, stepped};
 use crate::words::{truncate, xor, xor_keystream, xor_padded};
 use crate::{BLOCK, Nonce, State, Tag, serial, sliced};
 
@@ -12,7 +12,7 @@ pub(crate) struct Mode<P>(pub(crate) Keyed<P>);
 
 impl<P: Permutes> Mode<P> {
     /// Encrypts or decrypts `buf`, and gives the tag.
-    fn crypt<const DECRYPT: bool>(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    fn crypt<const DECRYPT: bool>(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
         let p = &self.0.permutation;
         let mut aad_mask = State::BLANK;
         self.0.offset_mask(nonce, &mut aad_mask);
@@ -28,14 +28,11 @@ impl<P: Permutes> Mode<P> {
             xor(&mut *auth, &*block);
         }
 
-        let mut checksum = State::BLANK;
+        let (mut checksum, mut z) = (State::BLANK, State::BLANK);
+        sliced::crypt::<DECRYPT>(p, &mut mask, buf.reborrow(), &mut checksum, &mut z);
         let whole = buf.len() / BLOCK * BLOCK;
-        let (whole, mut short) = buf.split_at(whole);
-        sliced::crypt::<DECRYPT>(p, &mut mask, whole, &mut checksum);
+        let mut short = buf.split_at(whole).1;
         if !short.is_empty() {
-            step::<BETA>(&mut mask);
-            let mut z = State::BLANK;
-            serial::masked::<false>(p, &mask, &mut z);
             if !DECRYPT {
                 xor_padded(&mut checksum, short.get_in(), 1);
             }

@@ -1,13 +1,11 @@
 //! Independent calls of the masked permutation, as many at once as a register has lanes.
+//! A lone block is quicker by itself than as a batch.
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
 
-use crate::mask::{ALPHA, SlicedMasks, step};
+use crate::mask::{ALPHA, BETA, SlicedMasks, step};
 use crate::words::{xor, xor_keystream};
 use crate::{BLOCK, Block, State, Tag, serial};
-
-/// Up to this many blocks are quicker one by one than as a batch.
-const FEW: usize = 2;
 
 /// The number of each lane.
 const LANE_NUMBERS: [[u8; 8]; 8] = {
@@ -18,6 +16,13 @@ const LANE_NUMBERS: [[u8; 8]; 8] = {
     }
     numbers
 };
+
+/// All ones from lane `first` on, and zeros before.
+#[inline(always)]
+fn lanes_from<C: Cpu, W: Word<C>>(cpu: C, first: usize) -> W {
+    const EDGE: [[u8; 64]; 2] = [[0; 64], [0xff; 64]];
+    W::load(cpu, &EDGE.as_flattened()[64 - 8 * first..])
+}
 
 /// Between slices, and rows in which register `i` holds part `i / LANES` of block `i % LANES`.
 #[inline(always)]
@@ -75,10 +80,10 @@ pub(crate) fn sum(
     last: Option<&Block>,
     sum: &mut Block,
 ) {
-    if pieces.len() + usize::from(last.is_some()) > FEW {
+    if pieces.len() + usize::from(last.is_some()) > 1 {
         return permutation.sliced(Sum { mask, pieces, last, sum });
     }
-    for piece in pieces.iter().chain(last) {
+    if let Some(piece) = pieces.first().or(last) {
         let mut block = State::BLANK;
         xor(&mut *block, piece);
         serial::masked::<false>(permutation, mask, &mut block);
@@ -97,7 +102,6 @@ struct Sum<'a> {
 impl SlicedJob for Sum<'_> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
-        const LIVE: [[u8; 64]; 2] = [[0xff; 64], [0; 64]];
         let count = self.pieces.len() + usize::from(self.last.is_some());
         let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
         let mut sums = [W::splat(cpu, 0); 16];
@@ -114,39 +118,53 @@ impl SlicedJob for Sum<'_> {
             if count - first >= W::LANES {
                 masks.advance();
             } else {
-                let live = W::load(cpu, &LIVE.as_flattened()[64 - 8 * (count - first)..]);
+                let idle = lanes_from(cpu, count - first);
                 for j in 0..16 {
-                    batch[j] = batch[j].and(live);
+                    batch[j] = batch[j] ^ batch[j].and(idle);
                 }
             }
             add(&mut sums, &batch);
             first += W::LANES;
         }
-        masks.finish(cpu, count, self.mask);
+        masks.write(count, self.mask);
+        masks.wipe(cpu);
         transpose(&mut sums);
         each_lane!(lane { add_row(cpu, &sums, lane, self.sum) });
     }
 }
 
 /// Replaces each whole piece by `E(mask, piece)` or by the inverse, stepping the mask by alpha, and
-/// XORs the plaintext into `checksum`.
+/// XORs the plaintext into `checksum`. If a short piece follows, it steps the mask by beta and
+/// makes the blank `keystream` `E(mask, 0)`.
 #[inline]
 pub(crate) fn crypt<const DECRYPT: bool>(
     permutation: &impl Permutes,
     mask: &mut State,
     mut buf: Buf<'_>,
     checksum: &mut Block,
+    keystream: &mut Block,
 ) {
-    if buf.len() > FEW * BLOCK {
-        return permutation.sliced(Crypt::<DECRYPT> { mask, buf, checksum });
-    }
-    while let Some(&input) = buf.get_in().first_chunk::<BLOCK>() {
+    let (short, mut spare_lane) = (!buf.len().is_multiple_of(BLOCK), false);
+    if buf.len() >= 2 * BLOCK {
+        permutation.sliced(Crypt::<DECRYPT> {
+            mask,
+            buf,
+            checksum,
+            keystream,
+            spare_lane: &mut spare_lane,
+        });
+    } else if let Some(&input) = buf.get_in().first_chunk::<BLOCK>() {
         let mut output = Secret(input);
         serial::masked::<DECRYPT>(permutation, mask, &mut output);
         xor(checksum, if DECRYPT { &*output } else { &input });
         buf.get_out()[..BLOCK].copy_from_slice(&*output);
-        buf = buf.split_at(BLOCK).1;
         step::<ALPHA>(mask);
+    }
+    if short {
+        step::<BETA>(mask);
+        if !spare_lane {
+            serial::masked::<false>(permutation, mask, keystream);
+        }
     }
 }
 
@@ -154,6 +172,9 @@ struct Crypt<'a, const DECRYPT: bool> {
     mask: &'a mut Block,
     buf: Buf<'a>,
     checksum: &'a mut Block,
+    keystream: &'a mut Block,
+    /// Set if the last batch had room to make the keystream. One of inverses never has.
+    spare_lane: &'a mut bool,
 }
 
 impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
@@ -161,38 +182,70 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
 
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
-        let (count, mut buf) = (self.buf.len() / BLOCK, self.buf);
+        let (mut buf, mut checksum) = (self.buf, Secret(*self.checksum));
         let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
-        let mut checksum = Secret(*self.checksum);
-        while !buf.is_empty() {
-            let mut batch = masks.0;
-            each_lane!(lane {
-                load_row(cpu, &mut batch, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
-                if !DECRYPT {
-                    add_row(cpu, &batch, lane, &mut checksum);
-                }
-            });
-            transpose(&mut batch);
-            add(&mut batch, &masks.0);
-            permute(&mut batch);
-            add(&mut batch, &masks.0);
-            transpose(&mut batch);
-            each_lane!(lane {
-                if let Some(output) = buf.get_out().as_chunks_mut::<BLOCK>().0.get_mut(lane) {
-                    store_row(&batch, lane, output);
-                    if DECRYPT {
-                        add_row(cpu, &batch, lane, &mut checksum);
-                    }
-                }
-            });
-            if buf.len() < W::LANES * BLOCK {
-                break;
-            }
+        while buf.len() >= W::LANES * BLOCK {
+            let batch;
+            (batch, buf) = buf.split_at(W::LANES * BLOCK);
+            Self::batch(cpu, &permute, &masks, batch, &mut checksum, None);
             masks.advance();
-            buf = buf.split_at(W::LANES * BLOCK).1;
         }
-        masks.finish(cpu, count, self.mask);
+        let used = buf.len() / BLOCK;
+        masks.write(used, self.mask);
+        if used > 0 {
+            if !DECRYPT {
+                masks.apply_beta(lanes_from(cpu, used));
+                *self.spare_lane = true;
+            }
+            Self::batch(
+                cpu,
+                &permute,
+                &masks,
+                buf,
+                &mut checksum,
+                (!DECRYPT).then_some(self.keystream),
+            );
+        }
+        masks.wipe(cpu);
         *self.checksum = *checksum;
+    }
+}
+
+impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
+    /// The whole pieces of `buf`. Further lanes take zeros, and the first of them fills `spare`.
+    #[inline(always)]
+    fn batch<C: Cpu, W: Word<C>>(
+        cpu: C,
+        permute: &impl Fn(&mut [W; 16]),
+        masks: &SlicedMasks<W>,
+        mut buf: Buf<'_>,
+        checksum: &mut Block,
+        mut spare: Option<&mut Block>,
+    ) {
+        let mut batch = masks.0;
+        each_lane!(lane {
+            load_row(cpu, &mut batch, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
+            if !DECRYPT {
+                add_row(cpu, &batch, lane, checksum);
+            }
+        });
+        transpose(&mut batch);
+        add(&mut batch, &masks.0);
+        permute(&mut batch);
+        add(&mut batch, &masks.0);
+        transpose(&mut batch);
+        each_lane!(lane {
+            let Some(output) = buf.get_out().as_chunks_mut::<BLOCK>().0.get_mut(lane) else {
+                if let Some(spare) = &mut spare {
+                    store_row(&batch, lane, *spare);
+                }
+                return;
+            };
+            store_row(&batch, lane, output);
+            if DECRYPT {
+                add_row(cpu, &batch, lane, checksum);
+            }
+        });
     }
 }
 
@@ -205,21 +258,16 @@ pub(crate) fn offset_stream(
     mut buf: Buf<'_>,
 ) {
     let mut block = State::BLANK;
-    if buf.len() > FEW * BLOCK {
-        let whole = buf.len() / BLOCK * BLOCK;
+    let mut whole = 0;
+    if buf.len() > BLOCK {
+        whole = buf.len() / BLOCK * BLOCK;
         permutation.sliced(Stream { mask, tag, index, buf: buf.reborrow(), short: &mut block });
-        return xor_keystream(buf.split_at(whole).1, &block);
-    }
-    for index in (index..).take(buf.len().div_ceil(BLOCK)) {
-        block = State::BLANK;
+    } else if !buf.is_empty() {
         xor(&mut *block, tag);
         block[120..].copy_from_slice(&index.to_le_bytes());
         serial::masked::<false>(permutation, mask, &mut block);
-        let len = buf.len().min(BLOCK);
-        let piece;
-        (piece, buf) = buf.split_at(len);
-        xor_keystream(piece, &block);
     }
+    xor_keystream(buf.split_at(whole).1, &block);
 }
 
 struct Stream<'a> {

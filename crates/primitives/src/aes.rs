@@ -5,10 +5,11 @@ use core::marker::PhantomData;
 use cipher::consts::{U16, U32};
 use cipher::{BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
 
+use crate::absorb::Absorb;
 use crate::adapters::Blocks;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::block_cipher::{Cipher, Counter};
-use crate::keystream::{self, Absorb, BATCH, Buf, Keystream};
+use crate::keystream::{self, BATCH, Buf, Keystream};
 use crate::secret::Secret;
 use crate::{Block, impl_keyed, unroll};
 
@@ -142,6 +143,11 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KE
     }
 
     #[inline(always)]
+    fn start(self) -> u64 {
+        0
+    }
+
+    #[inline(always)]
     fn blocks<V: Lanes<C>, const N: usize>(
         self,
         keys: &Self::Keys<V>,
@@ -155,6 +161,17 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KE
             counters[i] = K::advance(counters[i], offsets);
         }
         self.keys.rounds(keys, counters, between)
+    }
+
+    /// The data joins the last round key while the other rounds run.
+    #[inline(always)]
+    fn xor<V: Lanes<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
+        if !C::PIPELINED {
+            return self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data;
+        }
+        let mut keys = *keys;
+        keys[KEYS - 1] = (V::leave(keys[KEYS - 1]) ^ data).enter();
+        self.blocks::<V, 1>(&keys, index, |_| ())[0]
     }
 }
 
@@ -174,7 +191,7 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
 
     #[inline(always)]
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        keystream::apply(cpu, self.keystream::<C, K>(cpu, first), 0, buf);
+        keystream::apply(cpu, self.keystream::<C, K>(cpu, first), buf, None);
     }
 
     #[inline(always)]

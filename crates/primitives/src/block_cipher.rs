@@ -3,8 +3,9 @@
 use cipher::consts::U16;
 use cipher::{Array, BlockCipherEncrypt};
 
+use crate::absorb::Absorb;
 use crate::backend::{AesCpu, Cpu, Soft, SoftBlock, Vector};
-use crate::keystream::{Absorb, Buf};
+use crate::keystream::Buf;
 use crate::secret::Secret;
 
 /// How a counter block is made from the first one.

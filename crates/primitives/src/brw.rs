@@ -2,8 +2,9 @@
 
 use cipher::consts::U32;
 
+use crate::absorb::{Absorb, Input};
 use crate::backend::{AesCpu, Backend, Lanes, Vector};
-use crate::keystream::{Absorb, BATCH};
+use crate::keystream::BATCH;
 use crate::product::Product;
 use crate::secret::Secret;
 use crate::{Block, impl_keyed, unroll};
@@ -106,24 +107,40 @@ pub struct BrwState<'a, C> {
 /// The lowest levels of the stack, unreduced and in registers.
 type Low<V> = [Product<V>; 2];
 
+/// Those levels for one subtree at a time, or for two.
+type Run<C> = (Low<<C as AesCpu>::Two>, Low<<C as AesCpu>::Wide>);
+
 impl<C: AesCpu> BrwState<'_, C> {
     /// Groups in each subtree of a batch. The widest registers take two subtrees side by side.
     const GROUPS: usize = if C::Wide::BLOCKS == 1 { 2 } else { 4 };
     const BATCH_BYTES: usize = BATCH * C::Wide::BYTES;
+    /// Whether two smaller subtrees at once beat single groups.
+    const PAIRS: bool = C::PIPELINED && C::Wide::BLOCKS == 4;
 
-    /// Does group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
+    /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
     #[inline(always)]
-    fn group<V: Lanes<C>>(&mut self, low: &mut Low<V>, data: &[u8], groups: usize, j: usize) {
-        let (cpu, key, z) = (self.cpu, self.key, j.trailing_zeros() as usize);
-        let mut blocks = [low[0].low; 4];
+    fn load<V: Lanes<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
+        let mut blocks = [V::constant(self.cpu, 0); 4];
         for i in 0..4 {
             let at = 64 * (j - 1) + 16 * i;
             blocks[i] = V::from_blocks(
                 #[inline(always)]
-                |lane| cpu.load(&data[lane / 2 * 64 * groups + at..]),
+                |lane| self.cpu.load(&data[lane / 2 * 64 * groups + at..]),
             );
         }
-        let [a, b, c, d] = blocks;
+        blocks
+    }
+
+    /// Absorbs such a group.
+    #[inline(always)]
+    fn group<V: Lanes<C>>(
+        &mut self,
+        low: &mut Low<V>,
+        [a, b, c, d]: [V; 4],
+        groups: usize,
+        j: usize,
+    ) {
+        let (cpu, key, z) = (self.cpu, self.key, j.trailing_zeros() as usize);
         let mut sum = Product::of(a ^ key.power(cpu, 0), b ^ key.power(cpu, 1));
         for level in 0..z {
             sum = sum ^ low[level];
@@ -131,9 +148,7 @@ impl<C: AesCpu> BrwState<'_, C> {
         let v = reduce(sum) ^ c;
         if j < groups {
             low[z] = Product::of(v, d ^ key.power(cpu, z + 2));
-            if groups > 1 {
-                low[z] = low[z].pin();
-            }
+            low[z] = low[z].pin();
             return;
         }
         for subtree in 0..V::BLOCKS / 2 {
@@ -156,6 +171,16 @@ impl<C: AesCpu> BrwState<'_, C> {
         reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut self.stack[z]);
     }
 
+    /// Does group `j` of the subtrees that the widest registers take at once.
+    #[inline(always)]
+    fn wide_group(&mut self, run: &mut Run<C>, data: &[u8], groups: usize, j: usize) {
+        if C::Wide::BLOCKS == 4 {
+            self.group(&mut run.1, self.load(data, groups, j), groups, j);
+        } else {
+            self.group(&mut run.0, self.load(data, groups, j), groups, j);
+        }
+    }
+
     /// Adds the first block of `data` to the pending ones, and gives the rest.
     #[inline(always)]
     fn hold<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
@@ -163,32 +188,40 @@ impl<C: AesCpu> BrwState<'_, C> {
         &data[data.len().min(16)..]
     }
 
+    /// Absorbs the largest subtrees that can start here, and gives the rest.
     #[inline(always)]
-    fn update_long(&mut self, mut data: &[u8]) {
-        while !data.is_empty() {
-            let mut run = self.begin();
-            if self.lead() == 0 && data.len() >= Self::BATCH_BYTES {
-                let batch;
-                (batch, data) = data.split_at(Self::BATCH_BYTES);
-                unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut run, batch, i) });
-                continue;
+    fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let mut run = self.begin();
+        unroll!(groups in [4, 2, 1] {
+            let len = Self::BATCH_BYTES / Self::GROUPS * groups;
+            let aligned = if groups == Self::GROUPS { self.lead() == 0 } else { self.blocks.is_multiple_of(len as u64 / 16) };
+            if (groups == Self::GROUPS || Self::PAIRS) && aligned && data.len() >= len {
+                unroll!(j in [1, 2, 3, 4] {
+                    if j <= groups {
+                        self.wide_group(&mut run, &data[..len], groups, j);
+                    }
+                });
+                return &data[len..];
             }
-            let pending;
-            let group = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
-                let group = &data[..64];
-                data = &data[64..];
-                group
-            } else {
-                data = self.hold(data);
-                if self.blocks % 4 < 3 {
-                    self.blocks += 1;
-                    continue;
-                }
-                pending = self.pending.clone();
-                pending.as_flattened()
-            };
-            self.group(&mut run.0, group, 1, 1);
-        }
+        });
+        self.absorb_group(data)
+    }
+
+    /// Absorbs one group, or else one block, and gives the rest.
+    #[inline(always)]
+    fn absorb_group<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let (group, rest) = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
+            data.split_at(64)
+        } else {
+            let rest = self.hold(data);
+            if self.blocks % 4 < 3 {
+                self.blocks += 1;
+                return rest;
+            }
+            (self.pending.as_flattened(), rest)
+        };
+        self.group(&mut self.begin().0, self.load(group, 1, 1), 1, 1);
+        rest
     }
 
     /// The hash, given the lengths of the two strings.
@@ -218,19 +251,25 @@ impl<C: AesCpu> BrwState<'_, C> {
 }
 
 impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
-    /// For one subtree at a time, or for two.
-    type Run = (Low<C::Two>, Low<C::Wide>);
+    type Run = Run<C>;
 
     #[inline(always)]
-    fn update(&mut self, mut data: &[u8]) {
-        if data.len() > 16 * (3 - self.blocks as usize % 4) {
+    fn absorb(&mut self, mut input: Input<'_>) {
+        if input.len() > 16 * (3 - self.blocks as usize % 4) {
             return self.cpu.enter(
                 #[inline(always)]
-                move || self.update_long(data),
+                move || {
+                    while !input.body.is_empty() {
+                        input.body = self.absorb_subtrees(input.body);
+                    }
+                    while !input.end.is_empty() {
+                        input.end = self.absorb_group(input.end);
+                    }
+                },
             );
         }
-        while !data.is_empty() {
-            data = self.hold(data);
+        while !input.end.is_empty() {
+            input.end = self.hold(input.end);
             self.blocks += 1;
         }
     }
@@ -241,6 +280,11 @@ impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
     }
 
     #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        borrower(self);
+    }
+
+    #[inline(always)]
     fn begin(&self) -> Self::Run {
         ([Product::zero(self.cpu); 2], [Product::zero(self.cpu); 2])
     }
@@ -248,13 +292,8 @@ impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
     #[inline(always)]
     fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize) {
         let steps = BATCH / Self::GROUPS;
-        if !(i + 1).is_multiple_of(steps) {
-            return;
-        }
-        if C::Wide::BLOCKS == 4 {
-            self.group(&mut run.1, batch, Self::GROUPS, (i + 1) / steps);
-        } else {
-            self.group(&mut run.0, batch, Self::GROUPS, (i + 1) / steps);
+        if (i + 1).is_multiple_of(steps) {
+            self.wide_group(run, batch, Self::GROUPS, (i + 1) / steps);
         }
     }
 

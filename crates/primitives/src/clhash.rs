@@ -3,15 +3,13 @@
 use hybrid_array::sizes::{U352, U1120};
 use universal_hash::Reset;
 
+use crate::absorb::{Absorb, Input, SHORT};
 use crate::backend::{AesCpu, Backend, Lanes, Vector};
 use crate::impl_keyed;
-use crate::keystream::{Absorb, BATCH};
+use crate::keystream::BATCH;
 
 use crate::product::Product;
 use crate::secret::Secret;
-
-/// Up to this many bytes are hashed inline.
-const SHORT: usize = 64;
 
 /// A key of `LEN` bytes: 96 more than a chunk.
 #[derive(Clone, Debug)]
@@ -90,13 +88,6 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         self.len += 16;
     }
 
-    /// Absorbs the first block of `data`, and gives the rest.
-    #[inline(always)]
-    fn first_block<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
-        self.block(C::One::load_padded(self.sum.cpu(), data));
-        &data[data.len().min(16)..]
-    }
-
     #[inline(always)]
     fn add(&mut self, lanes: [C::Wide; 2]) {
         self.sum = self.sum
@@ -107,33 +98,56 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     #[inline(always)]
-    fn update_long(&mut self, mut data: &[u8]) {
-        let (cpu, bytes) = (self.sum.cpu(), C::Wide::BYTES);
-        while !data.is_empty() {
-            if self.lead() == 0 && data.len() >= BATCH * bytes {
-                let mut run = self.begin();
-                while let Some((batch, rest)) = data.split_at_checked(BATCH * bytes) {
-                    crate::unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut run, batch, i) });
-                    data = rest;
-                }
-                self.end(run);
+    fn absorb_body(&mut self, mut body: &[u8]) {
+        let (mut lanes, batch) = (self.begin(), BATCH * C::Wide::BYTES);
+        while !body.is_empty() {
+            if self.lead() > 0 || body.len() < batch {
+                body = self.piece(&mut lanes, body);
                 continue;
             }
-            let len = data.len().min(Self::STRIDE - self.position() % Self::STRIDE) / bytes * bytes;
-            if len == 0 {
-                data = self.first_block(data);
-                continue;
+            while let Some(batch) = body.split_off(..batch) {
+                crate::unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut lanes, batch, i) });
             }
+        }
+        self.add(lanes);
+    }
+
+    /// Absorbs whole blocks up to where a run can begin, and gives the rest.
+    #[inline(always)]
+    fn piece<'a>(&mut self, lanes: &mut [C::Wide; 2], data: &'a [u8]) -> &'a [u8] {
+        self.settle_at_chunk_end(lanes);
+        let (cpu, bytes, position) = (self.sum.cpu(), C::Wide::BYTES, self.position());
+        let (data, rest) = data.split_at(data.len().min(Self::STRIDE - position % Self::STRIDE));
+        let key = &self.key.0[position..][..data.len() + 16];
+        let keys = key.chunks_exact(bytes).zip(key[16..].chunks_exact(bytes));
+        for (data, (first, second)) in data.chunks_exact(bytes).zip(keys) {
+            let data = C::Wide::load(cpu, data);
+            *lanes = [lanes[0] ^ product(data, first), lanes[1] ^ product(data, second)];
+        }
+        let whole = data.len() / bytes * bytes;
+        self.len += whole as u64;
+        self.within_chunk(&data[whole..]);
+        rest
+    }
+
+    /// Absorbs block by block. The chunk must be open, and have room.
+    #[inline(always)]
+    fn within_chunk(&mut self, data: &[u8]) {
+        let (cpu, key) = (self.sum.cpu(), &self.key.0[self.position()..][..SHORT + 16]);
+        crate::unroll!(at in [0, 16, 32, 48] {
+            if at >= data.len() {
+                return;
+            }
+            let block = C::Two::splat(C::One::load_padded(cpu, &data[at..]));
+            (self.sum, self.len) = (self.sum ^ product(block, &key[at..]), self.len + 16);
+        });
+    }
+
+    #[inline(always)]
+    fn settle_at_chunk_end(&mut self, lanes: &mut [C::Wide; 2]) {
+        if self.position() == 0 {
+            self.add(core::mem::replace(lanes, self.begin()));
             self.close_chunk_if_full();
-            let key = &self.key.0[self.position()..][..len + 16];
-            let keys = key.chunks_exact(bytes).zip(key[16..].chunks_exact(bytes));
-            let mut lanes = self.begin();
-            for (data, (first, second)) in data.chunks_exact(bytes).zip(keys) {
-                let data = C::Wide::load(cpu, data);
-                lanes = [lanes[0] ^ product(data, first), lanes[1] ^ product(data, second)];
-            }
-            self.add(lanes);
-            (data, self.len) = (&data[len..], self.len + len as u64);
         }
     }
 
@@ -163,26 +177,35 @@ impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
     type Run = [C::Wide; 2];
 
     #[inline(always)]
-    fn update(&mut self, mut data: &[u8]) {
-        if data.len() > SHORT {
-            let mut state = *self;
-            (self.sum, self.len) = self.sum.cpu().enter(
+    fn absorb(&mut self, Input { body, end }: Input<'_>) {
+        let (cpu, mut state) = (self.sum.cpu(), *self);
+        if !body.is_empty() {
+            (self.sum, self.len) = cpu.enter(
                 #[inline(always)]
                 move || {
-                    state.update_long(data);
+                    state.absorb_body(body);
                     (state.sum, state.len)
                 },
             );
-            return;
         }
-        while !data.is_empty() {
-            data = self.first_block(data);
+        if (1..=Self::CHUNK - end.len()).contains(&self.position()) {
+            return self.within_chunk(end);
+        }
+        for block in end.chunks(16) {
+            self.block(C::One::load_padded(cpu, block));
         }
     }
 
     #[inline(always)]
     fn lead(&self) -> usize {
         self.position().wrapping_neg() % Self::STRIDE
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
     }
 
     #[inline(always)]
@@ -193,9 +216,8 @@ impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
     #[inline(always)]
     fn step(&mut self, lanes: &mut Self::Run, batch: &[u8], i: usize) {
         let (at, within) = (i * C::Wide::BYTES, i * C::Wide::BYTES % Self::STRIDE);
-        if within == 0 && self.position() == 0 {
-            self.add(core::mem::replace(lanes, self.begin()));
-            self.close_chunk_if_full();
+        if within == 0 {
+            self.settle_at_chunk_end(lanes);
         }
         let key = &self.key.0[self.position() / Self::STRIDE * Self::STRIDE + within..];
         let data = C::Wide::load(self.sum.cpu(), &batch[at..]);

@@ -6,9 +6,7 @@ use crate::adapters::tweakable_cipher;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::keystream::{self, BATCH, Buf, Keystream};
 use crate::secret::Secret;
-use crate::tweakable::{
-    Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, TweakCounter, Tweakable, load_tweak,
-};
+use crate::tweakable::{Batched, Job, LFSR2, LFSR3, Tweak, TweakCounter, Tweakable, load_tweak};
 use crate::{Block, unroll};
 
 /// The powers of the byte permutation h, which has order 8.
@@ -197,7 +195,8 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
-    type Buffer = [u8; 4 * LONGEST_BLOCK];
+    /// Two batches of the shorter blocks, so that the end of a message takes one call.
+    type Buffer = [u8; 8 * 32];
 
     #[inline(always)]
     fn run(&self, job: impl Job) {
@@ -208,8 +207,8 @@ impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
         with_aes!(self.backend, |cpu| keystream::apply(
             cpu,
             self.keystream(cpu, counter),
-            counter.first,
-            buf.reborrow()
+            buf.reborrow(),
+            None
         ));
     }
 }
@@ -261,6 +260,11 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
             .round_keys([V::splat(cpu.load_words(&tweak[0])), V::splat(cpu.load_words(&tweak[1]))]);
         keys[0] = keys[0] ^ V::splat(cpu.load(block));
         keys
+    }
+
+    #[inline(always)]
+    fn start(self) -> u64 {
+        self.counter.first
     }
 
     #[inline(always)]

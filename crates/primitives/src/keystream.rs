@@ -2,7 +2,9 @@
 
 use aead::inout::InOutBuf;
 
-use crate::backend::{AesCpu, Cpu, Lanes, Vector};
+use crate::absorb::{Absorb, Input, SHORT};
+use crate::backend::{AesCpu, Lanes, Vector};
+use crate::secret::Secret;
 
 /// Input and output, which are the same bytes or do not overlap.
 ///
@@ -13,15 +15,15 @@ pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
 /// Registers in flight: enough to hide the latency of two AES units.
 pub(crate) const BATCH: usize = 8;
 
-/// Up to this many bytes go block by block, inline.
-const SHORT: usize = 64;
-
 /// A cipher run on a counter.
 pub trait Keystream<C: AesCpu>: Copy {
     /// What stays the same from batch to batch, in registers of type `V`.
     type Keys<V: Lanes<C>>;
 
     fn keys<V: Lanes<C>>(self) -> Self::Keys<V>;
+
+    /// The index of the first block.
+    fn start(self) -> u64;
 
     /// `N` registers of keystream from block `index` on. If `N` is [`BATCH`], `index` is a multiple
     /// of the number of blocks made. Calls `between(0..BATCH)`, spread over the rounds.
@@ -31,63 +33,54 @@ pub trait Keystream<C: AesCpu>: Copy {
         index: u64,
         between: impl FnMut(usize),
     ) -> [V; N];
-}
 
-/// A hash whose work on a batch comes in steps that fit between the rounds of a cipher.
-pub trait Absorb<C: AesCpu> {
-    /// The state while whole batches go by, which stays in registers.
-    type Run;
-
-    /// Absorbs `data`, padded with zeros to whole blocks.
-    fn update(&mut self, data: &[u8]);
-
-    /// How many bytes [`Self::update`] must take before a run can begin; less than two batches.
+    /// `data` XOR one register of keystream.
     #[inline(always)]
-    fn lead(&self) -> usize {
-        0
+    fn xor<V: Lanes<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
+        self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data
     }
-
-    /// Starts a run.
-    fn begin(&self) -> Self::Run;
-    /// Does step `i` of eight on a batch of eight wide registers.
-    fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize);
-    /// Ends a run.
-    fn end(&mut self, run: Self::Run);
 }
 
-/// XORs the keystream from block `index` on into `buf`.
+/// Gets the output after the last multiple of its size, for an [`Input`].
+type End<'a> = Option<&'a mut [u8; SHORT]>;
+
+/// XORs the keystream into `buf`.
 #[inline(always)]
-pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, index: u64, buf: Buf<'_>) {
+pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: End<'_>) {
     if C::PIPELINED && buf.len() <= SHORT {
-        apply_singly::<C, K, C::One>(stream, &stream.keys(), index, buf);
+        apply_singly::<C, K, C::One>(cpu, stream, &stream.keys(), stream.start(), buf, end);
     } else {
-        apply_long(cpu, stream, index, buf);
+        apply_long(cpu, stream, 0, buf, end);
     }
 }
 
+/// The same after `skip` blocks of the keystream, which are a whole number of batches.
 #[inline(always)]
-fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut buf: Buf<'_>) {
+pub fn apply_long<C: AesCpu, K: Keystream<C>>(
+    cpu: C,
+    stream: K,
+    skip: u64,
+    mut buf: Buf<'_>,
+    end: End<'_>,
+) {
     cpu.enter(
         #[inline(always)]
         move || {
-            let keys = stream.keys::<C::Wide>();
-            let blocks = BATCH * C::Wide::BLOCKS;
-            while !buf.is_empty() {
-                // Batches must start at a multiple of their size.
-                let unaligned = 16 * (index.wrapping_neg() as usize % blocks);
-                let mut singly = buf.len();
-                if C::PIPELINED && buf.len() >= unaligned + 16 * blocks {
-                    while unaligned == 0 && buf.len() >= 16 * blocks {
-                        let (batch, rest) = buf.split_at(16 * blocks);
-                        xor_batch::<C>(stream.blocks(&keys, index, |_| ()), batch);
-                        (buf, index) = (rest, index.wrapping_add(blocks as u64));
-                    }
-                    singly = if unaligned == 0 { buf.len() } else { unaligned };
+            let (keys, batch) = (stream.keys::<C::Wide>(), BATCH * C::Wide::BYTES);
+            let mut index = stream.start().wrapping_add(skip);
+            // A batch must start at a multiple of its size.
+            let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % batch;
+            if C::PIPELINED && buf.len() >= lead + batch {
+                let (head, rest) = buf.split_at(lead);
+                apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, head, None);
+                (buf, index) = (rest, index.wrapping_add(lead as u64 / 16));
+                while buf.len() >= batch {
+                    let (next, rest) = buf.split_at(batch);
+                    xor_batch::<C>(stream.blocks(&keys, index, |_| ()), next);
+                    (buf, index) = (rest, index.wrapping_add(batch as u64 / 16));
                 }
-                let (head, rest) = buf.split_at(singly);
-                apply_singly::<C, K, C::Wide>(stream, &keys, index, head);
-                (buf, index) = (rest, index.wrapping_add(singly as u64 / 16));
             }
+            apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, buf, end);
         },
     );
 }
@@ -95,28 +88,23 @@ fn apply_long<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, mut index: u64, mut
 /// One register at a time. The iterations are independent, so the CPU overlaps them.
 #[inline(always)]
 fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
+    cpu: C,
     stream: K,
     keys: &K::Keys<V>,
     mut index: u64,
     mut buf: Buf<'_>,
+    mut end: End<'_>,
 ) {
     while !buf.is_empty() {
-        let [blocks] = stream.blocks::<V, 1>(keys, index, |_| ());
-        xor_register(blocks, buf.reborrow());
+        let output = stream.xor(keys, index, V::load_padded(cpu, buf.get_in()));
+        output.store_cut(buf.get_out());
+        if let Some(end) = &mut end {
+            output.store(&mut end[index as usize / V::BLOCKS % (SHORT / V::BYTES) * V::BYTES..]);
+        }
         if buf.len() <= V::BYTES {
             return;
         }
         (buf, index) = (buf.split_at(V::BYTES).1, index.wrapping_add(V::BLOCKS as u64));
-    }
-}
-
-/// XORs a register into the start of `buf`, or into all of it if it is shorter.
-#[inline(always)]
-pub(crate) fn xor_register<C: Cpu, V: Vector<C>>(stream: V, mut buf: Buf<'_>) {
-    if buf.len() >= V::BYTES {
-        (stream ^ V::load(stream.cpu(), buf.get_in())).store(buf.get_out());
-    } else {
-        (stream ^ V::load_partial(stream.cpu(), buf.get_in())).store_partial(buf.get_out());
     }
 }
 
@@ -129,16 +117,7 @@ fn xor_batch<C: AesCpu>(stream: [C::Wide; BATCH], mut batch: Buf<'_>) {
     }
 }
 
-/// Whether `len` bytes are enough for [`apply_and_absorb`] to interleave.
-#[inline(always)]
-pub(crate) fn can_interleave<C: AesCpu>(len: usize, lead: usize) -> bool {
-    let batch = BATCH * C::Wide::BYTES;
-    C::PIPELINED && len >= lead.next_multiple_of(batch) + 3 * batch
-}
-
-/// XORs the keystream into `buf` and hashes the output, in one pass.
-///
-/// The hash trails by a batch or more. It runs on the multiplier while the AES unit is busy.
+/// XORs a keystream that starts at index zero into `buf`, and hashes the output.
 #[inline(always)]
 pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
     cpu: C,
@@ -146,14 +125,31 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
     mut buf: Buf<'_>,
     hash: &mut H,
 ) {
-    let (len, lead, batch) = (buf.len(), hash.lead(), BATCH * C::Wide::BYTES);
-    if !can_interleave::<C>(len, lead) {
-        apply(cpu, stream, 0, buf.reborrow());
-        return hash.update(buf.get_out());
+    let batch = BATCH * C::Wide::BYTES;
+    if C::PIPELINED && buf.len() >= hash.lead().next_multiple_of(batch) + 3 * batch {
+        return hash.lend(
+            #[inline(always)]
+            |hash| interleave(cpu, stream, buf, hash),
+        );
     }
-    let head = lead.next_multiple_of(batch) + batch;
-    let tail = len - len % batch;
-    apply_long(cpu, stream, 0, buf.reborrow().split_at(head).0);
+    let mut end = Secret::BLANK;
+    apply(cpu, stream, buf.reborrow(), Some(&mut end));
+    let output = Input::new(buf.get_out());
+    hash.absorb(Input { end: &end[..output.end.len()], ..output });
+}
+
+/// One pass, in which the hash trails by a batch or more. It runs on the multiplier while the AES
+/// unit is busy.
+#[inline(always)]
+fn interleave<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+    cpu: C,
+    stream: K,
+    mut buf: Buf<'_>,
+    hash: &mut H,
+) {
+    let (lead, batch) = (hash.lead(), BATCH * C::Wide::BYTES);
+    let (head, tail) = (lead.next_multiple_of(batch) + batch, buf.len() / batch * batch);
+    apply_long(cpu, stream, 0, buf.reborrow().split_at(head).0, None);
     if lead > 0 {
         hash.update(&buf.get_out()[..lead]);
     }
@@ -181,6 +177,6 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
             hasher.end(run);
         },
     );
-    apply_long(cpu, stream, tail as u64 / 16, buf.reborrow().split_at(tail).1);
+    apply_long(cpu, stream, tail as u64 / 16, buf.reborrow().split_at(tail).1, None);
     hash.update(&buf.get_out()[lead + tail - head..]);
 }

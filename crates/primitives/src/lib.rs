@@ -4,6 +4,7 @@
 #[macro_use]
 mod backend;
 
+mod absorb;
 mod adapters;
 mod aes;
 mod blake2b;
@@ -42,18 +43,19 @@ pub mod internal {
     pub use zeroize;
     pub use {aead, subtle};
 
+    pub use crate::absorb::Absorb;
     pub use crate::aes::RoundKeys;
     pub use crate::backend::*;
     pub use crate::blake2b::{Blake2b, Permutes, SerialJob, SlicedJob};
     pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
     pub use crate::clhash::{ClhashKey, ClhashState};
     pub use crate::deoxys::Deoxys;
-    pub use crate::keystream::{Absorb, Buf, apply as apply_keystream, apply_and_absorb};
+    pub use crate::keystream::{Buf, apply_and_absorb, apply_long};
     pub use crate::mode::*;
     pub use crate::polyval::Powers;
     pub use crate::secret::{Secret, wipe};
     pub use crate::skinny::Skinny;
-    pub use crate::tweakable::{Batched, Job, LONGEST_BLOCK, Tweak, TweakCounter, Tweakable};
+    pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
 }
 
 /// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.

@@ -3,8 +3,9 @@
 use universal_hash::Reset;
 use universal_hash::consts::U16;
 
+use crate::absorb::{Absorb, Input, SHORT};
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
-use crate::keystream::{Absorb, BATCH};
+use crate::keystream::BATCH;
 use crate::product::{Product, word_sum};
 use crate::secret::Secret;
 use crate::{Block, impl_keyed, unroll};
@@ -118,84 +119,126 @@ impl<const GHASH: bool> Powers<GHASH> {
         if GHASH { blocks.reverse() } else { blocks }
     }
 
-    /// The hash of `pad(first) || pad(second) || last`.
-    #[inline(always)]
-    pub fn hash<C: AesCpu>(&self, first: &[u8], second: &[u8], last: C::One) -> C::One {
-        let cpu = last.cpu();
-        let mut exponent = Self::blocks(first.len(), second.len());
-        if !C::PIPELINED || exponent > FEW {
-            let mut hasher = self.start(cpu);
-            hasher.update(first);
-            hasher.update(second);
-            return hasher.finish(last);
-        }
-        let mut sum = Product::of(Self::convert(last), cpu.load(self.from(1)));
-        for mut data in [first, second] {
-            while !data.is_empty() {
-                let block = C::One::load_padded(cpu, data);
-                sum = sum ^ Product::of(Self::convert(block), cpu.load(self.from(exponent)));
-                (data, exponent) = (&data[data.len().min(16)..], exponent - 1);
-            }
-        }
-        Self::convert(reduce(sum))
-    }
-
-    /// The blocks that [`Self::hash`] takes for inputs of these lengths.
+    /// The blocks in two padded inputs of these lengths, and one more.
     #[inline(always)]
     pub fn blocks(first: usize, second: usize) -> usize {
         first.div_ceil(16) + second.div_ceil(16) + 1
     }
 
-    /// Whether a cipher can interleave `len` bytes with this hash.
+    /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
     #[inline(always)]
-    pub fn can_interleave<C: AesCpu>(&self, len: usize) -> bool {
-        self.count == BATCH * C::Wide::BLOCKS && crate::keystream::can_interleave::<C>(len, 0)
+    pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> Hasher<'_, C, GHASH> {
+        let (cpu, last) = (last.cpu(), Self::convert(last));
+        Hasher {
+            powers: self,
+            sum: cpu.block(0),
+            few: if C::PIPELINED && blocks <= FEW { blocks } else { 0 },
+            products: Product::of(last, cpu.load(self.from(1))),
+        }
     }
 
-    /// An empty hash.
+    /// Adds `input` to `sum`.
     #[inline(always)]
-    pub fn start<C: AesCpu>(&self, cpu: C) -> Hasher<'_, C, GHASH> {
-        Hasher { powers: self, sum: cpu.block(0) }
+    fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: Input<'_>) -> C::One {
+        let cpu = sum.cpu();
+        cpu.enter(
+            #[inline(always)]
+            move || {
+                if !C::PIPELINED {
+                    for block in input.body.chunks(16).chain(input.end.chunks(16)) {
+                        let block = Self::convert(C::One::load_padded(cpu, block));
+                        sum = multiply(sum ^ block, cpu.load(self.from(1)));
+                    }
+                    return sum;
+                }
+                let len = BATCH * C::Wide::BYTES;
+                if input.body.len() >= len && 16 * self.count == len {
+                    let mut run = Run::<C>::new(self, sum);
+                    while let Some((batch, rest)) = input.body.split_at_checked(len) {
+                        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { run.step::<GHASH>(batch, i) });
+                        input.body = rest;
+                    }
+                    sum = run.sum;
+                }
+                while input.len() > 0 {
+                    let group = match input.body.split_off(..16 * self.count) {
+                        Some(body) => Input { body, end: &[] },
+                        None => core::mem::take(&mut input),
+                    };
+                    sum = self.group::<C>(sum, group);
+                }
+                sum
+            },
+        )
+    }
+
+    /// Adds blocks that share a reduction.
+    #[inline(always)]
+    fn group<C: AesCpu>(&self, sum: C::One, mut input: Input<'_>) -> C::One {
+        let (cpu, bytes) = (sum.cpu(), C::Wide::BYTES);
+        let (highest, powers) = self.from(input.len().div_ceil(16)).split_at(bytes);
+        let first = match input.body.split_off(..bytes) {
+            Some(first) => C::Wide::load(cpu, first),
+            // Block by block, as a short input was stored.
+            None => C::Wide::from_blocks(
+                #[inline(always)]
+                |_| {
+                    let block = input.end.split_off(..input.end.len().min(16));
+                    C::One::load_padded(cpu, block.unwrap_or(&[]))
+                },
+            ),
+        };
+        let mut products = Product::zero(cpu);
+        let (powers, last_powers) = powers.split_at(input.body.len());
+        for (data, power) in input.body.chunks_exact(bytes).zip(powers.chunks_exact(bytes)) {
+            products = products ^ Self::term::<C>(C::Wide::load(cpu, data), power);
+        }
+        for i in 0..SHORT / bytes {
+            if input.end.len() > i * bytes {
+                let blocks = C::Wide::load_padded(cpu, &input.end[i * bytes..]);
+                products = products ^ Self::term::<C>(blocks, &last_powers[i * bytes..]);
+            }
+        }
+        // The first register comes last, since only it waits for the previous group.
+        let first =
+            Product::of(Self::convert(first) ^ C::Wide::widen(sum), C::Wide::load(cpu, highest));
+        reduce(products.finish_karatsuba() ^ first).fold()
+    }
+
+    #[inline(always)]
+    fn term<C: AesCpu>(blocks: C::Wide, powers: &[u8]) -> Product<C::Wide> {
+        let powers = C::Wide::load(blocks.cpu(), powers);
+        Product::karatsuba(Self::convert(blocks), powers, word_sum(powers))
     }
 }
 
-/// A hash under way.
+/// The hash of a message whose length is known.
+#[derive(Clone, Copy)]
 #[allow(missing_debug_implementations)]
 pub struct Hasher<'a, C: AesCpu, const GHASH: bool> {
     powers: &'a Powers<GHASH>,
+    /// Horner's sum, unless the blocks are few.
     sum: C::One,
+    /// If they are few, the exponent for the next one; or else zero.
+    few: usize,
+    /// What waits for the last reduction.
+    products: Product<C::One>,
 }
 
 impl<C: AesCpu, const GHASH: bool> Hasher<'_, C, GHASH> {
-    /// Absorbs one more block, and gives the hash.
+    /// The hash.
     #[inline(always)]
-    pub fn finish(self, last: C::One) -> C::One {
-        let key = last.cpu().load(self.powers.from(1));
-        Powers::<GHASH>::convert(multiply(self.sum ^ Powers::<GHASH>::convert(last), key))
+    pub fn finish(mut self) -> C::One {
+        if self.few == 0 {
+            self.add(self.sum, 1);
+        }
+        Powers::<GHASH>::convert(reduce(self.products))
     }
 
-    /// Absorbs `data` in groups that share a reduction.
     #[inline(always)]
-    fn groups<V: Lanes<C>>(&mut self, data: &[u8]) {
-        let cpu = self.sum.cpu();
-        let mut rest = data;
-        while !rest.is_empty() {
-            let group;
-            (group, rest) = rest.split_at(rest.len().min(16 * self.powers.count));
-            let powers = self.powers.from(group.len().div_ceil(16));
-            let mut sum = Product::zero(cpu);
-            let mut at = V::BYTES;
-            while at < group.len() {
-                let blocks = Powers::<GHASH>::convert(V::load_padded(cpu, &group[at..]));
-                let power = V::load(cpu, &powers[at..]);
-                sum = sum ^ Product::karatsuba(blocks, power, word_sum(power));
-                at += V::BYTES;
-            }
-            // The first register comes last, since only it waits for the previous group.
-            let blocks = Powers::<GHASH>::convert(V::load_padded(cpu, group));
-            let first = Product::of(blocks ^ V::widen(self.sum), V::load(cpu, powers));
-            self.sum = reduce(sum.finish_karatsuba() ^ first).fold();
-        }
+    fn add(&mut self, block: C::One, exponent: usize) {
+        self.products =
+            self.products ^ Product::of(block, block.cpu().load(self.powers.from(exponent)));
     }
 }
 
@@ -208,72 +251,71 @@ pub struct Run<C: AesCpu> {
     sum: C::One,
 }
 
-impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
-    type Run = Run<C>;
-
+impl<C: AesCpu> Run<C> {
     #[inline(always)]
-    fn update(&mut self, mut data: &[u8]) {
-        if data.is_empty() {
-            return;
-        }
-        let (powers, sum) = (self.powers, self.sum);
-        self.sum = sum.cpu().enter(
-            #[inline(always)]
-            move || {
-                if !C::PIPELINED {
-                    let (cpu, mut sum) = (sum.cpu(), sum);
-                    let key = cpu.load(powers.from(1));
-                    for block in data.chunks(16) {
-                        sum = multiply(
-                            sum ^ Powers::<GHASH>::convert(C::One::load_padded(cpu, block)),
-                            key,
-                        );
-                    }
-                    return sum;
-                }
-                let mut hasher = Self { powers, sum };
-                let len = BATCH * C::Wide::BYTES;
-                if data.len() >= len && 16 * powers.count == len {
-                    let mut run = hasher.begin();
-                    while let Some((batch, rest)) = data.split_at_checked(len) {
-                        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { hasher.step(&mut run, batch, i) });
-                        data = rest;
-                    }
-                    hasher.end(run);
-                }
-                hasher.groups::<C::Wide>(data);
-                hasher.sum
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn begin(&self) -> Run<C> {
-        let cpu = self.sum.cpu();
-        let products = Product::zero(cpu);
+    fn new<const GHASH: bool>(powers: &Powers<GHASH>, sum: C::One) -> Self {
+        let products = Product::zero(sum.cpu());
         let blank = [products.low; BATCH];
-        let mut run = Run { powers: blank, word_sums: blank, products, sum: self.sum };
+        let mut run = Self { powers: blank, word_sums: blank, products, sum };
         for i in 0..BATCH {
-            run.powers[i] = C::Wide::load(cpu, self.powers.from((BATCH - i) * C::Wide::BLOCKS));
+            run.powers[i] = C::Wide::load(sum.cpu(), powers.from((BATCH - i) * C::Wide::BLOCKS));
             run.word_sums[i] = word_sum(run.powers[i]);
         }
         run
     }
 
     #[inline(always)]
-    fn step(&mut self, run: &mut Run<C>, batch: &[u8], step: usize) {
+    fn step<const GHASH: bool>(&mut self, batch: &[u8], step: usize) {
         // Backwards, since only the first register waits for the previous batch.
         let i = BATCH - 1 - step;
-        let mut blocks = C::Wide::load(run.sum.cpu(), &batch[i * C::Wide::BYTES..]);
+        let mut blocks = C::Wide::load(self.sum.cpu(), &batch[i * C::Wide::BYTES..]);
         blocks = Powers::<GHASH>::convert(blocks);
         if i == 0 {
-            blocks = blocks ^ C::Wide::widen(run.sum);
+            blocks = blocks ^ C::Wide::widen(self.sum);
         }
-        let product = Product::karatsuba(blocks, run.powers[i], run.word_sums[i]);
-        run.products = if step == 0 { product } else { (run.products ^ product).pin() };
+        let product = Product::karatsuba(blocks, self.powers[i], self.word_sums[i]);
+        self.products = if step == 0 { product } else { (self.products ^ product).pin() };
         if i == 0 {
-            run.sum = reduce(run.products.finish_karatsuba()).fold();
+            self.sum = reduce(self.products.finish_karatsuba()).fold();
         }
+    }
+}
+
+impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
+    type Run = Run<C>;
+
+    #[inline(always)]
+    fn absorb(&mut self, input: Input<'_>) {
+        if self.few > 0 {
+            unroll!(at in [0, 16, 32] {
+                if at >= input.end.len() {
+                    return;
+                }
+                let block = C::One::load_padded(self.sum.cpu(), &input.end[at..]);
+                self.add(Powers::<GHASH>::convert(block), self.few);
+                self.few -= 1;
+            });
+        } else if input.len() > 0 {
+            self.sum = self.powers.absorb::<C>(self.sum, input);
+        }
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
+    }
+
+    #[inline(always)]
+    fn begin(&self) -> Run<C> {
+        assert!(self.powers.count == BATCH * C::Wide::BLOCKS, "a long message has all the powers");
+        Run::new(self.powers, self.sum)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, run: &mut Run<C>, batch: &[u8], i: usize) {
+        run.step::<GHASH>(batch, i);
     }
 
     #[inline(always)]
@@ -301,12 +343,12 @@ macro_rules! hash {
 
         impl $name {
             fn absorb(&mut self, data: &[u8]) {
-                *self.sum = with_aes!(self.backend, |cpu| {
-                    let mut hasher = self.powers.start(cpu);
-                    hasher.sum = cpu.load(&*self.sum);
-                    hasher.update(data);
-                    hasher.sum.to_bytes()
-                });
+                with_aes!(self.backend, |cpu| self.absorb_on(cpu, data));
+            }
+
+            #[inline(always)]
+            fn absorb_on<C: AesCpu>(&mut self, cpu: C, data: &[u8]) {
+                self.powers.absorb::<C>(cpu.load(&*self.sum), Input::new(data)).store(&mut *self.sum);
             }
 
             fn output(&self) -> Block {

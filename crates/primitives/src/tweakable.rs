@@ -13,15 +13,15 @@ use crate::secret::{Blank, Secret};
 /// A tweak of one or two blocks. A cipher with the shorter kind ignores the second.
 pub type Tweak<T> = [T; 2];
 
-/// Room for the longest block of ZMAC, whose buffer each cipher sizes.
-pub const LONGEST_BLOCK: usize = 48;
-
 /// A keyed tweakable cipher with 16-byte blocks.
 pub trait Tweakable {
     /// Blocks in a tweak: 1 or 2.
     const TWEAK_BLOCKS: usize;
 
-    /// Room for as many blocks of ZMAC as are worth collecting for one call: a multiple of four.
+    /// Blocks that it takes at once on the widest back end: a multiple of four.
+    const BATCH: usize = 4;
+
+    /// Room for one or more batches of ZMAC's blocks, which have up to 48 bytes.
     type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
 
     /// Runs `job` on the cipher's back end.
@@ -103,7 +103,8 @@ impl<const END: usize> Job for Stream<'_, END> {
             },
             #[inline(always)]
             |i, stream| {
-                crate::keystream::xor_register(stream, self.buf.reborrow().split_at(i * V::BYTES).1)
+                let mut rest = self.buf.reborrow().split_at(i * V::BYTES).1;
+                (stream ^ V::load_padded(cpu, rest.get_in())).store_cut(rest.get_out());
             },
         );
     }
@@ -116,7 +117,7 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
         _ => panic!("the tweak must have 16 or 32 bytes"),
     };
 
-    type Buffer = [u8; 4 * LONGEST_BLOCK];
+    type Buffer = [u8; 4 * 48];
 
     fn run(&self, job: impl Job) {
         job.run(Soft, self);

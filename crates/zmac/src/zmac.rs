@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use mrae_primitives::internal::{
-    Batched, Cpu, Job, LONGEST_BLOCK, Secret, Tweak, TweakCounter, Tweakable, Vector,
+    Batched, Cpu, Job, Secret, Tweak, TweakCounter, Tweakable, Vector,
 };
 
 use crate::Block;
@@ -87,7 +87,7 @@ enum Input {
 #[derive(Clone)]
 pub(crate) struct ZmacState<T: Tweakable> {
     chain: Chain,
-    /// Input that waits for a full batch, then zeros.
+    /// Input that waits for more, then zeros.
     buffer: Secret<T::Buffer>,
     buffered: usize,
     since_pad: Input,
@@ -114,43 +114,56 @@ impl<T: Tweakable> ZmacState<T> {
         (self.buffered, self.since_pad) = (0, Input::None);
     }
 
+    /// Bytes in a batch, and in the batches that the buffer holds.
     #[inline(always)]
-    fn batch_len<K: Variant>() -> usize {
-        size_of::<T::Buffer>() / LONGEST_BLOCK * K::block_len(T::TWEAK_BLOCKS)
+    fn sizes<K: Variant>() -> (usize, usize) {
+        let batch = T::BATCH * K::block_len(T::TWEAK_BLOCKS);
+        (batch, size_of::<T::Buffer>() / batch * batch)
     }
 
     #[inline]
     pub(crate) fn update<K: Variant>(&mut self, key: &ZmacKey<T, K>, mut data: &[u8]) {
-        let (batch, block) = (Self::batch_len::<K>(), K::block_len(T::TWEAK_BLOCKS));
-        while !data.is_empty() {
-            self.since_pad = Input::Some;
-            self.make_room(key);
-            let len = if self.buffered == 0 && data.len() >= batch {
-                let len = data.len() / batch * batch;
-                key.cipher.run(Absorb::<T, K>::new(key.family, &mut self.chain, data, len / block));
-                len
-            } else {
-                let len = data.len().min(batch - self.buffered);
-                self.buffer.0.as_mut()[self.buffered..][..len].copy_from_slice(&data[..len]);
-                self.buffered += len;
-                len
-            };
-            data = &data[len..];
+        let (batch, capacity) = Self::sizes::<K>();
+        if data.is_empty() {
+            return;
+        }
+        self.since_pad = Input::Some;
+        if data.len() > capacity - self.buffered {
+            let (fill, rest) = data.split_at(self.buffered.next_multiple_of(batch) - self.buffered);
+            self.hold(fill);
+            self.flush(key);
+            let whole;
+            (whole, data) = rest.split_at(rest.len() / batch * batch);
+            Self::absorb(key, &mut self.chain, whole, whole.len());
+        }
+        self.hold(data);
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, data: &[u8]) {
+        self.buffer.0.as_mut()[self.buffered..][..data.len()].copy_from_slice(data);
+        self.buffered += data.len();
+    }
+
+    /// Empties a buffer of whole batches.
+    #[inline(always)]
+    fn flush<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
+        if self.buffered > 0 {
+            Self::absorb(key, &mut self.chain, self.buffer.0.as_ref(), self.buffered);
+            self.buffer.0.as_mut().fill(0);
+            self.buffered = 0;
         }
     }
 
     #[inline(always)]
-    fn make_room<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
-        if self.buffered == Self::batch_len::<K>() {
-            let blocks = self.buffered / K::block_len(T::TWEAK_BLOCKS);
+    fn absorb<K: Variant>(key: &ZmacKey<T, K>, chain: &mut Chain, data: &[u8], len: usize) {
+        if len > 0 {
             key.cipher.run(Absorb::<T, K>::new(
                 key.family,
-                &mut self.chain,
-                self.buffer.0.as_ref(),
-                blocks,
+                chain,
+                data,
+                len / K::block_len(T::TWEAK_BLOCKS),
             ));
-            self.buffer.0.as_mut().fill(0);
-            self.buffered = 0;
         }
     }
 
@@ -161,7 +174,9 @@ impl<T: Tweakable> ZmacState<T> {
         let block = K::block_len(T::TWEAK_BLOCKS);
         let padded = self.since_pad == Input::None || !self.buffered.is_multiple_of(block);
         if padded {
-            self.make_room(key);
+            if self.buffered == Self::sizes::<K>().1 {
+                self.flush(key);
+            }
             self.buffer.0.as_mut()[self.buffered] = 0x80;
             self.buffered = (self.buffered + 1).next_multiple_of(block);
         }

@@ -81,3 +81,16 @@ impl From<Error> for io::Error {
         Self::new(kind, error)
     }
 }
+
+/// A reader or writer that refuses to go on after an error.
+pub(super) trait Poisonable {
+    fn failed(&mut self) -> &mut bool;
+
+    /// Runs `step` unless an earlier one failed or panicked.
+    fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
+        if core::mem::replace(self.failed(), true) {
+            return Err(Error::Poisoned.into());
+        }
+        step(self).inspect(|_| *self.failed() = false)
+    }
+}

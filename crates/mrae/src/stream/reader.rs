@@ -8,6 +8,7 @@ use mrae_primitives::impl_opaque_debug;
 use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
+use super::error::Poisonable;
 use super::{Error, header};
 
 /// Decrypts a stream, and hands out each chunk only after it verifies.
@@ -31,6 +32,12 @@ pub struct Reader<R> {
 }
 
 impl_opaque_debug!(Reader<R>);
+
+impl<R> Poisonable for Reader<R> {
+    fn failed(&mut self) -> &mut bool {
+        &mut self.failed
+    }
+}
 
 /// Reads until `buffer` is full or the source ends.
 fn fill(source: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
@@ -73,14 +80,6 @@ impl<R: Read> Reader<R> {
     /// Gives the source back.
     pub fn into_inner(self) -> R {
         self.source
-    }
-
-    /// Runs `step` unless an earlier one failed or panicked.
-    fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
-        if core::mem::replace(&mut self.failed, true) {
-            return Err(Error::Poisoned.into());
-        }
-        step(self).inspect(|_| self.failed = false)
     }
 
     /// Decrypts the next chunk into the buffer, which has its first `have` bytes already.

@@ -7,6 +7,7 @@ use mrae_primitives::impl_opaque_debug;
 use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
+use super::error::Poisonable;
 use super::{Error, Options};
 use crate::cipher::apart;
 
@@ -27,6 +28,12 @@ pub struct Writer<W> {
 }
 
 impl_opaque_debug!(Writer<W>);
+
+impl<W> Poisonable for Writer<W> {
+    fn failed(&mut self) -> &mut bool {
+        &mut self.failed
+    }
+}
 
 impl<W: Write> Writer<W> {
     /// Writes a header with the default [`Options`].
@@ -85,14 +92,6 @@ impl<W: Write> Writer<W> {
         self.guarded(|writer| writer.emit(None))?;
         self.sink.flush()?;
         Ok(self.sink)
-    }
-
-    /// Runs `step` unless an earlier one failed or panicked.
-    fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
-        if core::mem::replace(&mut self.failed, true) {
-            return Err(Error::Poisoned.into());
-        }
-        step(self).inspect(|_| self.failed = false)
     }
 
     /// Sends a whole chunk of the caller's, or else what is in the buffer.

@@ -101,7 +101,7 @@ pub trait Vector<C: Cpu>:
     fn load(cpu: C, bytes: &[u8]) -> Self;
     /// Writes the first [`Self::BYTES`] of `bytes`.
     fn store(self, bytes: &mut [u8]);
-    /// The register whose block `i` is `block(i)`.
+    /// The register whose block `i` is `block(i)`, which is called in order.
     fn from_blocks(block: impl FnMut(usize) -> C::One) -> Self;
     /// Block `i`, for a constant `i`.
     fn block(self, i: usize) -> C::One;
@@ -154,6 +154,12 @@ pub trait Vector<C: Cpu>:
     #[inline(always)]
     fn store_partial(self, bytes: &mut [u8]) {
         partial::store(self, bytes);
+    }
+
+    /// Writes the start of `bytes`, or all of them if they are fewer than a register.
+    #[inline(always)]
+    fn store_cut(self, bytes: &mut [u8]) {
+        if bytes.len() >= Self::BYTES { self.store(bytes) } else { self.store_partial(bytes) }
     }
 
     /// `block` in every position.
@@ -224,13 +230,13 @@ pub trait Vector<C: Cpu>:
         self.shuffle(order)
     }
 
-    /// In each 32-bit word, byte `i` becomes byte `order[i]`, or zero where that is 4.
+    /// Rotates 32-bit words left by 8, 16 or 24 bits.
     #[inline(always)]
-    fn shuffle_in32(self, order: [u8; 4]) -> Self {
-        let first = u32::from_le_bytes(order);
-        let words = u128::from(first | (first & 0x0404_0404) << 5) * (u128::MAX / 0xffff_ffff);
-        let bytes = words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000;
-        self.shuffle_within_words(&bytes.to_le_bytes())
+    fn rotl32(self, bits: u32) -> Self {
+        let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
+        self.shuffle_within_words(
+            &(words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000).to_le_bytes(),
+        )
     }
 
     /// `word` in every 32 bits.

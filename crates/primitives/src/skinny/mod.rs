@@ -9,7 +9,7 @@ use crate::Block;
 use crate::adapters::tweakable_cipher;
 use crate::backend::{Backend, Cpu, Double, Vector, WIDEST, WordCpu};
 use crate::secret::Secret;
-use crate::tweakable::{Batched, Job, LFSR2, LFSR3, LONGEST_BLOCK, Tweak, Tweakable, load_tweak};
+use crate::tweakable::{Batched, Job, LFSR2, LFSR3, Tweak, Tweakable, load_tweak};
 
 /// SKINNY with a 16-byte key and a tweak of `TWEAK` blocks.
 #[derive(Clone, Debug)]
@@ -63,7 +63,9 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
 impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
-    type Buffer = [u8; sliced::BATCH * WIDEST * LONGEST_BLOCK];
+    const BATCH: usize = sliced::BATCH * WIDEST;
+
+    type Buffer = [u8; sliced::BATCH * WIDEST * 48];
 
     #[inline(always)]
     fn run(&self, job: impl Job) {

@@ -5,16 +5,13 @@
 //! and a round key is one word repeated.
 
 use crate::backend::{Cpu, Vector};
-use crate::unroll;
+use crate::{Block, unroll};
 
 /// Registers in a batch.
 pub(super) const BATCH: usize = 32;
 
 /// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
 pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
-
-/// Selects no byte in [`Vector::shuffle_in32`].
-const NONE: u8 = 4;
 
 /// The S-box needs no NOT if the slices may be kept inverted. With the inverted bits written as a
 /// byte, it takes that byte through the S-box too: 00 to 65, and 65 to a4. So the lower rows start
@@ -98,35 +95,39 @@ fn sub_cells<C: Cpu, V: Vector<C>>(mut cells: [V; 8], inverted: u8) -> [V; 8] {
     cells
 }
 
-/// Two rows of a tweakey word, from one use to their next: the permutation, and LFSR2 on TK2.
+/// Pairs up two rows, so that each register has half the blocks of both; or undoes that.
 #[inline(always)]
-fn advance<C: Cpu, V: Vector<C>>(half: &mut [V], lfsr: bool) {
-    let (first, second) = half.split_at_mut(8);
-    let mut below = [first[7] ^ first[5], second[7] ^ second[5]];
-    each_bit!(bit {
-        let own = [first[bit], second[bit]];
-        let [a, b] = if lfsr { core::mem::replace(&mut below, own) } else { own };
-        first[bit] = a.shuffle_in32([1, NONE, 0, NONE]) | b.shuffle_in32([NONE, 3, NONE, 1]);
-        second[bit] = a.shuffle_in32([2, NONE, NONE, 3]) | b.shuffle_in32([NONE, 2, 0, NONE]);
-    });
+fn pair<C: Cpu, V: Vector<C>>([first, second]: [V; 2]) -> [V; 2] {
+    [first.zip_low(second), first.zip_high(second)]
 }
 
-/// SubCells and the round key on one of the top two rows, whose tweak is at `tweaks[..][at]`.
+/// Two rows of a tweakey word, paired: eight bits of two registers.
+type Half<V> = [[V; 2]; 8];
+
+/// The half of a tweakey word that is on top in `round`. They take turns, so they stay where they
+/// are in memory.
 #[inline(always)]
-fn upper_row<C: Cpu, V: Vector<C>, const TWEAK: usize>(
-    cells: [V; 8],
-    key: &[[u8; 4]; 8],
-    tweaks: &[[V; BATCH]; TWEAK],
-    at: usize,
-) -> [V; 8] {
-    let mut cells = sub_cells(cells, UPPER_INVERTED);
-    each_bit!(bit {
-        cells[bit] = cells[bit] ^ V::splat32(cells[0].cpu(), u32::from_le_bytes(key[bit]));
-        for word in 0..TWEAK {
-            cells[bit] = cells[bit] ^ tweaks[word][at + bit];
-        }
-    });
-    cells
+fn half<V>(word: &mut [V; BATCH], round: usize) -> &mut Half<V> {
+    &mut word.as_chunks_mut().0.as_chunks_mut().0[round % 2]
+}
+
+/// Gives one bit of the paired rows, and moves it on to its next use: the permutation, and LFSR2 if
+/// `below` is given. That takes the bit which comes in, and gets the one which goes out.
+#[inline(always)]
+fn advance<C: Cpu, V: Vector<C>>(slot: &mut [V; 2], below: Option<&mut [V; 2]>) -> [V; 2] {
+    const TWICE_PT: Block = [1, 11, 0, 9, 5, 15, 4, 13, 2, 10, 8, 3, 6, 14, 12, 7];
+    let own = *slot;
+    let [first, second] = match below {
+        Some(below) => core::mem::replace(below, own),
+        None => own,
+    };
+    *slot = [first.shuffle(&TWICE_PT), second.shuffle(&TWICE_PT)];
+    own
+}
+
+#[inline(always)]
+fn xor<C: Cpu, V: Vector<C>>(a: [V; 2], b: [V; 2]) -> [V; 2] {
+    [a[0] ^ b[0], a[1] ^ b[1]]
 }
 
 #[inline(always)]
@@ -150,30 +151,33 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
     transpose(blocks);
     for word in 0..TWEAK {
         transpose(&mut tweaks[word]);
-        advance(&mut tweaks[word][16..], word == 1);
+        let rows = tweaks[word];
+        for (i, slot) in tweaks[word].as_chunks_mut().0.iter_mut().enumerate() {
+            *slot = pair([rows[i / 8 * 8 + i], rows[i / 8 * 8 + i + 8]]);
+        }
+        let half = half(&mut tweaks[word], 1);
+        let mut below = xor(half[7], half[5]);
+        each_bit!(bit { advance(&mut half[bit], (word == 1).then_some(&mut below)); });
     }
     let mut rows = [[blocks[0]; 8]; 4];
     rows.as_flattened_mut().copy_from_slice(blocks);
     invert_upper_rows(&mut rows);
 
     for (round, key) in keys.iter().enumerate() {
-        // The halves of a tweakey word take turns on top, so they stay where they are in memory.
-        let top = round % 2 * 16;
-        let (a, b) = (
-            upper_row(rows[0], &key[0], tweaks, top),
-            upper_row(rows[1], &key[1], tweaks, top + 8),
-        );
+        let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
         let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
         c[1] = c[1] ^ V::splat32(cpu, 0xff);
+        let last = half(&mut tweaks[TWEAK - 1], round);
+        let mut below = xor(last[7], last[5]);
         each_bit!(bit {
-            let (a, b) = (a[bit], b[bit].shuffle_in32([3, 0, 1, 2]));
-            let (c, d) = (c[bit].shuffle_in32([2, 3, 0, 1]), d[bit].shuffle_in32([1, 2, 3, 0]));
-            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
-        });
-        unroll!(word in [0, 1] {
-            if word < TWEAK {
-                advance(&mut tweaks[word][top..top + 16], word == 1);
+            let mut tweak = advance(&mut half(&mut tweaks[0], round)[bit], None);
+            if TWEAK == 2 {
+                tweak = xor(tweak, advance(&mut half(&mut tweaks[TWEAK - 1], round)[bit], Some(&mut below)));
             }
+            let key = [V::splat32(cpu, u32::from_le_bytes(key[0][bit])), V::splat32(cpu, u32::from_le_bytes(key[1][bit]))];
+            let [a, b] = xor(xor([a[bit], b[bit]], key), pair(tweak));
+            let (b, c, d) = (b.rotl32(8), c[bit].rotl32(16), d[bit].rotl32(24));
+            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
         });
     }
 

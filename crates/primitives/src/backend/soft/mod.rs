@@ -203,16 +203,21 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     #[inline(always)]
     fn shuffle(mut self, order: &Block) -> Self {
         for block in &mut self.0 {
-            let ([low, high], mut new) = (*block, 0);
-            for (i, &from) in order.iter().enumerate() {
-                let word = match from {
-                    0..8 => low,
-                    8..16 => high,
-                    _ => 0,
-                };
-                new |= u128::from((word >> (from % 8 * 8)) as u8) << (8 * i);
+            let [low, high] = *block;
+            for half in 0..2 {
+                let mut new = 0;
+                for (to, &from) in (0..8).zip(&order[8 * half..]) {
+                    let word = if from < 8 {
+                        low
+                    } else if from < 16 {
+                        high
+                    } else {
+                        0
+                    };
+                    new |= word.rotate_right(8 * (8 + u32::from(from) - to)) & 0xff << (8 * to);
+                }
+                block[half] = new;
             }
-            *block = split(new);
         }
         self
     }
@@ -231,19 +236,9 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     }
 
     #[inline(always)]
-    fn shuffle_in32(self, order: [u8; 4]) -> Self {
-        self.map_words(
-            #[inline(always)]
-            |word| {
-                let mut shuffled = 0;
-                crate::unroll!(i in [0, 1, 2, 3] {
-                    if order[i] < 4 {
-                        shuffled |= (word >> (8 * order[i]) & 0xff_0000_00ff) << (8 * i);
-                    }
-                });
-                shuffled
-            },
-        )
+    fn rotl32(self, bits: u32) -> Self {
+        let wrapped = ((1 << bits) - 1) * 0x1_0000_0001;
+        self.map_words(|word| word << bits & !wrapped | word >> (32 - bits) & wrapped)
     }
 
     #[inline(always)]
