@@ -24,6 +24,22 @@ need() {
   DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# The packages that `run-on-icelake` needs.
+bochs=(bochs bochs-term bochsbios vgabios isolinux syslinux-common genisoimage cpio busybox-static)
+
+# Prints the newer x86 back ends that this CPU lacks, with commas between; or all, if EMULATE is set.
+missing_backends() {
+  local missing=() vaes= avx512=
+  if [[ -z ${EMULATE:-} ]]; then
+    vaes=$(grep -m 1 -w vaes /proc/cpuinfo | grep -w vpclmulqdq || true)
+    avx512=$(grep -m 1 -w avx512bw /proc/cpuinfo || true)
+  fi
+  [[ $vaes && $avx512 ]] || missing+=(vaes512)
+  [[ $vaes ]] || missing+=(vaes256)
+  [[ $avx512 ]] || missing+=(avx512)
+  tr ' ' , <<<"${missing[*]}"
+}
+
 # Puts a toolchain on the path that has the aarch64 and WebAssembly targets and the source of the
 # standard library: rustup's if it can add them, or else conda-forge's.
 cross_toolchain() {
@@ -46,4 +62,13 @@ built() {
   shift
   cargo "$command" -q --message-format json-render-diagnostics "$@" |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | tail -n 1
+}
+
+# Goes to a copy of the last commit under `target/`, for checks that damage the source.
+enter_copy() {
+  local copy=$root/target/$1
+  [[ -d $copy/.git ]] || git clone -q "$root" "$copy"
+  cd "$copy"
+  git fetch -q "$root" HEAD
+  git reset -q --hard FETCH_HEAD
 }
