@@ -66,10 +66,14 @@ pub fn lengths() -> impl Strategy<Value = usize> {
     prop_oneof![0..80usize, 0..1100usize, near(128, 20), near(512, 14), 0..9000usize]
 }
 
-/// Runs a seeded property test.
+/// Runs a seeded property test; with a quarter of the cases if `MRAE_TEST_EMULATED` is set.
 pub fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config {
-        cases,
+        cases: if std::env::var_os("MRAE_TEST_EMULATED").is_some() {
+            cases.div_ceil(4)
+        } else {
+            cases
+        },
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()

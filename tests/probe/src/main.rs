@@ -1,10 +1,9 @@
-//! Sets up a key, encrypts and decrypts, with no operating system. It is measured, never run.
+//! Sets up a key, encrypts and decrypts, with no operating system. `scripts/run-on-m4` calls it.
 
 #![no_std]
 #![no_main]
 
-use core::hint::black_box;
-
+use mrae::aead::array::Array;
 use mrae::aead::{AeadInOut, KeyInit};
 
 #[cfg(feature = "aes128-gcm-siv")]
@@ -20,19 +19,34 @@ type Cipher = mrae::zmac::ZaeDeoxys256;
 #[cfg(feature = "zae-skinny256")]
 type Cipher = mrae::zmac::ZaeSkinny256;
 
+/// Inputs and outputs, at the offsets that the script expects.
+#[repr(C)]
+struct Exchange {
+    len: usize,
+    key: [u8; 32],
+    nonce: [u8; 16],
+    aad: [u8; 4096],
+    aad_len: usize,
+    buffer: [u8; 4096],
+    /// Gets the ciphertext and then the tag.
+    sealed: [u8; 4096 + 32],
+}
+
 #[inline(never)]
-fn round_trip(buffer: &mut [u8]) -> bool {
-    let (cipher, nonce) =
-        (Cipher::new(&black_box(Default::default())), black_box(Default::default()));
-    let aad = black_box(&[1; 300][..]);
+extern "C" fn round_trip(exchange: &mut Exchange) -> bool {
+    let Exchange { len, key, nonce, aad, aad_len, buffer, sealed } = exchange;
+    let (cipher, nonce) = (Cipher::new(&Array::from_fn(|i| key[i])), Array::from_fn(|i| nonce[i]));
+    let (aad, buffer) = (&aad[..*aad_len], &mut buffer[..*len]);
     let Ok(tag) = cipher.encrypt_inout_detached(&nonce, aad, buffer.into()) else { return false };
+    sealed[..*len].copy_from_slice(buffer);
+    sealed[*len..][..tag.len()].copy_from_slice(&tag);
     cipher.decrypt_inout_detached(&nonce, &[], buffer.into(), &tag).is_err()
         && cipher.decrypt_inout_detached(&nonce, aad, buffer.into(), &tag).is_ok()
 }
 
 /// Stands in for an entry point, so that the linker keeps what it reaches.
 #[used]
-static ROOT: fn(&mut [u8]) -> bool = round_trip;
+static ROOT: extern "C" fn(&mut Exchange) -> bool = round_trip;
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
