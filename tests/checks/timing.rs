@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use mrae_tests::{Aead, Backend, Mac, aeads, backends, macs};
-use shake::{ExtendableOutput, Shake128, Update, XofReader};
+use tiny_keccak::{Shake, Xof};
 
 const THRESHOLD: f64 = 10.0;
 /// Long enough for a batch of the widest registers, with a partial block.
@@ -16,13 +16,13 @@ const LEN: usize = 2100;
 /// Inputs that are prepared at once, in classes drawn at random.
 const POOL: usize = 64;
 
-struct Random(<Shake128 as ExtendableOutput>::Reader);
+struct Random(Shake);
 
 impl Random {
     /// Zeros for the fixed class. Both classes draw, so that both leave the CPU in one state.
     fn bytes(&mut self, len: usize, class: bool) -> Vec<u8> {
         let mut bytes = vec![0; len];
-        self.0.read(&mut bytes);
+        self.0.squeeze(&mut bytes);
         let mask = black_box(u8::from(class).wrapping_neg());
         bytes.iter_mut().for_each(|byte| *byte &= mask);
         bytes
@@ -45,8 +45,7 @@ fn largest_t<T>(
     prepare: impl Fn(&mut Random, bool) -> T,
     run: impl Fn(&mut T),
 ) -> f64 {
-    let (mut random, mut samples) =
-        (Random(Shake128::default().chain("timing").finalize_xof()), Vec::new());
+    let (mut random, mut samples) = (Random(Shake::v128()), Vec::new());
     while samples.len() < count {
         let classes: Vec<bool> =
             random.bytes(POOL, true).iter().map(|byte| byte & 1 == 1).collect();

@@ -6,7 +6,7 @@ use mrae_tests::{Aead, Backend, Cipher, backends};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
-use shake::{ExtendableOutput, Shake128};
+use tiny_keccak::{Hasher, Shake};
 
 /// Makes a test of each function, called with the same argument.
 macro_rules! tests_for {
@@ -21,8 +21,9 @@ pub(crate) use tests_for;
 
 /// The first `len` bytes of SHAKE128 of `label`.
 pub fn bytes(label: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
-    let mut bytes = vec![0; len];
-    Shake128::digest_xof(label, &mut bytes);
+    let (mut shake, mut bytes) = (Shake::v128(), vec![0; len]);
+    shake.update(label.as_ref());
+    shake.finalize(&mut bytes);
     bytes
 }
 
