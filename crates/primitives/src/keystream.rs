@@ -66,7 +66,8 @@ pub fn apply_long<C: AesCpu, K: Keystream<C>>(
     cpu.enter(
         #[inline(always)]
         move || {
-            let (keys, batch) = (stream.keys::<C::Wide>(), BATCH * C::Wide::BYTES);
+            let keys = stream.keys::<C::Wide>();
+            let batch = BATCH * C::Wide::BYTES;
             let mut index = stream.start().wrapping_add(skip);
             // A batch must start at a multiple of its size.
             let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % batch;
