@@ -109,6 +109,23 @@ pub fn rejects_and_restores(aead: Aead) {
     });
 }
 
+/// Some modes decrypt in pieces that fit the cache, but restore in one go.
+pub fn long_message_is_restored_and_opens(aead: Aead) {
+    let Case { key, nonce, aad, msg } = Case::of(&aead, 5, 40_001);
+    for (backend, cipher) in ciphers(&aead, &key) {
+        let output = cipher.seal(&nonce, &aad, &msg).unwrap();
+        let mut buffer = output.clone();
+        assert!(
+            cipher.open_buffer(&nonce, &[], &mut buffer).is_err() && buffer == output,
+            "{backend}"
+        );
+        assert!(
+            cipher.open_buffer(&nonce, &aad, &mut buffer).is_ok() && buffer == msg,
+            "{backend}"
+        );
+    }
+}
+
 /// Changing any byte of any input changes the tag, and every bit of the tag is compared.
 pub fn every_byte_counts(aead: Aead) {
     // Two chunks of the longest hash, and a partial block.

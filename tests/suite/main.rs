@@ -26,6 +26,7 @@ mod aead {
                     vectors::model_has_the_known_answers,
                     contract::matches_the_model,
                     contract::rejects_and_restores,
+                    contract::long_message_is_restored_and_opens,
                     contract::every_byte_counts,
                     contract::empty_inputs_reject_forgeries,
                     contract::short_inputs_are_errors,
