@@ -71,6 +71,13 @@ where
             }
             Op::Aad => repeat(move || seal(&cipher, &buffer, (&mut [0; 16][..]).into())),
             Op::KeySetup => repeat(move || new(black_box(&key))),
+            Op::OpenApart => {
+                let tag = seal(&cipher, &[], (&mut *other).into());
+                repeat(move || {
+                    let buf = InOutBuf::new(&other, &mut buffer).unwrap();
+                    cipher.decrypt_inout_detached(black_box(&nonce), &[], buf, &tag).unwrap();
+                })
+            }
             Op::Open => {
                 let tag = seal(&cipher, &[], (&mut *other).into());
                 repeat(move || {

@@ -19,6 +19,7 @@ pub enum Op {
     Mac,
     /// From one buffer into another.
     SealApart,
+    OpenApart,
     /// The bytes are associated data, beside a message of 16.
     Aad,
     KeySetup,
@@ -26,7 +27,8 @@ pub enum Op {
 
 impl Op {
     pub fn name(self) -> &'static str {
-        ["seal", "open", "mac", "seal apart", "associated data", "key set-up"][self as usize]
+        ["seal", "open", "mac", "seal apart", "open apart", "associated data", "key set-up"]
+            [self as usize]
     }
 }
 

@@ -18,11 +18,12 @@ fn our_ciphers(field: &[Contestant]) -> impl Iterator<Item = &Contestant> {
 
 /// For each cipher, the message of up to 2 KiB that costs the most beside a longer one.
 pub fn cliffs(field: &[Contestant]) -> String {
-    let mut rows = vec![row(["Worst excess over a longer message", "seal", "open"])];
+    let mut rows =
+        vec![row(["Worst excess", "seal", "open, into a second buffer", "copy, then open"])];
     for entry in our_ciphers(field) {
         let shortest =
             entry.name.parse::<mrae::Algorithm>().expect("a known name").min_message_len() as usize;
-        let [seal, open] = [Op::Seal, Op::Open].map(|op| {
+        let [seal, apart, open] = [Op::Seal, Op::OpenApart, Op::Open].map(|op| {
             let costs =
                 race((shortest..=2048).map(|len| (entry.task)(op, len)).collect(), Effort::Sweep);
             // The worst pair against each longer message, since one noisy figure can be in many.
@@ -47,7 +48,7 @@ pub fn cliffs(field: &[Contestant]) -> String {
             let worst = ratios.max_by(|a, b| a.0.total_cmp(&b.0)).expect("some pairs");
             format!("{:.0}% ({} B, {} B)", 100.0 * (worst.0 - 1.0), worst.1, worst.2)
         });
-        rows.push(row([entry.name, &seal, &open]));
+        rows.push(row([entry.name, &seal, &apart, &open]));
     }
     markdown(&rows)
 }
