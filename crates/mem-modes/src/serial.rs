@@ -11,7 +11,9 @@ const RATE: usize = 96;
 #[inline(always)]
 fn load<C: Cpu, W: Word<C>, const N: usize>(cpu: C, block: &Block) -> [W; N] {
     let mut words = [W::splat(cpu, 0); N];
-    add(cpu, &mut words, block);
+    for i in 0..N {
+        words[i] = W::load_words(cpu, &block[i * W::BYTES..]);
+    }
     words
 }
 
@@ -68,8 +70,8 @@ impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
         // Word by word, since there are no registers to spare.
         let mut words = [W::splat(cpu, 0); N];
         for i in 0..N {
-            words[i] = W::load(cpu, &self.block[i * W::BYTES..])
-                ^ W::load(cpu, &self.mask[i * W::BYTES..]);
+            words[i] = W::load_words(cpu, &self.block[i * W::BYTES..])
+                ^ W::load_words(cpu, &self.mask[i * W::BYTES..]);
         }
         permute(&mut words);
         for i in 0..N {

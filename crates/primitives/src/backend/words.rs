@@ -31,6 +31,11 @@ pub trait Word<C: Cpu>: Copy + BitXor<Output = Self> {
     fn splat(cpu: C, word: u64) -> Self;
     /// The first [`Self::BYTES`] of `bytes`.
     fn load(cpu: C, bytes: &[u8]) -> Self;
+    /// The same, for bytes that were just stored word by word.
+    #[inline(always)]
+    fn load_words(cpu: C, bytes: &[u8]) -> Self {
+        Self::load(cpu, bytes)
+    }
     /// Writes the first [`Self::BYTES`] of `bytes`.
     fn store(self, bytes: &mut [u8]);
 
@@ -120,6 +125,14 @@ impl<C: Cpu, V: Vector<C>> Word<C> for Words<V> {
     #[inline(always)]
     fn load(cpu: C, bytes: &[u8]) -> Self {
         Self(V::load(cpu, bytes))
+    }
+
+    #[inline(always)]
+    fn load_words(cpu: C, bytes: &[u8]) -> Self {
+        Self(V::from_blocks(
+            #[inline(always)]
+            |i| cpu.load_words(&bytes[16 * i..]),
+        ))
     }
 
     #[inline(always)]
