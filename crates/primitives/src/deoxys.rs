@@ -6,21 +6,13 @@ use crate::adapters::tweakable_cipher;
 use crate::backend::{AesCpu, Backend, Cpu, Lanes, Vector};
 use crate::keystream::{self, BATCH, Buf, Keystream};
 use crate::secret::Secret;
-use crate::tweakable::{Batched, Job, LFSR2, LFSR3, Tweak, TweakCounter, Tweakable, load_tweak};
+use crate::tweakable::{
+    Batched, Job, LFSR2, LFSR3, Tweak, TweakCounter, Tweakable, load_tweak, powers,
+};
 use crate::{Block, unroll};
 
 /// The powers of the byte permutation h, which has order 8.
-const H: [Block; 8] = {
-    const FIRST: Block = [1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8];
-    let (mut powers, mut i) = ([[0; 16]; 8], 0);
-    while i < 8 * 16 {
-        let (power, byte) = (i / 16, i % 16);
-        powers[power][byte] =
-            if power == 0 { byte as u8 } else { powers[power - 1][FIRST[byte] as usize] };
-        i += 1;
-    }
-    powers
-};
+const H: [Block; 8] = powers([1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8]);
 
 const RCON: [u8; 17] = [
     0x2f, 0x5e, 0xbc, 0x63, 0xc6, 0x97, 0x35, 0x6a, 0xd4, 0xb3, 0x7d, 0xfa, 0xef, 0xc5, 0x91, 0x39,

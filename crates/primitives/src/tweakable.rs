@@ -143,6 +143,18 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Batched<Soft, SoftBlock> for &
     }
 }
 
+/// The powers 0 to 7 of a permutation of bytes.
+pub(crate) const fn powers(first: Block) -> [Block; 8] {
+    let (mut powers, mut i) = ([[0; 16]; 8], 0);
+    while i < 8 * 16 {
+        let (power, byte) = (i / 16, i % 16);
+        powers[power][byte] =
+            if power == 0 { byte as u8 } else { powers[power - 1][first[byte] as usize] };
+        i += 1;
+    }
+    powers
+}
+
 /// The powers 0 to 7 of LFSR2, the map that Deoxys-BC and SKINNY apply to each byte of TK2.
 pub(crate) const LFSR2: [NibbleMap; 8] = {
     let mut values = [0; 256];

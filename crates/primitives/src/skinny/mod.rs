@@ -122,6 +122,11 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
                     return sliced::encrypt(&*self.sliced, tweaks, blocks);
                 }
                 let [first, last] = [&tweaks[0], &tweaks[TWEAK - 1]];
+                if count == 1 {
+                    let tweak = [first[0], last[0]];
+                    blocks[0] = narrow::encrypt::<C, _, TWEAK>(&*self.keys, tweak, blocks[0]);
+                    return;
+                }
                 let tweak = [Double(first[0], first[1]), Double(last[0], last[1])];
                 Double(blocks[0], blocks[1]) = narrow::encrypt::<C, _, TWEAK>(
                     &*self.keys,

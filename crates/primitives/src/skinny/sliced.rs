@@ -4,7 +4,8 @@
 //! column `c` of eight blocks. So the S-box is logic between registers, ShiftRows rotates words,
 //! and a round key is one word repeated.
 
-use crate::backend::{Cpu, Vector};
+use crate::backend::{Cpu, Vector, WordCpu};
+use crate::tweakable::powers;
 use crate::{Block, unroll};
 
 /// Registers in a batch.
@@ -111,18 +112,35 @@ fn half<V>(word: &mut [V; BATCH], round: usize) -> &mut Half<V> {
     &mut word.as_chunks_mut().0.as_chunks_mut().0[round % 2]
 }
 
-/// Gives one bit of the paired rows, and moves it on to its next use: the permutation, and LFSR2 if
-/// `below` is given. That takes the bit which comes in, and gets the one which goes out.
+/// The powers of the tweakey permutation's square, which has order 8, on paired rows.
+const TWICE_PT: [Block; 8] = powers([1, 11, 0, 9, 5, 15, 4, 13, 2, 10, 8, 3, 6, 14, 12, 7]);
+
+/// Where a bit of TK2 is after `steps` of LFSR2, which writes the new bit over the one that leaves.
 #[inline(always)]
-fn advance<C: Cpu, V: Vector<C>>(slot: &mut [V; 2], below: Option<&mut [V; 2]>) -> [V; 2] {
-    const TWICE_PT: Block = [1, 11, 0, 9, 5, 15, 4, 13, 2, 10, 8, 3, 6, 14, 12, 7];
-    let own = *slot;
-    let [first, second] = match below {
-        Some(below) => core::mem::replace(below, own),
-        None => own,
-    };
-    *slot = [first.shuffle(&TWICE_PT), second.shuffle(&TWICE_PT)];
-    own
+fn place(bit: usize, steps: usize) -> usize {
+    bit.wrapping_sub(steps) % 8
+}
+
+#[inline(always)]
+fn shuffle<C: Cpu, V: Vector<C>>([first, second]: [V; 2], power: usize) -> [V; 2] {
+    [first.shuffle(&TWICE_PT[power % 8]), second.shuffle(&TWICE_PT[power % 8])]
+}
+
+/// Moves the half that is on top in `round` on to its next use. The permutation is left until then,
+/// when one shuffle serves both words; but software is quick only with a constant order.
+#[inline(always)]
+fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; BATCH]], round: usize, steps: usize) {
+    if let [_, second] = tweaks {
+        let half = half(second, round);
+        half[place(7, steps)] = xor(half[place(7, steps)], half[place(5, steps)]);
+    }
+    if !C::SHUFFLES {
+        for word in tweaks {
+            for bit in half(word, round) {
+                *bit = shuffle(*bit, 1);
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -142,7 +160,7 @@ fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
 
 /// Encrypts `blocks` in place, and spoils `tweaks`.
 #[inline(always)]
-pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
+pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
     keys: &[RoundKey],
     tweaks: &mut [[V; BATCH]; TWEAK],
     blocks: &mut [V; BATCH],
@@ -155,10 +173,8 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
         for (i, slot) in tweaks[word].as_chunks_mut().0.iter_mut().enumerate() {
             *slot = pair([rows[i / 8 * 8 + i], rows[i / 8 * 8 + i + 8]]);
         }
-        let half = half(&mut tweaks[word], 1);
-        let mut below = xor(half[7], half[5]);
-        each_bit!(bit { advance(&mut half[bit], (word == 1).then_some(&mut below)); });
     }
+    advance(tweaks, 1, 0);
     let mut rows = [[blocks[0]; 8]; 4];
     rows.as_flattened_mut().copy_from_slice(blocks);
     invert_upper_rows(&mut rows);
@@ -167,18 +183,19 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
         let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
         let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
         c[1] = c[1] ^ V::splat32(cpu, 0xff);
-        let last = half(&mut tweaks[TWEAK - 1], round);
-        let mut below = xor(last[7], last[5]);
+        let steps = round.div_ceil(2);
         each_bit!(bit {
-            let mut tweak = advance(&mut half(&mut tweaks[0], round)[bit], None);
+            let mut tweak = half(&mut tweaks[0], round)[bit];
             if TWEAK == 2 {
-                tweak = xor(tweak, advance(&mut half(&mut tweaks[TWEAK - 1], round)[bit], Some(&mut below)));
+                tweak = xor(tweak, half(&mut tweaks[TWEAK - 1], round)[place(bit, steps)]);
             }
+            let tweak = pair(if C::SHUFFLES { shuffle(tweak, steps) } else { tweak });
             let key = [V::splat32(cpu, u32::from_le_bytes(key[0][bit])), V::splat32(cpu, u32::from_le_bytes(key[1][bit]))];
-            let [a, b] = xor(xor([a[bit], b[bit]], key), pair(tweak));
+            let [a, b] = xor(xor([a[bit], b[bit]], key), tweak);
             let (b, c, d) = (b.rotl32(8), c[bit].rotl32(16), d[bit].rotl32(24));
             [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
         });
+        advance(tweaks, round, steps);
     }
 
     invert_upper_rows(&mut rows);
