@@ -42,7 +42,7 @@ pub(crate) const fn limits<T: Stretch>() -> Limits {
 /// The keystream that `C_L` selects.
 #[inline(always)]
 pub(crate) fn counter(iv: &Wide) -> TweakCounter<16> {
-    let tweak = core::array::from_fn(|i| iv[16 + i] | if i == 0 { 0x80 } else { 0 });
+    let tweak = (u128::from_le_bytes(core::array::from_fn(|i| iv[16 + i])) | 0x80).to_le_bytes();
     TweakCounter { tweak: [tweak; 2], block: core::array::from_fn(|i| iv[i]), first: 0 }
 }
 

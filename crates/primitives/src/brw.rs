@@ -88,7 +88,7 @@ impl Brw {
     #[doc(hidden)]
     #[inline(always)]
     pub fn start<C: AesCpu>(&self, cpu: C) -> BrwState<'_, C> {
-        BrwState { cpu, key: self, stack: Secret::BLANK, pending: Secret::BLANK, blocks: 0 }
+        BrwState { cpu, key: self, stack: None, pending: Secret::BLANK, blocks: 0 }
     }
 }
 
@@ -98,7 +98,8 @@ pub struct BrwState<'a, C> {
     cpu: C,
     key: &'a Brw,
     /// Entry `z` is a finished subtree of `4 << z` blocks, if that bit of `blocks` is set.
-    stack: Secret<[Pair; LEVELS]>,
+    /// Clearing it would slow the shortest inputs, which have no subtree.
+    stack: Option<Secret<[Pair; LEVELS]>>,
     /// The blocks of a group that is not yet whole.
     pending: Secret<[Block; 4]>,
     blocks: u64,
@@ -165,10 +166,11 @@ impl<C: AesCpu> BrwState<'_, C> {
     fn push(&mut self, level: usize, mut v: C::Two, d: C::Two) {
         self.blocks = (self.blocks & !3) + (4 << level);
         let z = self.blocks.trailing_zeros() as usize - 2;
-        for entry in &self.stack[level..z] {
+        let stack = self.stack.get_or_insert_with(|| Secret::BLANK);
+        for entry in &stack[level..z] {
             v = v ^ C::Two::load(self.cpu, entry);
         }
-        reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut self.stack[z]);
+        reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut stack[z]);
     }
 
     /// Does group `j` of the subtrees that the widest registers take at once.
@@ -239,8 +241,8 @@ impl<C: AesCpu> BrwState<'_, C> {
             _ => reduce(Product::of(a ^ k, b ^ k2)) ^ c,
         };
         let mut groups = self.blocks / 4;
-        while groups != 0 {
-            brw = brw ^ C::Two::load(cpu, &self.stack[groups.trailing_zeros() as usize]);
+        while let (Some(stack), 1..) = (&self.stack, groups) {
+            brw = brw ^ C::Two::load(cpu, &stack[groups.trailing_zeros() as usize]);
             groups &= groups - 1;
         }
         let lengths = C::Two::constant(cpu, length_block(first_len, second_len));
