@@ -67,13 +67,17 @@ fn largest_t<T>(
 /// Zero against random keys and messages; then tags that are wrong in the first or the last byte.
 fn cipher(aead: &Aead, backend: Backend, count: usize) -> f64 {
     let nonce = vec![0; aead.nonce_len];
+    // ZAE's keystream starts at a count that the public tag gives, and its batches are aligned to
+    // that. Random associated data makes both classes draw their tags alike.
+    let aad_len = if aead.name.starts_with("zae") { 8 } else { 0 };
     let seal = largest_t(
         count,
         |random, class| {
-            ((aead.new)(&random.bytes(aead.key_len, class), backend), random.bytes(LEN, class))
+            let cipher = (aead.new)(&random.bytes(aead.key_len, class), backend);
+            (cipher, random.bytes(aad_len, true), random.bytes(LEN, class))
         },
-        |(cipher, buffer)| {
-            _ = black_box(cipher.seal_detached(&nonce, &[], buffer[..].as_mut().into()))
+        |(cipher, aad, buffer)| {
+            _ = black_box(cipher.seal_detached(&nonce, aad, buffer[..].as_mut().into()))
         },
     );
     let cipher = (aead.new)(&vec![1; aead.key_len], backend);
