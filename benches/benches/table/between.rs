@@ -100,18 +100,28 @@ pub fn long_messages(field: &[Contestant]) -> String {
     const LENS: [usize; 5] = [1 << 14, 1 << 20, 10 << 20, 64 << 20, 1 << 30];
     const NAMES: [&str; 7] =
         ["aes256-gcm-siv", "aes128-riv", "dct", "zae-deoxys256", "opp4", "mro6", "mrs4"];
+    let ours = Vec::from_iter(field.iter().filter(|entry| NAMES.contains(&entry.name)));
+    let names = ours
+        .iter()
+        .map(|entry| entry.name)
+        .chain(["memory: rewrite", "memory: read, then rewrite"]);
+    let task = |i: usize, len| match ours.get(i) {
+        Some(entry) => (entry.task)(Op::Seal, len),
+        None => memory(i - ours.len(), len),
+    };
+    // One at a time, to keep its data in the caches; and all of them thrice, to outlast a neighbour.
+    let mut best = vec![LENS.map(|_| f64::INFINITY); ours.len() + 2];
+    for _ in 0..3 {
+        for (i, best) in best.iter_mut().enumerate() {
+            for (best, len) in best.iter_mut().zip(LENS) {
+                *best = best.min(race(vec![task(i, len)], Effort::Sweep)[0].cycles / len as f64);
+            }
+        }
+    }
     let mut rows =
         vec![["Cycles per byte, seal".into()].into_iter().chain(LENS.map(size_name)).collect()];
-    let mut add = |name: &str, task: &dyn Fn(usize) -> Task| {
-        let cells =
-            LENS.map(|len| figure(race(vec![task(len)], Effort::Sweep)[0].cycles / len as f64));
-        rows.push([name.into()].into_iter().chain(cells).collect());
-    };
-    for entry in field.iter().filter(|entry| NAMES.contains(&entry.name)) {
-        add(entry.name, &|len| (entry.task)(Op::Seal, len));
-    }
-    for (reads, name) in ["memory: rewrite", "memory: read, then rewrite"].into_iter().enumerate() {
-        add(name, &|len| memory(reads, len));
+    for (name, best) in names.zip(best) {
+        rows.push([name.into()].into_iter().chain(best.map(figure)).collect());
     }
     markdown(&rows)
 }

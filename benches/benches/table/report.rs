@@ -120,17 +120,17 @@ fn lines<'a, const N: usize>(
 /// Measurements beside their targets.
 pub fn targets(field: &[Contestant]) -> String {
     let find = |name: &str| field.iter().find(|entry| entry.name == name);
-    let (mut covered, mut entries) = (Vec::new(), Vec::new());
+    let (mut covered, mut tasks) = (Vec::new(), Vec::new());
     for (line @ [name, _, _, peer, _, _, ratio], ours, op, len) in lines::<7>(TARGETS, field) {
         if !ratio.is_empty() {
             let Some(peer) = find(&format!("{name} ({peer})")) else { continue };
-            entries.push((peer, op, len));
+            tasks.push((peer.task)(op, len));
         }
-        entries.push((ours, op, len));
+        tasks.push((ours.task)(op, len));
         covered.push((line, len));
     }
 
-    let mut costs = costs(entries).into_iter();
+    let mut costs = race(tasks, Effort::Patient).into_iter();
     let head = ["Algorithm", "", "Size", "Ours", "Peer", "Peer's figure", "Target", "Met"];
     let mut rows = vec![row(head)];
     for ([name, op, _, peer, peer_figure, target, ratio], len) in covered {

@@ -9,6 +9,8 @@ use crate::contestants::Task;
 pub enum Effort {
     /// Several hundred batches, unless they are so long that a few do.
     Full,
+    /// The same for half a minute, where a verdict hangs on a few percent.
+    Patient,
     /// Fewer and shorter ones, for thousands of tasks at once.
     Sweep,
 }
@@ -17,7 +19,7 @@ impl Effort {
     /// Long enough to dwarf reading the clock, short enough to fit between interruptions.
     fn batch_seconds(self) -> f64 {
         match self {
-            Self::Full => 30e-6,
+            Self::Full | Self::Patient => 30e-6,
             Self::Sweep => 4e-6,
         }
     }
@@ -26,6 +28,7 @@ impl Effort {
     fn is_enough(self, rounds: usize, seconds: u64) -> bool {
         match self {
             Self::Full => rounds >= 400 && seconds >= 2 || rounds >= 10 && seconds >= 20,
+            Self::Patient => seconds >= 30,
             Self::Sweep => rounds >= 3 && seconds >= 1,
         }
     }
