@@ -145,14 +145,13 @@ fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V>
         #[inline(always)]
         |i| row.block(1 - i),
     );
-    Words(
-        match places {
-            1 => row.swap64().zip_low(opposite),
-            2 => opposite,
-            _ => opposite.swap64().zip_low(row),
-        }
-        .pin(),
-    )
+    let rotated = match places {
+        1 => row.swap64().zip_low(opposite),
+        2 => opposite,
+        _ => opposite.swap64().zip_low(row),
+    };
+    // LLVM would move the next rotation by 32 bits above the XOR, and so do it twice.
+    Words(rotated.pin())
 }
 
 /// Row 1 is the last that `G` writes and the first it reads, so the other three move instead.

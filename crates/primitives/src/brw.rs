@@ -166,6 +166,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     fn push(&mut self, level: usize, mut v: C::Two, d: C::Two) {
         self.blocks = (self.blocks & !3) + (4 << level);
         let z = self.blocks.trailing_zeros() as usize - 2;
+        #[allow(clippy::unnecessary_lazy_evaluations, reason = "an unused secret is wiped too")]
         let stack = self.stack.get_or_insert_with(|| Secret::BLANK);
         for entry in &stack[level..z] {
             v = v ^ C::Two::load(self.cpu, entry);
