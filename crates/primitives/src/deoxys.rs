@@ -313,11 +313,22 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
         places
     };
 
+    /// Where its lowest byte is, in bits.
+    const LOWEST: [u32; 8] = {
+        let (mut lowest, mut i) = ([0; 8], 0);
+        while i < 8 * 16 {
+            if Self::PLACES[i / 16][i % 16] == 0 {
+                lowest[i / 16] = 8 * (i % 16) as u32;
+            }
+            i += 1;
+        }
+        lowest
+    };
+
     /// The round key of register `i` of a batch, from that of the first.
     #[inline(always)]
     fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
-        let count = key.cpu().block((i * V::BLOCKS) as u128);
-        key ^ V::splat(count.shuffle(&Self::PLACES[round % 8]))
+        key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
     }
 }
 
