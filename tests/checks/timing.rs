@@ -67,9 +67,10 @@ fn largest_t<T>(
 /// Zero against random keys and messages; then tags that are wrong in the first or the last byte.
 fn cipher(aead: &Aead, backend: Backend, count: usize) -> f64 {
     let nonce = vec![0; aead.nonce_len];
-    // ZAE's keystream starts at a count that the public tag gives, and its batches are aligned to
+    // These start their keystream at a count that the public tag gives, and align its batches to
     // that. Random associated data makes both classes draw their tags alike.
-    let aad_len = if aead.name.starts_with("zae") { 8 } else { 0 };
+    const TIMED_BY_TAG: [&str; 3] = ["zae-deoxys256", "zae-deoxys-mixed", "zae-deoxys-key256"];
+    let aad_len = if TIMED_BY_TAG.contains(&aead.name) { 8 } else { 0 };
     let seal = largest_t(
         count,
         |random, class| {
