@@ -100,28 +100,26 @@ pub fn long_messages(field: &[Contestant]) -> String {
     const LENS: [usize; 5] = [1 << 14, 1 << 20, 10 << 20, 64 << 20, 1 << 30];
     const NAMES: [&str; 7] =
         ["aes256-gcm-siv", "aes128-riv", "dct", "zae-deoxys256", "opp4", "mro6", "mrs4"];
-    let ours = Vec::from_iter(field.iter().filter(|entry| NAMES.contains(&entry.name)));
-    let names = ours
-        .iter()
-        .map(|entry| entry.name)
-        .chain(["memory: rewrite", "memory: read, then rewrite"]);
-    let task = |i: usize, len| match ours.get(i) {
-        Some(entry) => (entry.task)(Op::Seal, len),
-        None => memory(i - ours.len(), len),
-    };
+    let floors =
+        [("memory: rewrite", 0), ("memory: read, then rewrite", 1)].map(|(name, reads)| {
+            Contestant { name, ops: &[Op::Seal], task: Box::new(move |_, len| memory(reads, len)) }
+        });
+    let entries =
+        Vec::from_iter(field.iter().filter(|entry| NAMES.contains(&entry.name)).chain(&floors));
     // One at a time, to keep its data in the caches; and all of them thrice, to outlast a neighbour.
-    let mut best = vec![LENS.map(|_| f64::INFINITY); ours.len() + 2];
+    let mut best = vec![LENS.map(|_| f64::INFINITY); entries.len()];
     for _ in 0..3 {
-        for (i, best) in best.iter_mut().enumerate() {
+        for (entry, best) in entries.iter().zip(&mut best) {
             for (best, len) in best.iter_mut().zip(LENS) {
-                *best = best.min(race(vec![task(i, len)], Effort::Sweep)[0].cycles / len as f64);
+                let cost = race(vec![(entry.task)(Op::Seal, len)], Effort::Sweep)[0];
+                *best = best.min(cost.cycles / len as f64);
             }
         }
     }
     let mut rows =
         vec![["Cycles per byte, seal".into()].into_iter().chain(LENS.map(size_name)).collect()];
-    for (name, best) in names.zip(best) {
-        rows.push([name.into()].into_iter().chain(best.map(figure)).collect());
+    for (entry, best) in entries.iter().zip(best) {
+        rows.push([entry.name.into()].into_iter().chain(best.map(figure)).collect());
     }
     markdown(&rows)
 }
