@@ -3,6 +3,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/mrae
+# The latest release, which speeds and build costs are compared with.
+release=8678407
 
 fail() {
   echo "$(basename "$0"): $*" >&2
@@ -56,6 +58,19 @@ cross_toolchain() {
   export PATH=$cache/cross/bin:$PATH
 }
 
+# Puts that version of Rust on the path: rustup's if it can install it, or else conda-forge's.
+old_toolchain() {
+  if [[ ! -x $cache/rust-$1/bin/cargo ]]; then
+    if timeout 120 rustup toolchain install --profile minimal "$1" 2>/dev/null; then
+      export RUSTUP_TOOLCHAIN=$1
+      return
+    fi
+    command -v micromamba >/dev/null || fail "Rust $1 needs rustup or micromamba"
+    micromamba create -y -q -p "$cache/rust-$1" -c conda-forge "rust=$1" >/dev/null
+  fi
+  export PATH=$cache/rust-$1/bin:$PATH
+}
+
 # Runs a cargo command, and prints the path of the last program that it built.
 built() {
   local command=$1
@@ -71,4 +86,19 @@ enter_copy() {
   cd "$copy"
   git fetch -q "$root" HEAD
   git reset -q --hard FETCH_HEAD
+}
+
+# Unpacks a commit into the cache, and prints where. Its crates get a version of their own, so that
+# one program can link them beside today's.
+export_commit() {
+  local hash folder
+  hash=$(git -C "$root" rev-parse --verify -q "$1^{commit}") || fail "there is no commit $1"
+  folder=$cache/commits/$hash
+  if [[ ! -d $folder ]]; then
+    mkdir -p "$folder.part"
+    git -C "$root" archive "$hash" | tar -x -C "$folder.part"
+    sed -i -E '/^(version|mrae[a-z-]*) = /s/(version = "=?)[^"]*/\10.0.0/' "$folder.part/Cargo.toml"
+    mv "$folder.part" "$folder"
+  fi
+  echo "$folder"
 }
