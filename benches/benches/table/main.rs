@@ -4,6 +4,7 @@ mod between;
 mod chart;
 #[path = "../contestants/mod.rs"]
 mod contestants;
+mod ratios;
 mod report;
 mod timing;
 
@@ -17,15 +18,17 @@ use crate::contestants::Contestant;
 const USAGE: &str = "\
 usage: cargo bench --bench table -- [OPTIONS] [NAME...]
 
-Times the contestants whose names contain a NAME, or all of them.
+Times the contestants whose names contain a NAME, or all of them. For the ratios, a NAME is a
+group of benches/targets.csv. `scripts/bench-against COMMIT` adds an earlier commit to the field.
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --report NAME    speeds (default), targets, papers, backends, cliffs, layouts, long, setup, streams
+  --report NAME    ratios, speeds, earlier, papers, backends, cliffs, layouts, long, setup or
+                   streams (default: the first two)
   --write          put that report into docs/performance.md; or all, and draw docs/speed.svg";
 
 const REPORTS: [&str; 9] =
-    ["speeds", "targets", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams"];
+    ["ratios", "speeds", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams"];
 
 struct Settings {
     backend: Backend,
@@ -45,9 +48,10 @@ impl Settings {
     fn report(&self, name: &str) -> Result<String, &'static str> {
         let field = self.field(self.backend);
         Ok(match name {
+            "ratios" => ratios::targets(self.backend, &self.filters)?,
             _ if field.is_empty() => return Err("no contestant has such a name"),
             "speeds" => report::speeds(&field, &self.sizes),
-            "targets" => report::targets(&field),
+            "earlier" => ratios::against_earlier(&field, self.backend, &self.sizes)?,
             "backends" => report::backends(&Vec::from_iter(
                 Backend::available().map(|backend| (backend, self.field(backend))),
             )),
@@ -126,7 +130,15 @@ fn run() -> Result<(), Box<dyn Error>> {
             Err("--write takes no NAME".into())
         };
     }
-    print!("{}\n\n{}", settings.machine(), settings.report(report.as_deref().unwrap_or("speeds"))?);
+    println!("{}", settings.machine());
+    let reports = match &report {
+        Some(name) => &[name.as_str()],
+        None if settings.filters.is_empty() => &REPORTS[..2],
+        None => &["speeds"],
+    };
+    for name in reports {
+        print!("\n{}", settings.report(name)?);
+    }
     Ok(())
 }
 

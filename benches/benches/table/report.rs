@@ -82,98 +82,54 @@ pub fn speeds(field: &[Contestant], sizes: &[usize]) -> String {
     markdown(&rows)
 }
 
-/// Our rows of `targets.csv`, on each back end.
+/// One algorithm of each kind, on each back end.
 pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
-    let mut rows = vec![row(["Cycles per byte", "", "Size"])];
-    rows.extend(
-        lines::<7>(TARGETS, &fields[0].1)
-            .map(|(_, entry, op, len)| row([entry.name, op.name(), &size_name(len)])),
-    );
+    const NAMES: [&str; 8] = [
+        "aes128-gcm-siv",
+        "aes256-gcm-siv",
+        "aes128-riv",
+        "dct",
+        "zae-deoxys256",
+        "zae-skinny256",
+        "opp4",
+        "mro6",
+    ];
+    fn entries(field: &[Contestant]) -> impl Iterator<Item = (&Contestant, Op, usize)> {
+        let chosen = field.iter().filter(|entry| NAMES.contains(&entry.name));
+        chosen.flat_map(|entry| [32, 16384].map(|len| (entry, Op::Seal, len)))
+    }
+    let mut rows = vec![row(["Cycles per byte, seal", "Size"])];
+    rows.extend(entries(&fields[0].1).map(|(entry, _, len)| row([entry.name, &size_name(len)])));
     for (backend, field) in fields {
         rows[0].push(backend.to_string());
-        let entries: Vec<_> =
-            lines::<7>(TARGETS, field).map(|(_, entry, op, len)| (entry, op, len)).collect();
-        for ((row, cost), (_, _, len)) in
-            rows[1..].iter_mut().zip(costs(entries.clone())).zip(entries)
-        {
+        let measured = costs(entries(field)).into_iter().zip(entries(field));
+        for (row, (cost, (_, _, len))) in rows[1..].iter_mut().zip(measured) {
             row.push(figure(cost.cycles / len as f64));
         }
     }
     markdown(&rows)
 }
 
-const TARGETS: &str = include_str!("../../targets.csv");
-
-/// The lines of a CSV file that the field covers, each with what its first three columns name.
-fn lines<'a, const N: usize>(
-    csv: &'static str,
-    field: &'a [Contestant],
-) -> impl Iterator<Item = ([&'static str; N], &'a Contestant, Op, usize)> {
-    csv.lines().skip(1).filter_map(|line| {
-        let line: [&str; N] = Vec::from_iter(line.split(',')).try_into().expect("all columns");
-        let ours = field.iter().find(|entry| entry.name == line[0])?;
-        let op = ours.ops.iter().find(|op| op.name() == line[1]).expect("a known operation");
-        Some((line, ours, *op, line[2].parse().expect("a size")))
-    })
-}
-
-/// Measurements beside their targets.
-pub fn targets(field: &[Contestant]) -> String {
-    let find = |name: &str| field.iter().find(|entry| entry.name == name);
-    let (mut covered, mut tasks) = (Vec::new(), Vec::new());
-    for (line @ [name, _, _, peer, _, _, ratio], ours, op, len) in lines::<7>(TARGETS, field) {
-        if !ratio.is_empty() {
-            let Some(peer) = find(&format!("{name} ({peer})")) else { continue };
-            tasks.push((peer.task)(op, len));
-        }
-        tasks.push((ours.task)(op, len));
-        covered.push((line, len));
-    }
-
-    let mut costs = race(tasks, Effort::Patient).into_iter();
-    let head = ["Algorithm", "", "Size", "Ours", "Peer", "Peer's figure", "Target", "Met"];
-    let mut rows = vec![row(head)];
-    for ([name, op, _, peer, peer_figure, target, ratio], len) in covered {
-        let mut next = || costs.next().expect("a cost for each entry").cycles / len as f64;
-        let (ours, peer_figure, target, met) = if let Ok(least) = ratio.parse::<f64>() {
-            let (theirs, ours) = (next(), next());
-            (
-                format!("{} ({:.2}×)", figure(ours), theirs / ours),
-                figure(theirs),
-                format!("{ratio}×"),
-                theirs / ours >= least,
-            )
-        } else {
-            let ours = next();
-            (
-                figure(ours),
-                peer_figure.into(),
-                target.into(),
-                ours <= target.parse().expect("a target"),
-            )
-        };
-        let met = if met { "yes" } else { "**no**" };
-        rows.push(vec![
-            name.into(),
-            op.into(),
-            size_name(len),
-            ours,
-            peer.into(),
-            peer_figure,
-            target,
-            met.into(),
-        ]);
-    }
-    markdown(&rows)
+/// The lines of a CSV file without quoting, after its head.
+pub fn csv<const N: usize>(text: &str) -> impl Iterator<Item = [&str; N]> {
+    text.lines()
+        .skip(1)
+        .map(|line| Vec::from_iter(line.split(',')).try_into().expect("all columns"))
 }
 
 /// Measurements beside the figures of `papers.csv`.
 pub fn papers(field: &[Contestant]) -> String {
-    let covered: Vec<_> = lines::<5>(include_str!("../../papers.csv"), field).collect();
-    let costs = costs(covered.iter().map(|&(_, ours, op, len)| (ours, op, len)));
+    let lines = csv(include_str!("../../papers.csv")).filter_map(|[name, op, len, paper, cpu]| {
+        let ours = field.iter().find(|entry| entry.name == name)?;
+        let op = ours.ops.iter().find(|known| known.name() == op).expect("a known operation");
+        Some(((ours, *op, len.parse().expect("a size")), paper, cpu))
+    });
+    let lines = Vec::from_iter(lines);
+    let costs = costs(lines.iter().map(|line| line.0));
     let mut rows = vec![row(["Cycles per byte", "", "Size", "Ours", "Paper", "Paper's CPU"])];
-    for (([name, op, _, paper, cpu], _, _, len), cost) in covered.into_iter().zip(costs) {
-        rows.push(row([name, op, &size_name(len), &figure(cost.cycles / len as f64), paper, cpu]));
+    for (((ours, op, len), paper, cpu), cost) in lines.into_iter().zip(costs) {
+        let measured = figure(cost.cycles / len as f64);
+        rows.push(row([ours.name, op.name(), &size_name(len), &measured, paper, cpu]));
     }
     markdown(&rows)
 }

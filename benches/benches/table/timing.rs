@@ -9,7 +9,7 @@ use crate::contestants::Task;
 pub enum Effort {
     /// Several hundred batches, unless they are so long that a few do.
     Full,
-    /// The same for half a minute, where a verdict hangs on a few percent.
+    /// The same for ten seconds, where a verdict hangs on a few percent.
     Patient,
     /// Fewer and shorter ones, for thousands of tasks at once.
     Sweep,
@@ -28,7 +28,7 @@ impl Effort {
     fn is_enough(self, rounds: usize, seconds: u64) -> bool {
         match self {
             Self::Full => rounds >= 400 && seconds >= 2 || rounds >= 10 && seconds >= 20,
-            Self::Patient => seconds >= 30,
+            Self::Patient => seconds >= 10,
             Self::Sweep => rounds >= 3 && seconds >= 1,
         }
     }

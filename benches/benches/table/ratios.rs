@@ -1,0 +1,121 @@
+//! Speed as a ratio to something else in the same run, which holds from one machine to the next.
+
+use mrae_primitives::Backend;
+
+use crate::contestants::{self, Contestant, Op, Task, earlier, peers, working};
+use crate::report::{costs, csv, figure, markdown, row, size_name};
+use crate::timing::{Effort, race};
+
+/// The jobs of `targets.csv` that are a contestant encrypting in place.
+const IN_PLACE: [(&str, &str); 6] = [
+    ("bare-gcm-siv", "aes256-gcm-siv"),
+    ("bare-zae", "zae-deoxys-key256"),
+    ("ring-gcm", "aes256-gcm (ring)"),
+    ("aws-lc-gcm", "aes256-gcm (aws-lc-rs)"),
+    ("aws-lc-gcm-siv", "aes256-gcm-siv (aws-lc-rs)"),
+    ("rscrypto-gcm-siv", "aes256-gcm-siv (rscrypto)"),
+];
+
+/// `None` if the job cannot run here: it needs an earlier commit, or cannot be forced to `backend`.
+fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
+    if let Some((_, name)) = IN_PLACE.iter().find(|(known, _)| *known == job) {
+        let contestant = contestants::all(backend).into_iter().find(|entry| entry.name == *name)?;
+        return Some((contestant.task)(Op::SealRecord, len));
+    }
+    let task = match job.strip_prefix("released-") {
+        Some(job) => earlier::call(job, len),
+        None => {
+            Some(working::call(job, len).or_else(|| peers::call(job, len)).expect("a known job"))
+        }
+    };
+    task.filter(|_| backend == Backend::detect())
+}
+
+/// Whether a row's `needs` holds: a CPU flag, or `!` and a flag. A forced back end hides flags.
+fn applies(needs: &str, backend: Backend) -> bool {
+    match needs {
+        "" => true,
+        "vaes" => backend.name().starts_with("vaes"),
+        "avx512f" => backend.name().ends_with("512"),
+        "sha_ni" => std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|info| info.contains(needs)),
+        _ => !applies(needs.strip_prefix('!').expect("a known flag"), backend),
+    }
+}
+
+/// The rows of `targets.csv` in these groups, or in all.
+pub fn targets(backend: Backend, groups: &[String]) -> Result<String, &'static str> {
+    let (mut lines, mut tasks) = (Vec::new(), Vec::new());
+    for [group, job, len, against, at_least, needs] in csv(include_str!("../../targets.csv")) {
+        if (groups.is_empty() || groups.iter().any(|name| name == group)) && applies(needs, backend)
+        {
+            let len = len.parse().expect("a size");
+            let jobs = [job].into_iter().chain(against.split('|'));
+            let field: Option<Vec<Task>> = jobs.map(|job| task(job, len, backend)).collect();
+            let field = field.unwrap_or_default();
+            lines.push(([group, job, against, at_least], len, field.len()));
+            tasks.extend(field);
+        }
+    }
+    if lines.is_empty() {
+        return Err("no target of such a group applies to this back end");
+    }
+
+    let mut times = race(tasks, Effort::Patient).into_iter().map(|cost| cost.seconds * 1e9);
+    let mut rows =
+        vec![row(["Group", "Job", "Size", "ns", "Against", "ns", "Ratio", "Target", "Met"])];
+    for ([group, job, against, at_least], len, count) in lines {
+        let mut times = times.by_ref().take(count);
+        let [ours, theirs, ratio, met] = match (times.next(), times.reduce(f64::min)) {
+            (Some(ours), Some(theirs)) => {
+                let met = theirs / ours >= at_least.parse().expect("a ratio");
+                let met = if met { "yes" } else { "**no**" };
+                [figure(ours), figure(theirs), format!("{:.2}", theirs / ours), met.into()]
+            }
+            _ => ["", "", "", "not timed"].map(String::from),
+        };
+        let against = against.replace('|', ", ");
+        rows.push(row([
+            group,
+            job,
+            &size_name(len),
+            &ours,
+            &against,
+            &theirs,
+            &ratio,
+            at_least,
+            &met,
+        ]));
+    }
+    Ok(markdown(&rows))
+}
+
+/// The speed of each of our types over its speed at the earlier commit.
+pub fn against_earlier(
+    field: &[Contestant],
+    backend: Backend,
+    sizes: &[usize],
+) -> Result<String, &'static str> {
+    let earlier = earlier::types(backend.name());
+    let mut pairs = Vec::new();
+    for now in field {
+        let then = earlier.iter().find(|then| then.name == now.name);
+        pairs.extend(then.iter().flat_map(|&then| now.ops.iter().map(move |&op| (now, then, op))));
+    }
+    if pairs.is_empty() {
+        return Err("there is nothing to compare; run this through scripts/bench-against");
+    }
+    let mut rows = vec![row(["Speed, now over then", ""])];
+    rows.extend(pairs.iter().map(|(now, _, op)| row([now.name, op.name()])));
+    let mut worst = f64::INFINITY;
+    for &len in sizes {
+        rows[0].push(size_name(len));
+        let costs =
+            costs(pairs.iter().flat_map(|&(now, then, op)| [(now, op, len), (then, op, len)]));
+        for (row, pair) in rows[1..].iter_mut().zip(costs.chunks(2)) {
+            let ratio = pair[1].seconds / pair[0].seconds;
+            worst = worst.min(ratio);
+            row.push(format!("{ratio:.2}"));
+        }
+    }
+    Ok(format!("{}\nThe lowest is {worst:.3}.\n", markdown(&rows)))
+}
