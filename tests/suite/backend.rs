@@ -15,7 +15,7 @@ fn detection_picks_the_fastest() {
 }
 
 #[test]
-#[cfg(all(target_feature = "sse2", not(mrae_backend = "soft")))]
+#[cfg(all(target_feature = "sse2", not(any(miri, mrae_backend = "soft"))))]
 fn detection_agrees_with_the_standard_library() {
     use std::arch::is_x86_feature_detected as has;
     let aes = has!("aes") && has!("pclmulqdq") && has!("ssse3");

@@ -68,6 +68,89 @@ fn every_algorithm_gives_the_models_bytes() {
 }
 
 #[test]
+fn names_are_read_as_people_type_them() {
+    for name in ["AES-256-GCM-SIV", "AES256_GCM_SIV", "Aes256GcmSiv", " aes256-gcm-siv\r\n"] {
+        assert_eq!(name.parse(), Ok(Algorithm::Aes256GcmSiv));
+    }
+    for &algorithm in Algorithm::ALL {
+        assert_eq!(format!("{algorithm:?}").parse(), Ok(algorithm));
+    }
+    for name in
+        ["aes-256-gcm", "mro", "", "-", "aes256 gcm siv", "aes256.gcm.siv", "mro66", "mr\u{17f}6"]
+    {
+        assert_eq!(name.parse::<Algorithm>(), Err(Error::UnknownAlgorithm(name.into())));
+    }
+}
+
+#[test]
+fn calls_on_slices_give_the_same_bytes_and_allocate_nothing() {
+    for aead in aeads() {
+        let case @ Case { key, nonce, aad, msg } = &Case::of(&aead, 7, 70);
+        let (cipher, expected) =
+            (Cipher::new(aead.name.parse().unwrap(), key).unwrap(), case.model(&aead));
+        let (ciphertext, tag) = aead.split(&expected);
+        let memory = allocation_counter::measure(|| {
+            let [mut first, mut second] = [[9; 200]; 2];
+            assert_eq!(cipher.encrypt_into(nonce, aad, msg, &mut first).unwrap(), expected);
+            assert_eq!(cipher.decrypt_into(nonce, aad, &expected, &mut second).unwrap(), msg);
+            assert_eq!((first[expected.len()], second[70]), (9, 9));
+            let forged = cipher.decrypt_into(nonce, b"other", &expected, &mut second);
+            assert_eq!(forged, Err(Error::Authentication));
+            assert_eq!(second[..70], [0; 70]);
+
+            let (body, own_tag) = first[..expected.len()].split_at_mut(70);
+            body.copy_from_slice(msg);
+            cipher.encrypt_detached(nonce, aad, body, own_tag).unwrap();
+            assert_eq!(
+                cipher.decrypt_detached(nonce, b"other", body, tag),
+                Err(Error::Authentication)
+            );
+            assert_eq!((&*body, &*own_tag), (ciphertext, tag));
+            cipher.decrypt_detached(nonce, aad, body, tag).unwrap();
+            assert_eq!(body, msg);
+
+            if aead.nonce_len > 0 {
+                let sealed = cipher.seal_into(aad, msg, &mut first).unwrap();
+                assert_eq!(cipher.open_into(aad, sealed, &mut second).unwrap(), msg);
+                let (nonce, rest) = sealed.split_at(aead.nonce_len);
+                assert_eq!(cipher.encrypt_into(nonce, aad, msg, &mut second).unwrap(), rest);
+            }
+        });
+        assert_eq!(memory.count_total, 0, "{}", aead.name);
+    }
+}
+
+#[test]
+fn a_wrong_length_is_found_before_anything_is_written() {
+    let (algorithm, nonce) = (Algorithm::Aes256GcmSiv, &[0; 12]);
+    let (cipher, buffer, tag) = (cipher(algorithm), &mut [9; 19], &mut [9; 17]);
+    let sealed = cipher.seal(b"", &[1; 20]).unwrap();
+    let short = |needed| Some(Error::OutputLength { needed, available: 19 });
+    assert_eq!(cipher.seal_into(b"", b"", buffer).err(), short(28));
+    assert_eq!(cipher.encrypt_into(nonce, b"", b"four", buffer).err(), short(20));
+    assert_eq!(cipher.open_into(b"", &sealed, buffer).err(), short(20));
+    for len in [0, 15, 17] {
+        let error = Err(Error::TagLength(algorithm, len));
+        assert_eq!(cipher.encrypt_detached(nonce, b"", buffer, &mut tag[..len]), error);
+        assert_eq!(cipher.decrypt_detached(nonce, b"", buffer, &tag[..len]), error);
+    }
+    let error = Err(Error::NonceLength(algorithm, 0));
+    assert_eq!(cipher.encrypt_detached(b"", b"", buffer, &mut tag[..16]), error);
+    assert_eq!(cipher.decrypt_detached(b"", b"", buffer, &tag[..16]), error);
+    assert_eq!((*buffer, *tag), ([9; 19], [9; 17]));
+}
+
+#[test]
+fn generated_keys_fit_their_algorithm() {
+    for &algorithm in Algorithm::ALL {
+        let [first, second] = [(); 2].map(|()| algorithm.generate_key().unwrap());
+        assert!(Cipher::new(algorithm, &first).is_ok());
+        assert!(first.chunks(8).zip(second.chunks(8)).all(|(a, b)| a != b));
+        assert_opaque(&first);
+    }
+}
+
+#[test]
 fn seal_puts_a_fresh_nonce_in_front() {
     for &algorithm in Algorithm::ALL {
         let cipher = cipher(algorithm);
@@ -133,6 +216,14 @@ fn errors_name_their_cause() {
             dct.encrypt_in_place(b"", b"", &mut buffer).unwrap_err(),
             "dct needs a message of 16 to 8796093022208 bytes, not 15",
         ),
+        (
+            gcm_siv.decrypt_detached(&[0; 12], b"", &mut [], &[0; 8]).unwrap_err(),
+            "aes256-gcm-siv has a tag of 16 bytes, not 8",
+        ),
+        (
+            gcm_siv.seal_into(b"", b"", &mut [0; 27]).unwrap_err(),
+            "the output needs 28 bytes, but the buffer has 27",
+        ),
         (Error::Authentication, "authentication failed"),
     ] {
         assert_eq!(error.to_string(), message);
@@ -153,6 +244,7 @@ fn key_wrap_encodes_its_fields() {
     ];
     let wrap = KeyWrap::new(&key);
     for (fields, encoded) in lists {
+        assert_eq!(mrae::encode_fields(fields), encoded);
         for secret in [&secret[..0], &secret[..1], &secret] {
             let wrapped = wrap.wrap(fields, secret);
             assert_eq!(wrapped, (aead("zae-deoxys-key256").model)(&key, &[], encoded, secret));
@@ -164,6 +256,14 @@ fn key_wrap_encodes_its_fields() {
             }
             assert!((0..wrapped.len()).all(|len| wrap.unwrap(fields, &wrapped[..len]).is_err()));
         }
+    }
+    // Short encodings are made on the stack and long ones on the heap.
+    for len in 100..150 {
+        let field = bytes("field", len);
+        let encoded = [&(len as u64).to_be_bytes(), &field[..]].concat();
+        let wrapped = wrap.wrap(&[&field], &secret);
+        assert_eq!(wrapped, (aead("zae-deoxys-key256").model)(&key, &[], &encoded, &secret));
+        assert_eq!(*wrap.unwrap(&[&field], &wrapped).unwrap(), secret);
     }
     assert_opaque(&wrap);
     assert_opaque(&wrap.unwrap(&[], &wrap.wrap(&[], &secret)).unwrap());

@@ -67,6 +67,9 @@ fn one_byte_too_many_is_an_error_in_both_directions() {
             cipher.encrypt(&nonce, long, &short),
             Err(Error::AssociatedDataLength(algorithm, long.len()))
         );
+        let forged = Err(Error::Authentication);
+        assert_eq!(cipher.decrypt_detached(&nonce, &[], long, &tag), forged);
+        assert_eq!(cipher.decrypt_detached(&nonce, long, &mut short, &tag), forged);
         tested += 1;
     }
     assert_eq!(tested, 8);

@@ -10,6 +10,7 @@ mod gcm_siv;
 mod limits;
 mod mac_contract;
 mod mem;
+mod nonces;
 mod riv;
 mod stream;
 mod support;

@@ -63,6 +63,7 @@ fn with_simpira<T: Stretch>(key: &[u8], backend: Backend) -> Core<Tuned, Simpira
 /// which leaves the buffer as it was. [`DctTag32`] takes any length.
 ///
 /// The key has 16 bytes, there is no nonce, and the tag comes in front.
+#[doc = mrae_primitives::example!(cipher "mrae_dct", Dct)]
 #[derive(Clone)]
 pub struct Dct(Core<Tuned, Simpira, U16>);
 
@@ -71,6 +72,7 @@ impl_aead!([] Dct, nonce: U0, tag: U16, Prefix, limits::<U16>());
 
 /// DCT with a 32-byte tag in front, for messages of any length. The key has 16 bytes, and there is
 /// no nonce.
+#[doc = mrae_primitives::example!(cipher "mrae_dct", DctTag32)]
 #[derive(Clone)]
 pub struct DctTag32(Core<Tuned, Simpira, U32>);
 
@@ -79,6 +81,7 @@ impl_aead!([] DctTag32, nonce: U0, tag: U32, Prefix, limits::<U32>());
 
 /// [`Dct`] with Psi3 in place of Simpira, so that it rests on Deoxys-BC alone. **A message must
 /// have at least 16 bytes.**
+#[doc = mrae_primitives::example!(cipher "mrae_dct", DctPsi3)]
 #[derive(Clone)]
 pub struct DctPsi3(Core<Tuned, Psi3<DeoxysBc256>, U16>);
 

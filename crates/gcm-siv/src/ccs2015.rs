@@ -86,6 +86,7 @@ impl<
 }
 
 /// The three-key scheme: a 48-byte key (hash, tag, stream), a 16-byte nonce and a 16-byte tag.
+#[doc = mrae_primitives::example!(cipher "mrae_gcm_siv::ccs2015", ThreeKey)]
 #[derive(Clone)]
 pub struct ThreeKey(Tuned<2>);
 
@@ -93,6 +94,7 @@ impl_keyed!(ThreeKey, U48, |key, backend| Self(Tuned::new(key, backend)));
 impl_aead!([] ThreeKey, nonce: U16, tag: U16, Postfix, LIMITS);
 
 /// The two-key scheme: a 32-byte key (hash, cipher), a 15-byte nonce and a 16-byte tag.
+#[doc = mrae_primitives::example!(cipher "mrae_gcm_siv::ccs2015", TwoKey)]
 #[derive(Clone)]
 pub struct TwoKey(Tuned<1>);
 
@@ -103,6 +105,7 @@ impl_aead!([] TwoKey, nonce: U15, tag: U16, Postfix, LIMITS);
 ///
 /// It is [`TwoKey`] under derived keys. Its hash key is the one that AES-GCM would derive, so never
 /// use one key for both.
+#[doc = mrae_primitives::example!(cipher "mrae_gcm_siv::ccs2015", OneKey)]
 #[derive(Clone)]
 pub struct OneKey(Tuned<1>);
 

@@ -95,6 +95,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
 }
 
 /// AES-128-GCM-SIV (RFC 8452): a 16-byte key, a 12-byte nonce and a 16-byte tag.
+#[doc = mrae_primitives::example!(cipher "mrae_gcm_siv", Aes128GcmSiv)]
 #[derive(Clone)]
 pub struct Aes128GcmSiv(Tuned<11, 4>);
 
@@ -102,6 +103,7 @@ impl_keyed!(Aes128GcmSiv, U16, |key, backend| Self(Tuned::new(key, backend)));
 impl_aead!([] Aes128GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
 
 /// AES-256-GCM-SIV (RFC 8452): a 32-byte key, a 12-byte nonce and a 16-byte tag.
+#[doc = mrae_primitives::example!(cipher "mrae_gcm_siv", Aes256GcmSiv)]
 #[derive(Clone)]
 pub struct Aes256GcmSiv(Tuned<15, 6>);
 

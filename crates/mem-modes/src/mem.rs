@@ -70,6 +70,17 @@ macro_rules! mem {
         #[doc = concat!("MEM with ", $rounds, " rounds: a 32-byte key and 128-byte blocks.")]
         ///
         /// OPP and MRO use the same masks, so never share a key with them.
+        ///
+        /// ```
+        /// use mrae_mem_modes::{KeyInit, Tweak};
+        ///
+        #[doc = concat!("let mem = mrae_mem_modes::", stringify!($name), "::new(&[42; 32].into());")]
+        /// let (tweak, mut block) = (Tweak { x: [0; 16], i0: 12, i1: 0, i2: 0 }, [7; 128]);
+        /// mem.encrypt_block(&tweak, &mut block)?;
+        /// mem.decrypt_block(&tweak, &mut block)?;
+        /// assert_eq!(block, [7; 128]);
+        /// # Ok::<(), mrae_mem_modes::TweakError>(())
+        /// ```
         #[derive(Clone)]
         pub struct $name(Keyed<Blake2b>);
 

@@ -39,6 +39,7 @@ macro_rules! mode {
         ///
         #[doc = concat!("This form has ", $rounds, " rounds of BLAKE2b; prefer 6 to 4.")]
         /// Key and tag have 32 bytes, the nonce 16.
+        #[doc = mrae_primitives::example!(cipher "mrae_mem_modes", $name)]
         #[derive(Clone)]
         pub struct $name($module::Mode<Blake2b $(, $flag)?>);
 

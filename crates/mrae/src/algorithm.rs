@@ -1,29 +1,42 @@
 //! The ciphers as values.
 
-use alloc::boxed::Box;
 use core::fmt;
-use core::str::FromStr;
 
 use aead::array::typenum::Unsigned;
-use aead::{KeyInit, TagPosition};
+use aead::{KeySizeUser, TagPosition};
 use mrae_primitives::internal::{Limits, Mode};
 
-use crate::Error;
-use crate::cipher::Erased;
+use crate::table::with_algorithms;
 
-/// What the type behind a name says of itself.
-struct Facts {
+/// A nonce of any algorithm, followed by bytes that do not count.
+pub(crate) type PaddedNonce = [u8; 16];
+
+/// How far an algorithm can be relied on.
+#[allow(dead_code, reason = "a build may have no family of that kind")]
+pub(crate) enum Standing {
+    /// A standard that survives a repeated nonce.
+    Standard,
+    /// A research design that does.
+    Research,
+    /// A research design that does not.
+    NeedsUniqueNonces,
+}
+
+/// All that is known of an algorithm without a key.
+pub(crate) struct Facts {
     name: &'static str,
     key_len: usize,
-    nonce_len: usize,
-    tag_len: usize,
-    tag_position: TagPosition,
-    limits: Limits,
+    pub(crate) nonce_len: usize,
+    pub(crate) tag_len: usize,
+    pub(crate) tag_position: TagPosition,
+    pub(crate) limits: Limits,
+    standing: Standing,
 }
 
 #[allow(dead_code, reason = "unused if no family is enabled")]
 impl Facts {
-    const fn of<A: Mode + KeyInit>(name: &'static str) -> Self {
+    const fn of<A: Mode + KeySizeUser>(name: &'static str, standing: Standing) -> Self {
+        assert!(A::NonceSize::USIZE <= size_of::<PaddedNonce>());
         Self {
             name,
             key_len: A::KeySize::USIZE,
@@ -31,19 +44,33 @@ impl Facts {
             tag_len: A::TagSize::USIZE,
             tag_position: A::TAG_POSITION,
             limits: A::LIMITS,
+            standing,
         }
     }
 }
 
-macro_rules! algorithms {
-    ($($feature:literal { $($variant:ident = $number:literal, $name:literal, $type:ty;)+ })+) => {
+macro_rules! declare {
+    ($($feature:literal {$(
+        $(#[$doc:meta])* $variant:ident = $number:literal, $name:literal, $type:ty, $standing:ident;
+    )+})+) => {
         /// An authenticated cipher, for choosing one at run time. Each needs its family's feature.
         ///
-        /// Store its name, which `Display` and `FromStr` agree on.
+        /// Store its name, which `Display` writes. `FromStr` ignores case, `-`, `_` and space
+        /// around the name. All but those that say so are research designs.
+        ///
+        /// ```
+        /// use mrae::{Algorithm, Cipher};
+        ///
+        /// let algorithm: Algorithm = "AES-256-GCM-SIV".parse()?;
+        /// assert_eq!(algorithm.to_string(), "aes256-gcm-siv");
+        /// let cipher = Cipher::new(algorithm, &algorithm.generate_key()?)?;
+        /// # Ok::<(), mrae::Error>(())
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Algorithm {$($(
-            #[doc = concat!("`", $name, "`")]
+            $(#[$doc])*
+            #[doc = concat!("\n\nIts name is `", $name, "`.")]
             #[cfg(feature = $feature)]
             $variant = $number,
         )+)+}
@@ -52,64 +79,17 @@ macro_rules! algorithms {
             /// Every algorithm in this build.
             pub const ALL: &[Self] = &[$($(#[cfg(feature = $feature)] Self::$variant,)+)+];
 
-            const fn facts(self) -> Facts {
+            #[inline]
+            pub(crate) const fn facts(self) -> &'static Facts {
                 match self {$($(
                     #[cfg(feature = $feature)]
-                    Self::$variant => Facts::of::<$type>($name),
-                )+)+}
-            }
-
-            #[allow(unused_variables, reason = "unused if no family is enabled")]
-            pub(crate) fn with_key(self, key: &[u8]) -> Option<Box<dyn Erased>> {
-                match self {$($(
-                    #[cfg(feature = $feature)]
-                    Self::$variant => Some(Box::new(<$type>::new_from_slice(key).ok()?)),
+                    Self::$variant => &const { Facts::of::<$type>($name, Standing::$standing) },
                 )+)+}
             }
         }
     };
 }
-
-// The numbers keep `as` casts the same whatever features are on.
-algorithms! {
-    "gcm-siv" {
-        Aes128GcmSiv = 0, "aes128-gcm-siv", mrae_gcm_siv::Aes128GcmSiv;
-        Aes256GcmSiv = 1, "aes256-gcm-siv", mrae_gcm_siv::Aes256GcmSiv;
-        GcmSiv1Key = 2, "gcm-siv-1key", mrae_gcm_siv::ccs2015::OneKey;
-        GcmSiv2Key = 3, "gcm-siv-2key", mrae_gcm_siv::ccs2015::TwoKey;
-        GcmSiv3Key = 4, "gcm-siv-3key", mrae_gcm_siv::ccs2015::ThreeKey;
-    }
-    "riv" {
-        Aes128Riv = 5, "aes128-riv", mrae_riv::Aes128Riv;
-        Aes256Riv = 6, "aes256-riv", mrae_riv::Aes256Riv;
-        Aes128RivCompact = 7, "aes128-riv-compact", mrae_riv::Aes128RivCompact;
-        Aes128ClhashSiv = 8, "aes128-clhash-siv", mrae_riv::Aes128ClhashSiv;
-        Aes128ClhashSivCompact = 9, "aes128-clhash-siv-compact", mrae_riv::Aes128ClhashSivCompact;
-    }
-    "dct" {
-        Dct = 10, "dct", mrae_dct::Dct;
-        DctTag32 = 11, "dct-tag32", mrae_dct::DctTag32;
-        DctPsi3 = 12, "dct-psi3", mrae_dct::DctPsi3;
-    }
-    "zmac" {
-        ZaeDeoxys256 = 13, "zae-deoxys256", mrae_zmac::ZaeDeoxys256;
-        ZaeDeoxys384 = 14, "zae-deoxys384", mrae_zmac::ZaeDeoxys384;
-        ZaeSkinny256 = 15, "zae-skinny256", mrae_zmac::ZaeSkinny256;
-        ZaeSkinny384 = 16, "zae-skinny384", mrae_zmac::ZaeSkinny384;
-        ZaeDeoxysMixed = 17, "zae-deoxys-mixed", mrae_zmac::ZaeDeoxysMixed;
-        ZaeDeoxysKey256 = 18, "zae-deoxys-key256", mrae_zmac::ZaeDeoxysKey256;
-    }
-    "mem-modes" {
-        Opp4 = 19, "opp4", mrae_mem_modes::Opp4;
-        Opp6 = 20, "opp6", mrae_mem_modes::Opp6;
-        Mro4 = 21, "mro4", mrae_mem_modes::Mro4;
-        Mro6 = 22, "mro6", mrae_mem_modes::Mro6;
-        Mrs4 = 23, "mrs4", mrae_mem_modes::Mrs4;
-        Mrs6 = 24, "mrs6", mrae_mem_modes::Mrs6;
-        Mrso4 = 25, "mrso4", mrae_mem_modes::Mrso4;
-        Mrso6 = 26, "mrso6", mrae_mem_modes::Mrso6;
-    }
-}
+with_algorithms!(declare);
 
 impl Algorithm {
     /// The name, such as `aes256-gcm-siv`.
@@ -158,27 +138,18 @@ impl Algorithm {
     }
 
     /// Whether a repeated nonce reveals only that all inputs repeated. True for all but OPP.
-    pub fn survives_nonce_reuse(self) -> bool {
-        !matches!(self.name(), "opp4" | "opp6")
+    pub const fn survives_nonce_reuse(self) -> bool {
+        !matches!(self.facts().standing, Standing::NeedsUniqueNonces)
     }
 
     /// Whether it is a standard, and not a research design.
-    pub fn is_standard(self) -> bool {
-        matches!(self.name(), "aes128-gcm-siv" | "aes256-gcm-siv")
+    pub const fn is_standard(self) -> bool {
+        matches!(self.facts().standing, Standing::Standard)
     }
 }
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-impl FromStr for Algorithm {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|algorithm| algorithm.name() == name);
-        found.copied().ok_or_else(|| Error::UnknownAlgorithm(name.into()))
     }
 }

@@ -3,95 +3,68 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use aead::inout::InOutBuf;
 use aead::rand_core::TryCryptoRng;
-use aead::{AeadInOut, TagPosition};
+use mrae_primitives::Backend;
+use mrae_primitives::internal::{Buf, close_tag_slot, open_tag_slot, split_tag, split_tag_mut};
 
+use crate::algorithm::{Facts, PaddedNonce};
+use crate::buffers::{apart, zeros};
+use crate::erased::{Constructor, Erased, constructor};
+#[cfg(feature = "getrandom")]
+use crate::random;
 use crate::{Algorithm, Error};
-
-/// The `aead` traits on slices, which can be `dyn`. A nonce or tag of the wrong size is an error.
-pub(crate) trait Erased: Send + Sync + UnwindSafe + RefUnwindSafe {
-    fn duplicate(&self) -> Box<dyn Erased>;
-    fn seal(
-        &self,
-        nonce: &[u8],
-        aad: &[u8],
-        buf: InOutBuf<'_, '_, u8>,
-        tag: &mut [u8],
-    ) -> aead::Result<()>;
-    fn open(
-        &self,
-        nonce: &[u8],
-        aad: &[u8],
-        buf: InOutBuf<'_, '_, u8>,
-        tag: &[u8],
-    ) -> aead::Result<()>;
-    fn seal_vec(&self, nonce: &[u8], aad: &[u8], buffer: &mut Vec<u8>) -> aead::Result<()>;
-    fn open_vec(&self, nonce: &[u8], aad: &[u8], buffer: &mut Vec<u8>) -> aead::Result<()>;
-}
-
-fn sized<'a, T>(bytes: &'a [u8]) -> aead::Result<&'a T>
-where
-    &'a T: TryFrom<&'a [u8]>,
-{
-    bytes.try_into().map_err(|_| aead::Error)
-}
-
-impl<A: AeadInOut + Clone + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Erased for A {
-    fn duplicate(&self) -> Box<dyn Erased> {
-        Box::new(self.clone())
-    }
-
-    fn seal(
-        &self,
-        nonce: &[u8],
-        aad: &[u8],
-        buf: InOutBuf<'_, '_, u8>,
-        tag: &mut [u8],
-    ) -> aead::Result<()> {
-        tag.copy_from_slice(&self.encrypt_inout_detached(sized(nonce)?, aad, buf)?);
-        Ok(())
-    }
-
-    fn open(
-        &self,
-        nonce: &[u8],
-        aad: &[u8],
-        buf: InOutBuf<'_, '_, u8>,
-        tag: &[u8],
-    ) -> aead::Result<()> {
-        self.decrypt_inout_detached(sized(nonce)?, aad, buf, sized(tag)?)
-    }
-
-    fn seal_vec(&self, nonce: &[u8], aad: &[u8], buffer: &mut Vec<u8>) -> aead::Result<()> {
-        self.encrypt_in_place(sized(nonce)?, aad, buffer)
-    }
-
-    fn open_vec(&self, nonce: &[u8], aad: &[u8], buffer: &mut Vec<u8>) -> aead::Result<()> {
-        self.decrypt_in_place(sized(nonce)?, aad, buffer)
-    }
-}
 
 /// A key for an algorithm that is chosen at run time.
 ///
-/// [`seal`](Self::seal) and [`open`](Self::open) look after the nonce, and are what most people
-/// want. [`encrypt`](Self::encrypt) and [`decrypt`](Self::decrypt) take it from the caller.
+/// ```
+/// use mrae::{Algorithm, Cipher};
+///
+/// let algorithm = Algorithm::Aes256GcmSiv;
+/// let cipher = Cipher::new(algorithm, &algorithm.generate_key()?)?;
+/// let sealed = cipher.seal(b"invoice 17", b"pay 40 euros")?;
+/// assert_eq!(cipher.open(b"invoice 17", &sealed)?, b"pay 40 euros");
+/// # Ok::<(), mrae::Error>(())
+/// ```
+///
+/// `seal` and `open` look after the nonce, and are what most people want. `encrypt` and `decrypt`
+/// take it from the caller. Each has forms that differ in where the output goes:
+///
+/// | Output | With a random nonce in front | With your nonce |
+/// |---|---|---|
+/// | A new `Vec` | `seal`, [`open`](Self::open) | [`encrypt`](Self::encrypt), [`decrypt`](Self::decrypt) |
+/// | Your slice | `seal_into`, [`open_into`](Self::open_into) | [`encrypt_into`](Self::encrypt_into), [`decrypt_into`](Self::decrypt_into) |
+/// | In place, in a `Vec` | | [`encrypt_in_place`](Self::encrypt_in_place), [`decrypt_in_place`](Self::decrypt_in_place) |
+/// | In place, with the tag apart | | [`encrypt_detached`](Self::encrypt_detached), [`decrypt_detached`](Self::decrypt_detached) |
+///
+/// The calls on slices allocate nothing. A wrong length is found before anything is written.
 pub struct Cipher {
     algorithm: Algorithm,
+    facts: &'static Facts,
     keyed: Box<dyn Erased>,
 }
 
+// The calls that return a `Vec` are always inlined. Returned through memory, it would be stored word
+// by word and then moved with wider loads. Those stall until the stores retire, which keeps the CPU
+// from starting on the next message and costs a short one a fifth of its time.
 impl Cipher {
     /// From a random key of [`Algorithm::key_len`] bytes.
+    ///
+    /// If `algorithm` is a constant, an optimised program links no other algorithm.
     ///
     /// # Errors
     ///
     /// If the key has another length.
+    #[inline(always)]
     pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
-        let keyed = algorithm.with_key(key).ok_or(Error::KeyLength(algorithm, key.len()))?;
-        Ok(Self { algorithm, keyed })
+        Self::construct(algorithm, constructor(algorithm), key)
+    }
+
+    fn construct(algorithm: Algorithm, new: Constructor, key: &[u8]) -> Result<Self, Error> {
+        if key.len() != algorithm.key_len() {
+            return Err(Error::KeyLength(algorithm, key.len()));
+        }
+        Ok(Self { algorithm, facts: algorithm.facts(), keyed: new(key, Backend::detect()) })
     }
 
     /// The algorithm.
@@ -101,12 +74,22 @@ impl Cipher {
 
     /// Encrypts under a random nonce from the operating system, and puts the nonce in front.
     ///
+    /// With the `std` feature, each thread fetches nonces a few hundred at a time. A forked child
+    /// fetches its own. But a restored snapshot of a virtual machine, `_Fork` or a raw `clone` can
+    /// replay the unused ones. Two messages then share a nonce, which shows whether they and their
+    /// associated data are equal, and nothing else. To rule that out, give
+    /// [`seal_with_rng`](Self::seal_with_rng) the system's generator, `getrandom::SysRng`. OPP would
+    /// not survive a replay, so its nonces are never fetched ahead.
+    ///
     /// # Errors
     ///
     /// If the algorithm has no nonce, a length is outside its limits, or there is no randomness.
     #[cfg(feature = "getrandom")]
+    #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        self.seal_with_rng(&mut getrandom::SysRng, associated_data, plaintext)
+        let mut sealed = zeros(self.sealed_len(associated_data, plaintext)?);
+        self.write_sealed(&random::nonce(self.algorithm)?, associated_data, plaintext, &mut sealed);
+        Ok(sealed)
     }
 
     /// As `seal`, with the nonce drawn from `rng`.
@@ -120,9 +103,37 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let nonce = &mut [0; 32][..self.random_nonce_len()?];
-        rng.try_fill_bytes(nonce).map_err(|_| Error::Random)?;
-        self.encrypt_after(nonce, nonce, associated_data, plaintext)
+        let mut sealed = zeros(self.sealed_len(associated_data, plaintext)?);
+        let mut nonce = PaddedNonce::default();
+        rng.try_fill_bytes(&mut nonce[..self.facts.nonce_len]).map_err(|_| Error::Random)?;
+        self.write_sealed(&nonce, associated_data, plaintext, &mut sealed);
+        Ok(sealed)
+    }
+
+    /// As [`seal`](Self::seal), into the start of `output`. Gives the part that it wrote, which is
+    /// longer than the plaintext by a nonce and a tag.
+    ///
+    /// ```
+    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+    /// let (mut outgoing, mut incoming) = ([0; 1500], [0; 1500]);
+    /// let packet = cipher.seal_into(b"session 4", b"ping", &mut outgoing)?;
+    /// assert_eq!(cipher.open_into(b"session 4", packet, &mut incoming)?, b"ping");
+    /// # Ok::<(), mrae::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `seal`, or if `output` is too short.
+    #[cfg(feature = "getrandom")]
+    pub fn seal_into<'a>(
+        &self,
+        associated_data: &[u8],
+        plaintext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let sealed = start_of(output, self.sealed_len(associated_data, plaintext)?)?;
+        self.write_sealed(&random::nonce(self.algorithm)?, associated_data, plaintext, sealed);
+        Ok(sealed)
     }
 
     /// The inverse of `seal`.
@@ -130,10 +141,25 @@ impl Cipher {
     /// # Errors
     ///
     /// If the algorithm has no nonce, or authentication fails.
+    #[inline(always)]
     pub fn open(&self, associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
-        let (nonce, ciphertext) =
-            sealed.split_at_checked(self.random_nonce_len()?).ok_or(Error::Authentication)?;
+        let (nonce, ciphertext) = self.split_nonce(sealed)?;
         self.decrypt(nonce, associated_data, ciphertext)
+    }
+
+    /// As [`open`](Self::open), into the start of `output`. Gives the part that it wrote.
+    ///
+    /// # Errors
+    ///
+    /// As `open`, or if `output` is too short. No plaintext is then left in it.
+    pub fn open_into<'a>(
+        &self,
+        associated_data: &[u8],
+        sealed: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let (nonce, ciphertext) = self.split_nonce(sealed)?;
+        self.decrypt_into(nonce, associated_data, ciphertext, output)
     }
 
     /// Gives the ciphertext with its tag. The nonce is not part of it.
@@ -141,43 +167,37 @@ impl Cipher {
     /// # Errors
     ///
     /// If a length is outside the algorithm's limits.
+    #[inline(always)]
     pub fn encrypt(
         &self,
         nonce: &[u8],
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        self.encrypt_after(&[], nonce, associated_data, plaintext)
+        let mut ciphertext = zeros(self.encrypted_len(nonce, associated_data, plaintext)?);
+        self.write_encrypted(nonce, associated_data, plaintext, &mut ciphertext);
+        Ok(ciphertext)
     }
 
-    /// The inverse of [`Self::encrypt`].
+    /// As [`encrypt`](Self::encrypt), into the start of `output`. Gives the part that it wrote,
+    /// which is longer than the plaintext by a tag.
     ///
     /// # Errors
     ///
-    /// If the nonce has the wrong length, or authentication fails.
-    pub fn decrypt(
+    /// If a length is outside the algorithm's limits, or `output` is too short.
+    pub fn encrypt_into<'a>(
         &self,
         nonce: &[u8],
         associated_data: &[u8],
-        ciphertext: &[u8],
-    ) -> Result<Vec<u8>, Error> {
-        self.check_nonce(nonce)?;
-        let len =
-            ciphertext.len().checked_sub(self.algorithm.tag_len()).ok_or(Error::Authentication)?;
-        let (body, tag) = match self.algorithm.tag_position() {
-            TagPosition::Postfix => ciphertext.split_at(len),
-            TagPosition::Prefix => {
-                (&ciphertext[ciphertext.len() - len..], &ciphertext[..ciphertext.len() - len])
-            }
-        };
-        let mut plaintext = alloc::vec![0; len];
-        self.keyed
-            .open(nonce, associated_data, apart(body, &mut plaintext), tag)
-            .map_err(|_| Error::Authentication)?;
-        Ok(plaintext)
+        plaintext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let ciphertext = start_of(output, self.encrypted_len(nonce, associated_data, plaintext)?)?;
+        self.write_encrypted(nonce, associated_data, plaintext, ciphertext);
+        Ok(ciphertext)
     }
 
-    /// As [`Self::encrypt`], within `buffer`.
+    /// As [`encrypt`](Self::encrypt), within `buffer`.
     ///
     /// # Errors
     ///
@@ -188,12 +208,76 @@ impl Cipher {
         associated_data: &[u8],
         buffer: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        self.check(nonce, associated_data, buffer)?;
-        self.keyed.seal_vec(nonce, associated_data, buffer).expect("the lengths were checked");
+        buffer.resize(self.encrypted_len(nonce, associated_data, buffer)?, 0);
+        let (message, tag) = open_tag_slot(buffer, self.facts.tag_len, self.facts.tag_position);
+        self.keyed.seal(nonce, associated_data, message.into(), tag);
         Ok(())
     }
 
-    /// As [`Self::decrypt`], within `buffer`.
+    /// Encrypts `buffer` in place, and fills `tag`, which has [`Algorithm::tag_len`] bytes.
+    ///
+    /// ```
+    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+    /// let (mut page, nonce) = ([7; 4096], b"page 0000012");
+    /// let (body, tag) = page.split_at_mut(4096 - cipher.algorithm().tag_len());
+    /// cipher.encrypt_detached(nonce, b"orders.db", body, tag)?;
+    /// cipher.decrypt_detached(nonce, b"orders.db", body, tag)?;
+    /// assert_eq!(body, [7; 4080]);
+    /// # Ok::<(), mrae::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a length is outside the algorithm's limits. The buffer is then as it was.
+    pub fn encrypt_detached(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: &mut [u8],
+        tag: &mut [u8],
+    ) -> Result<(), Error> {
+        self.encrypted_len(nonce, associated_data, buffer)?;
+        self.check_tag(tag)?;
+        self.keyed.seal(nonce, associated_data, buffer.into(), tag);
+        Ok(())
+    }
+
+    /// The inverse of [`encrypt`](Self::encrypt).
+    ///
+    /// # Errors
+    ///
+    /// If the nonce has the wrong length, or authentication fails.
+    #[inline(always)]
+    pub fn decrypt(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        ciphertext: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        let mut plaintext = zeros(self.decrypted_len(nonce, associated_data, ciphertext.len())?);
+        self.write_decrypted(nonce, associated_data, ciphertext, &mut plaintext)?;
+        Ok(plaintext)
+    }
+
+    /// As [`decrypt`](Self::decrypt), into the start of `output`. Gives the part that it wrote.
+    ///
+    /// # Errors
+    ///
+    /// As `decrypt`, or if `output` is too short. No plaintext is then left in it.
+    pub fn decrypt_into<'a>(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        ciphertext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let len = self.decrypted_len(nonce, associated_data, ciphertext.len())?;
+        let plaintext = start_of(output, len)?;
+        self.write_decrypted(nonce, associated_data, ciphertext, plaintext)?;
+        Ok(plaintext)
+    }
+
+    /// As [`decrypt`](Self::decrypt), within `buffer`.
     ///
     /// # Errors
     ///
@@ -204,71 +288,142 @@ impl Cipher {
         associated_data: &[u8],
         buffer: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        self.check_nonce(nonce)?;
-        self.keyed.open_vec(nonce, associated_data, buffer).map_err(|_| Error::Authentication)
+        let Facts { tag_len, tag_position, .. } = *self.facts;
+        let len = self.decrypted_len(nonce, associated_data, buffer.len())?;
+        let (body, tag) = split_tag_mut(buffer, tag_len, tag_position);
+        self.verify(nonce, associated_data, body.into(), tag)?;
+        close_tag_slot(buffer, tag_len, tag_position);
+        buffer.truncate(len);
+        Ok(())
     }
 
-    fn encrypt_after(
+    /// The inverse of [`encrypt_detached`](Self::encrypt_detached).
+    ///
+    /// # Errors
+    ///
+    /// If the nonce or tag has the wrong length, or authentication fails. The buffer is then as it
+    /// was.
+    pub fn decrypt_detached(
         &self,
-        prefix: &[u8],
         nonce: &[u8],
-        aad: &[u8],
-        plaintext: &[u8],
-    ) -> Result<Vec<u8>, Error> {
-        self.check(nonce, aad, plaintext)?;
-        let tag_len = self.algorithm.tag_len();
-        let mut output = alloc::vec![0; prefix.len() + plaintext.len() + tag_len];
-        let (front, rest) = output.split_at_mut(prefix.len());
-        front.copy_from_slice(prefix);
-        let (body, tag) = match self.algorithm.tag_position() {
-            TagPosition::Postfix => rest.split_at_mut(plaintext.len()),
-            TagPosition::Prefix => {
-                let (tag, body) = rest.split_at_mut(tag_len);
-                (body, tag)
-            }
-        };
-        self.keyed.seal(nonce, aad, apart(plaintext, body), tag).expect("the lengths were checked");
-        Ok(output)
-    }
-
-    fn random_nonce_len(&self) -> Result<usize, Error> {
-        if self.algorithm.is_deterministic() {
-            Err(Error::NoNonce(self.algorithm))
-        } else {
-            Ok(self.algorithm.nonce_len())
-        }
-    }
-
-    fn check_nonce(&self, nonce: &[u8]) -> Result<(), Error> {
-        if nonce.len() == self.algorithm.nonce_len() {
-            Ok(())
-        } else {
-            Err(Error::NonceLength(self.algorithm, nonce.len()))
-        }
-    }
-
-    fn check(&self, nonce: &[u8], aad: &[u8], plaintext: &[u8]) -> Result<(), Error> {
-        let algorithm = self.algorithm;
-        if !(algorithm.min_message_len()..=algorithm.max_message_len())
-            .contains(&(plaintext.len() as u64))
-        {
-            return Err(Error::MessageLength(algorithm, plaintext.len()));
-        }
-        if aad.len() as u64 > algorithm.max_associated_data_len() {
-            return Err(Error::AssociatedDataLength(algorithm, aad.len()));
-        }
-        self.check_nonce(nonce)
+        associated_data: &[u8],
+        buffer: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        self.check_tag(tag)?;
+        self.decrypted_len(nonce, associated_data, buffer.len() + tag.len())?;
+        self.verify(nonce, associated_data, buffer.into(), tag)
     }
 }
 
-/// From `input` to an `output` of the same length.
-pub(crate) fn apart<'a>(input: &'a [u8], output: &'a mut [u8]) -> InOutBuf<'a, 'a, u8> {
-    InOutBuf::new(input, output).expect("equal lengths")
+/// Every call first finds the length of its output, which checks the inputs once and for all.
+impl Cipher {
+    #[inline]
+    fn sealed_len(&self, aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
+        Ok(self.random_nonce_len()? + self.tagged_len(aad, plaintext)?)
+    }
+
+    #[inline]
+    fn encrypted_len(&self, nonce: &[u8], aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
+        let len = self.tagged_len(aad, plaintext)?;
+        self.check_nonce(nonce).map(|()| len)
+    }
+
+    #[inline]
+    fn tagged_len(&self, aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
+        if !self.facts.limits.allow_message(plaintext.len()) {
+            return Err(Error::MessageLength(self.algorithm, plaintext.len()));
+        }
+        if !self.facts.limits.allow_aad(aad.len()) {
+            return Err(Error::AssociatedDataLength(self.algorithm, aad.len()));
+        }
+        Ok(plaintext.len() + self.facts.tag_len)
+    }
+
+    /// Nothing outside the limits was ever encrypted, so such an input is not authentic.
+    #[inline]
+    fn decrypted_len(&self, nonce: &[u8], aad: &[u8], tagged_len: usize) -> Result<usize, Error> {
+        self.check_nonce(nonce)?;
+        match tagged_len.checked_sub(self.facts.tag_len) {
+            Some(len) if self.facts.limits.check(aad.len(), len).is_ok() => Ok(len),
+            _ => Err(Error::Authentication),
+        }
+    }
+
+    #[inline]
+    fn random_nonce_len(&self) -> Result<usize, Error> {
+        match self.facts.nonce_len {
+            0 => Err(Error::NoNonce(self.algorithm)),
+            len => Ok(len),
+        }
+    }
+
+    #[inline]
+    fn check_nonce(&self, nonce: &[u8]) -> Result<(), Error> {
+        if nonce.len() != self.facts.nonce_len {
+            return Err(Error::NonceLength(self.algorithm, nonce.len()));
+        }
+        Ok(())
+    }
+
+    fn check_tag(&self, tag: &[u8]) -> Result<(), Error> {
+        if tag.len() != self.facts.tag_len {
+            return Err(Error::TagLength(self.algorithm, tag.len()));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn split_nonce<'a>(&self, sealed: &'a [u8]) -> Result<(&'a [u8], &'a [u8]), Error> {
+        match sealed.split_at_checked(self.random_nonce_len()?) {
+            Some(parts) => Ok(parts),
+            None => Err(Error::Authentication),
+        }
+    }
+}
+
+/// Then it fills an output of exactly that length.
+impl Cipher {
+    #[inline]
+    fn write_sealed(&self, nonce: &PaddedNonce, aad: &[u8], plaintext: &[u8], output: &mut [u8]) {
+        let nonce = &nonce[..self.facts.nonce_len];
+        let (front, rest) = output.split_at_mut(nonce.len());
+        front.copy_from_slice(nonce);
+        self.write_encrypted(nonce, aad, plaintext, rest);
+    }
+
+    #[inline]
+    fn write_encrypted(&self, nonce: &[u8], aad: &[u8], plaintext: &[u8], output: &mut [u8]) {
+        let (body, tag) = split_tag_mut(output, self.facts.tag_len, self.facts.tag_position);
+        self.keyed.seal(nonce, aad, apart(plaintext, body), tag);
+    }
+
+    #[inline]
+    fn write_decrypted(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        ciphertext: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        let (body, tag) = split_tag(ciphertext, self.facts.tag_len, self.facts.tag_position);
+        self.verify(nonce, aad, apart(body, output), tag)
+    }
+
+    #[inline]
+    fn verify(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> Result<(), Error> {
+        self.keyed.open(nonce, aad, buf, tag).map_err(|_| Error::Authentication)
+    }
+}
+
+fn start_of(output: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
+    let available = output.len();
+    output.get_mut(..needed).ok_or(Error::OutputLength { needed, available })
 }
 
 impl Clone for Cipher {
     fn clone(&self) -> Self {
-        Self { algorithm: self.algorithm, keyed: self.keyed.duplicate() }
+        Self { keyed: self.keyed.duplicate(), ..*self }
     }
 }
 

@@ -25,6 +25,15 @@ pub enum Error {
     NoNonce(Algorithm),
     /// The source of randomness failed.
     Random,
+    /// The algorithm has no tag of this length.
+    TagLength(Algorithm, usize),
+    /// The caller's buffer is too short for the output.
+    OutputLength {
+        /// The length of the output.
+        needed: usize,
+        /// The length of the buffer.
+        available: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -56,6 +65,12 @@ impl fmt::Display for Error {
                 write!(f, "{a} has no nonce, so it cannot encrypt with a random one")
             }
             Self::Random => f.write_str("the source of randomness failed"),
+            Self::TagLength(a, len) => {
+                write!(f, "{a} has a tag of {} bytes, not {len}", a.tag_len())
+            }
+            Self::OutputLength { needed, available } => {
+                write!(f, "the output needs {needed} bytes, but the buffer has {available}")
+            }
         }
     }
 }

@@ -1,15 +1,16 @@
 //! Deterministic encryption under a list of fields.
 
 use alloc::vec::Vec;
-use core::ops::Deref;
 
-use aead::{Aead, AeadInOut, KeyInit, Payload};
+use aead::{AeadInOut, KeyInit};
 use mrae_primitives::impl_opaque_debug;
 use mrae_zmac::ZaeDeoxysKey256;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::Error;
-use crate::cipher::apart;
+use crate::buffers::{apart, zeros};
+use crate::fields::with_encoded;
+use crate::{Error, SecretBytes};
+
+const TAG_LEN: usize = 32;
 
 /// Wraps keys, or encrypts values that must stay searchable. There is no nonce to get wrong.
 ///
@@ -32,17 +33,7 @@ pub struct KeyWrap(ZaeDeoxysKey256);
 impl_opaque_debug!(KeyWrap);
 
 #[cfg(feature = "zeroize")]
-impl ZeroizeOnDrop for KeyWrap {}
-
-/// Each field's length, then its bytes, so that no two lists give the same string.
-fn encode(fields: &[&[u8]]) -> Vec<u8> {
-    let mut encoded = Vec::with_capacity(fields.iter().map(|field| 8 + field.len()).sum());
-    for field in fields {
-        encoded.extend_from_slice(&(field.len() as u64).to_be_bytes());
-        encoded.extend_from_slice(field);
-    }
-    encoded
-}
+impl zeroize::ZeroizeOnDrop for KeyWrap {}
 
 impl KeyWrap {
     /// From a random key.
@@ -54,8 +45,13 @@ impl KeyWrap {
     /// Encrypts a secret of any length, and binds it to `fields`, which are not stored.
     #[must_use]
     pub fn wrap(&self, fields: &[&[u8]], secret: &[u8]) -> Vec<u8> {
-        let payload = Payload { msg: secret, aad: &encode(fields) };
-        self.0.encrypt(&[].into(), payload).expect("no memory holds 2^61 bytes")
+        let mut wrapped = zeros(TAG_LEN + secret.len());
+        let (tag, ciphertext) = wrapped.split_at_mut(TAG_LEN);
+        let result = with_encoded(fields, |aad| {
+            self.0.encrypt_inout_detached(&[].into(), aad, apart(secret, ciphertext))
+        });
+        tag.copy_from_slice(&result.expect("no memory holds 2^61 bytes"));
+        wrapped
     }
 
     /// The inverse of [`Self::wrap`].
@@ -64,38 +60,14 @@ impl KeyWrap {
     ///
     /// If authentication fails.
     pub fn unwrap(&self, fields: &[&[u8]], wrapped: &[u8]) -> Result<SecretBytes, Error> {
-        let (tag, ciphertext) = wrapped.split_first_chunk().ok_or(Error::Authentication)?;
-        let mut secret = Zeroizing::new(alloc::vec![0; ciphertext.len()]);
-        self.0
-            .decrypt_inout_detached(
-                &[].into(),
-                &encode(fields),
-                apart(ciphertext, &mut secret),
-                tag.into(),
-            )
-            .map_err(|_| Error::Authentication)?;
-        Ok(SecretBytes(secret))
-    }
-}
-
-/// Bytes that are wiped when dropped, whatever the features, and that `Debug` does not show.
-#[derive(Clone)]
-pub struct SecretBytes(Zeroizing<Vec<u8>>);
-
-impl_opaque_debug!(SecretBytes);
-
-impl ZeroizeOnDrop for SecretBytes {}
-
-impl Deref for SecretBytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl AsRef<[u8]> for SecretBytes {
-    fn as_ref(&self) -> &[u8] {
-        self
+        let Some((tag, ciphertext)) = wrapped.split_first_chunk::<TAG_LEN>() else {
+            return Err(Error::Authentication);
+        };
+        let mut secret = SecretBytes::zeros(ciphertext.len());
+        let result = with_encoded(fields, |aad| {
+            let buf = apart(ciphertext, secret.bytes_mut());
+            self.0.decrypt_inout_detached(&[].into(), aad, buf, tag.into())
+        });
+        result.map(|()| secret).map_err(|_| Error::Authentication)
     }
 }

@@ -1,49 +1,63 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
-#[cfg(feature = "stream")]
+#[cfg(feature = "std")]
 extern crate std;
 
 #[cfg(feature = "alloc")]
 mod algorithm;
 #[cfg(feature = "alloc")]
+mod buffers;
+#[cfg(feature = "alloc")]
 mod cipher;
 #[cfg(feature = "alloc")]
+mod erased;
+#[cfg(feature = "alloc")]
 mod error;
+#[cfg(feature = "alloc")]
+mod fields;
 #[cfg(all(feature = "alloc", feature = "zmac"))]
 mod key_wrap;
+#[cfg(feature = "alloc")]
+mod names;
+#[cfg(all(feature = "alloc", feature = "getrandom"))]
+mod random;
+#[cfg(feature = "alloc")]
+mod secret_bytes;
 #[cfg(feature = "stream")]
 pub mod stream;
+#[cfg(feature = "alloc")]
+mod table;
 
 pub use aead;
 #[cfg(feature = "dct")]
+#[doc(inline)]
 pub use mrae_dct as dct;
 #[cfg(feature = "gcm-siv")]
+#[doc(inline)]
 pub use mrae_gcm_siv as gcm_siv;
 #[cfg(feature = "mem-modes")]
+#[doc(inline)]
 pub use mrae_mem_modes as mem_modes;
+#[doc(inline)]
 pub use mrae_primitives::Backend;
 #[cfg(feature = "riv")]
+#[doc(inline)]
 pub use mrae_riv as riv;
 #[cfg(feature = "zmac")]
+#[doc(inline)]
 pub use mrae_zmac as zmac;
 
 #[cfg(all(feature = "alloc", feature = "zmac"))]
-pub use crate::key_wrap::{KeyWrap, SecretBytes};
-#[cfg(feature = "alloc")]
-pub use crate::{algorithm::Algorithm, cipher::Cipher, error::Error};
-
-/// A random key of `N` bytes from the operating system.
-///
-/// # Errors
-///
-/// If the system has no randomness to give.
+pub use crate::key_wrap::KeyWrap;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
-pub fn generate_key<const N: usize>() -> Result<[u8; N], Error> {
-    let mut key = [0; N];
-    getrandom::fill(&mut key).map_err(|_| Error::Random)?;
-    Ok(key)
-}
+pub use crate::random::generate_key;
+#[cfg(feature = "alloc")]
+pub use crate::{
+    algorithm::Algorithm, cipher::Cipher, error::Error, fields::encode_fields,
+    secret_bytes::SecretBytes,
+};

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[macro_use]
 mod backend;
@@ -12,6 +13,7 @@ mod block_cipher;
 mod brw;
 mod clhash;
 mod deoxys;
+mod examples;
 mod keystream;
 mod mode;
 mod polyval;
@@ -20,6 +22,7 @@ mod psi3;
 mod secret;
 mod simpira;
 mod skinny;
+mod tag_position;
 mod tweakable;
 
 pub use {cipher, universal_hash};
@@ -55,6 +58,7 @@ pub mod internal {
     pub use crate::polyval::Powers;
     pub use crate::secret::{Secret, wipe};
     pub use crate::skinny::Skinny;
+    pub use crate::tag_position::*;
     pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
 }
 

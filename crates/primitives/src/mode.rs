@@ -2,11 +2,12 @@
 
 use aead::array::Array;
 use aead::array::typenum::{U32, Unsigned};
-use aead::{AeadCore, Buffer, Error, Key, KeySizeUser, Nonce, Tag, TagPosition};
+use aead::{AeadCore, Buffer, Error, Key, KeySizeUser, Nonce, Tag};
 use subtle::{Choice, ConstantTimeEq};
 
 use crate::backend::{Backend, Cpu, Vector};
 use crate::keystream::Buf;
+use crate::tag_position::open_tag_slot;
 
 /// Key set-up for a chosen back end, so that tests can run each one.
 pub trait WithBackend: KeySizeUser {
@@ -31,11 +32,22 @@ impl Limits {
         Self { max_aad: max, min_message: 0, max_message: max }
     }
 
+    /// Whether associated data may have this length.
+    #[inline]
+    pub fn allow_aad(&self, len: usize) -> bool {
+        len as u64 <= self.max_aad
+    }
+
+    /// Whether a message may have this length.
+    #[inline]
+    pub fn allow_message(&self, len: usize) -> bool {
+        (self.min_message..=self.max_message).contains(&(len as u64))
+    }
+
     /// Refuses lengths outside the limits.
     #[inline]
-    pub fn check(self, aad: usize, message: usize) -> Result<(), Error> {
-        let message_fits = (self.min_message..=self.max_message).contains(&(message as u64));
-        if aad as u64 <= self.max_aad && message_fits { Ok(()) } else { Err(Error) }
+    pub fn check(&self, aad: usize, message: usize) -> Result<(), Error> {
+        if self.allow_aad(aad) && self.allow_message(message) { Ok(()) } else { Err(Error) }
     }
 }
 
@@ -72,15 +84,7 @@ pub fn encrypt_in_place<M: Mode>(
         buffer.truncate(len);
         return Err(error);
     }
-    let buffer = buffer.as_mut();
-    let (message, tag) = match M::TAG_POSITION {
-        TagPosition::Postfix => buffer.split_at_mut(len),
-        TagPosition::Prefix => {
-            buffer.copy_within(..len, tag_len);
-            let (tag, message) = buffer.split_at_mut(tag_len);
-            (message, tag)
-        }
-    };
+    let (message, tag) = open_tag_slot(buffer.as_mut(), tag_len, M::TAG_POSITION);
     tag.copy_from_slice(&mode.seal(nonce, aad, message.into()));
     Ok(())
 }

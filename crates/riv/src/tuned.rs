@@ -124,6 +124,7 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize, const RIV: bool> Parts
 macro_rules! algorithm {
     ($(#[$doc:meta])* $name:ident, $key_size:ty, $tuned:ty $(, $method:ident!)?) => {
         $(#[$doc])*
+        #[doc = mrae_primitives::example!(cipher "mrae_riv", $name)]
         #[derive(Clone)]
         pub struct $name($tuned);
 

@@ -73,8 +73,9 @@ macro_rules! impl_mac {
 pub(crate) use impl_mac;
 
 macro_rules! named {
-    ($($(#[$doc:meta])* $name:ident: $cipher:ty, $variant:ty, $family:ident, $tag_size:ty;)+) => {$(
+    ($module:literal $($(#[$doc:meta])* $name:ident: $cipher:ty, $variant:ty, $family:ident, $tag_size:ty;)+) => {$(
         $(#[$doc])*
+        #[doc = mrae_primitives::example!(mac $module, $name)]
         #[derive(Clone)]
         pub struct $name(Incremental<$cipher, $variant>);
 
@@ -87,6 +88,7 @@ macro_rules! named {
 pub(crate) use named;
 
 named! {
+    "mrae_zmac"
     /// ZMAC over Deoxys-BC-256: a 16-byte key and a 32-byte tag.
     ZmacDeoxys256: Deoxys256, Plain, Zmac, U32;
     /// ZMAC over Deoxys-BC-384: a 16-byte key and a 32-byte tag.

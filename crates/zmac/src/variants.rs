@@ -24,6 +24,7 @@ impl Variant for Birthday {
 }
 
 named! {
+    "mrae_zmac::variants"
     /// For study: the block's number replaces the masks. A 16-byte key and a 32-byte tag.
     ///
     /// # Panics

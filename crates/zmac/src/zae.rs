@@ -151,6 +151,7 @@ impl Mixed {
 macro_rules! named {
     ($($(#[$doc:meta])* $name:ident: $cipher:ty, $key_size:ty;)+) => {$(
         $(#[$doc])*
+        #[doc = mrae_primitives::example!(cipher "mrae_zmac", $name)]
         #[derive(Clone)]
         pub struct $name(OneCipher<$cipher>);
 
@@ -174,6 +175,7 @@ named! {
 
 /// ZAE with Deoxys-BC-384 for the tag and Deoxys-BC-256 for the keystream: a 16-byte key, no
 /// nonce, and a 32-byte tag in front.
+#[doc = mrae_primitives::example!(cipher "mrae_zmac", ZaeDeoxysMixed)]
 #[derive(Clone)]
 pub struct ZaeDeoxysMixed(Mixed);
 

@@ -183,6 +183,7 @@ fn zmac() {
         ZmacSkinny256, ZmacSkinny256Tag16, ZmacSkinny384, ZmacSkinny384Tag16, ZmacTag16,
     };
 
+    #[allow(clippy::implied_bounds_in_impls, reason = "each trait is promised by itself")]
     fn mac<Tag: ArraySize>(
         mut mac: impl Keyed
         + Mac<OutputSize = Tag>

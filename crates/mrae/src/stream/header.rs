@@ -25,6 +25,13 @@ pub(super) const ALGORITHMS: [Algorithm; 5] = [
 /// How to write a stream. The header records it, so a reader needs none.
 ///
 /// The default is AES-256-GCM-SIV in chunks of 64 KiB.
+///
+/// ```
+/// use mrae::{Algorithm, stream::Options};
+///
+/// let options = Options::default().algorithm(Algorithm::Aes128GcmSiv)?.chunk_size_log2(20)?;
+/// # Ok::<(), mrae::stream::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     id: u8,

@@ -1,26 +1,38 @@
 //! Decrypting a stream.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
 
 use mrae_primitives::impl_opaque_debug;
-use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
 use super::error::Poisonable;
 use super::{Error, header};
+use crate::SecretBytes;
 
 /// Decrypts a stream, and hands out each chunk only after it verifies.
 ///
 /// What has been read is authentic, but only a prefix until a read returns 0: the end is reported
 /// only after the last chunk verifies. After any error but `Interrupted`, which is retried, every
 /// later call fails.
+///
+/// ```
+/// use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+/// # let key = mrae::generate_key()?;
+/// # let mut writer = mrae::stream::Writer::new(Vec::new(), &key, b"notes.txt")?;
+/// # writer.write_all(b"any amount of data")?;
+/// # let file = Cursor::new(writer.finish()?);
+///
+/// let mut reader = mrae::stream::Reader::new(file, &key, b"notes.txt")?;
+/// reader.seek(SeekFrom::End(-4))?;
+/// assert_eq!(std::io::read_to_string(reader)?, "data");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<R> {
     source: R,
     chunks: Chunks,
     /// Room for a chunk and its tag.
-    buffer: Zeroizing<Vec<u8>>,
+    buffer: SecretBytes,
     /// The part of the plaintext that is at the start of the buffer.
     held: Range<u64>,
     /// Whether that is the last chunk. If not, the source is at the chunk after it.
@@ -64,7 +76,7 @@ impl<R: Read> Reader<R> {
         let mut start = [0; header::LEN];
         let len = fill(&mut source, &mut start)?;
         let chunks = header::open(&start[..len], key, context)?;
-        let buffer = Zeroizing::new(alloc::vec![0; chunks.len + chunks.tag_len]);
+        let buffer = SecretBytes::zeros(chunks.len + chunks.tag_len);
         Ok(Self {
             source,
             chunks,
@@ -85,10 +97,10 @@ impl<R: Read> Reader<R> {
     /// Decrypts the next chunk into the buffer, which has its first `have` bytes already.
     fn finish_chunk(&mut self, have: usize) -> io::Result<()> {
         let (start, full) = (self.held.end, self.chunks.len);
-        let read = have + fill(&mut self.source, &mut self.buffer[have..])?;
+        let read = have + fill(&mut self.source, &mut self.buffer.bytes_mut()[have..])?;
         self.consumed += read as u64;
         let len = read.checked_sub(self.chunks.tag_len).ok_or(Error::Truncated)?;
-        let (body, tag) = self.buffer[..read].split_at_mut(len);
+        let (body, tag) = self.buffer.bytes_mut()[..read].split_at_mut(len);
         self.chunks.open(start / full as u64, body.into(), tag)?;
         (self.held, self.ended) = (start..start + len as u64, len < full);
         Ok(())
@@ -103,11 +115,11 @@ impl<R: Read> Reader<R> {
     fn next_chunk_into(&mut self, output: &mut [u8]) -> io::Result<bool> {
         let mut have = fill(&mut self.source, output)?;
         if have == output.len() {
-            have += fill(&mut self.source, &mut self.buffer[have..])?;
+            have += fill(&mut self.source, &mut self.buffer.bytes_mut()[have..])?;
         }
         if have < self.buffer.len() {
             let len = have.min(output.len());
-            self.buffer[..len].copy_from_slice(&output[..len]);
+            self.buffer.bytes_mut()[..len].copy_from_slice(&output[..len]);
             return self.finish_chunk(have).map(|()| false);
         }
         self.consumed += have as u64;

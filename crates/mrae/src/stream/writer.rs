@@ -1,27 +1,34 @@
 //! Encrypting a stream.
 
-use alloc::vec::Vec;
 use std::io::{self, Write};
 
 use mrae_primitives::impl_opaque_debug;
-use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
 use super::error::Poisonable;
 use super::{Error, Options};
-use crate::cipher::apart;
+use crate::SecretBytes;
+use crate::buffers::apart;
 
 /// Encrypts what is written to it.
 ///
 /// **Call [`finish`](Self::finish).** Without that the last chunk is missing and the output does
 /// not open, so an interrupted job cannot pass for a whole one. After any error but
 /// `Interrupted`, which is retried, every later call fails.
+///
+/// ```
+/// # let (key, mut upload) = (mrae::generate_key()?, &b"any amount of data"[..]);
+/// let mut writer = mrae::stream::Writer::new(Vec::new(), &key, b"notes.txt")?;
+/// std::io::copy(&mut upload, &mut writer)?;
+/// let file = writer.finish()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "the stream does not open until `finish` is called"]
 pub struct Writer<W> {
     sink: W,
     chunks: Chunks,
     /// Room for a chunk and its tag, with `filled` bytes of plaintext in it.
-    buffer: Zeroizing<Vec<u8>>,
+    buffer: SecretBytes,
     filled: usize,
     index: u64,
     failed: bool,
@@ -79,7 +86,7 @@ impl<W: Write> Writer<W> {
     ) -> io::Result<Self> {
         let (header, chunks) = options.derive(salt, key, context);
         sink.write_all(&header)?;
-        let buffer = Zeroizing::new(alloc::vec![0; chunks.len + chunks.tag_len]);
+        let buffer = SecretBytes::zeros(chunks.len + chunks.tag_len);
         Ok(Self { sink, chunks, buffer, filled: 0, index: 0, failed: false })
     }
 
@@ -97,7 +104,7 @@ impl<W: Write> Writer<W> {
     /// Sends a whole chunk of the caller's, or else what is in the buffer.
     fn emit(&mut self, whole: Option<&[u8]>) -> io::Result<()> {
         let len = whole.map_or(self.filled, <[u8]>::len);
-        let output = &mut self.buffer[..len + self.chunks.tag_len];
+        let output = &mut self.buffer.bytes_mut()[..len + self.chunks.tag_len];
         let (body, tag) = output.split_at_mut(len);
         let buf = match whole {
             Some(input) => apart(input, body),
@@ -116,7 +123,7 @@ impl<W: Write> Write for Writer<W> {
             if data.len() == writer.chunks.len {
                 writer.emit(Some(data))?;
             } else {
-                writer.buffer[writer.filled..][..data.len()].copy_from_slice(data);
+                writer.buffer.bytes_mut()[writer.filled..][..data.len()].copy_from_slice(data);
                 writer.filled += data.len();
                 if writer.filled == writer.chunks.len {
                     writer.emit(None)?;

@@ -16,11 +16,15 @@ mod traits;
 pub mod valgrind;
 mod words;
 
+// Miri cannot run the `asm!` of the other back ends.
 #[macro_use]
-#[cfg_attr(all(not(mrae_backend = "soft"), target_feature = "sse2"), path = "x86/mod.rs")]
+#[cfg_attr(
+    all(not(any(miri, mrae_backend = "soft")), target_feature = "sse2"),
+    path = "x86/mod.rs"
+)]
 #[cfg_attr(
     all(
-        not(mrae_backend = "soft"),
+        not(any(miri, mrae_backend = "soft")),
         target_arch = "aarch64",
         target_feature = "neon",
         target_endian = "little"
@@ -43,7 +47,7 @@ pub use words::{Word, Words, load_word};
 /// The set of CPU instructions that a key object runs on.
 ///
 /// It is found at run time. Building with `RUSTFLAGS='--cfg mrae_backend="soft"'` leaves only the
-/// portable one.
+/// portable one, and so does running under Miri.
 ///
 /// ```
 /// println!("running on {}", mrae_primitives::Backend::detect());

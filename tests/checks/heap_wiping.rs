@@ -1,0 +1,94 @@
+//! Looks for secrets in every block that the `mrae` crate frees. `scripts/wiping` runs this with the
+//! `zeroize` feature off, since these buffers are wiped whatever the features.
+
+#![allow(unsafe_code, reason = "only an allocator sees a block as it is freed")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::io::{Read, Write};
+
+use mrae::stream::{Reader, Writer};
+use mrae::{Algorithm, KeyWrap};
+
+const KEY: &[u8; 32] = &[7; 32];
+const MARK: [u8; 16] = *b"a secret message";
+
+thread_local! {
+    static SOUGHT: Cell<Option<[u8; 16]>> = const { Cell::new(None) };
+    static FOUND: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Watching;
+
+// SAFETY: all blocks come from `System` and go back to it. The provided `realloc` calls these two.
+unsafe impl GlobalAlloc for Watching {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    #[inline(never)]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        if let Some(sought) = SOUGHT.get() {
+            // SAFETY: the block is still allocated, and was zeroed when it was made.
+            let bytes = unsafe { std::slice::from_raw_parts(block, layout.size()) };
+            FOUND.set(FOUND.get() + usize::from(bytes.windows(16).any(|window| window == sought)));
+        }
+        // SAFETY: the caller's promise is passed on.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Watching = Watching;
+
+/// How many of the blocks that `run` frees hold `sought`.
+fn left_behind<T>(sought: [u8; 16], run: impl FnOnce() -> T) -> usize {
+    SOUGHT.set(Some(sought));
+    drop(black_box(run()));
+    SOUGHT.set(None);
+    FOUND.take()
+}
+
+#[test]
+fn the_scan_finds_a_buffer_that_is_not_wiped() {
+    assert_eq!(left_behind(MARK, || MARK.to_vec()), 1);
+    assert_eq!(left_behind(MARK, || black_box(MARK.to_vec()).clear()), 1);
+}
+
+#[test]
+fn generated_keys() {
+    let key = Algorithm::Aes256GcmSiv.generate_key().unwrap();
+    assert_eq!(left_behind(*key.last_chunk().unwrap(), || (key.clone(), key)), 0);
+}
+
+#[test]
+fn unwrapped_secrets() {
+    for count in [1, 2, 1000, 20_000] {
+        let wrap = KeyWrap::new(KEY);
+        let wrapped = wrap.wrap(&[], &MARK.repeat(count));
+        assert_eq!(left_behind(MARK, || wrap.unwrap(&[], &wrapped).unwrap()), 0);
+        assert_eq!(left_behind(MARK, || wrap.unwrap(&[b"other"], &wrapped).unwrap_err()), 0);
+    }
+}
+
+#[test]
+fn stream_buffers() {
+    for count in [1, 100, 5000, 20_000] {
+        let (message, mut stream) = (MARK.repeat(count), Vec::new());
+        let write = |stream| {
+            let mut writer = Writer::new(stream, KEY, b"").unwrap();
+            message.chunks(1000).for_each(|piece| writer.write_all(piece).unwrap());
+            writer
+        };
+        let mut unfinished = Vec::new();
+        assert_eq!(left_behind(MARK, || write(&mut unfinished)), 0);
+        assert_eq!(left_behind(MARK, || write(&mut stream).finish().map(drop).unwrap()), 0);
+        let read = || {
+            let mut reader = Reader::new(&stream[..], KEY, b"").unwrap();
+            while reader.read(&mut [0; 1000]).unwrap() > 0 {}
+        };
+        assert_eq!(left_behind(MARK, read), 0);
+    }
+}
