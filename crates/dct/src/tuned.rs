@@ -2,16 +2,16 @@
 
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::internal::{
-    Absorb, Buf, Deoxys, Secret, Tweakable, WithBackend, apply_and_absorb,
+    Absorb, BrwKey, Buf, Deoxys, Secret, Tweakable, WithBackend, apply_and_absorb,
 };
-use mrae_primitives::{Backend, Brw, DeoxysBc256, Psi3, Simpira, impl_aead, impl_keyed, with_aes};
+use mrae_primitives::{Backend, DeoxysBc256, Psi3, Simpira, impl_aead, impl_keyed, with_aes};
 
 use crate::Wide;
 use crate::dct::{Core, Passes, Stretch, counter, limits};
 
 #[derive(Clone)]
 struct Tuned {
-    hash: Brw,
+    hash: BrwKey,
     cipher: Deoxys<15, 1>,
 }
 
@@ -51,7 +51,7 @@ fn derive<P, T: Stretch>(
         key[15] = i;
         master.encrypt(&tweak, key);
     }
-    let hash = Brw::with_backend(keys[..2].as_flattened().try_into().expect("two blocks"), backend);
+    let hash = BrwKey::new(keys[..2].as_flattened().try_into().expect("two blocks"), backend);
     Core::new(Tuned { hash, cipher: Deoxys::new(&keys[2], backend) }, permutation(&keys[3..]))
 }
 

@@ -2,42 +2,29 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[macro_use]
-mod backend;
+// The layers, from the bottom up. Each uses only those before it, which `scripts/layers` checks.
+mod base;
 
-mod absorb;
-mod adapters;
-mod aes;
-mod blake2b;
-mod block_cipher;
-mod brw;
-mod clhash;
-mod deoxys;
-mod examples;
-mod keystream;
-mod mode;
-mod polyval;
-mod product;
-mod psi3;
-mod secret;
-mod simpira;
-mod skinny;
-mod tag_position;
-mod tweakable;
+#[macro_use]
+mod cpu;
+
+mod engine;
+
+mod kernels;
+
+mod contract;
+
+mod api;
 
 pub use {cipher, universal_hash};
 
-pub use crate::aes::{Aes128, Aes256};
-pub use crate::backend::Backend;
-pub use crate::brw::Brw;
-pub use crate::clhash::{Clhash, ClhashCompact};
-pub use crate::deoxys::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256};
-pub use crate::polyval::{Ghash, Polyval};
-pub use crate::psi3::Psi3;
-pub use crate::simpira::Simpira;
-pub use crate::skinny::{Skinny256, Skinny384};
-
-type Block = [u8; 16];
+pub use crate::api::block_ciphers::{Aes128, Aes256, Simpira};
+pub use crate::api::hashes::{Brw, Clhash, ClhashCompact, Ghash, Polyval};
+pub use crate::api::psi3::Psi3;
+pub use crate::api::tweakable_ciphers::{
+    DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384,
+};
+pub use crate::cpu::Backend;
 
 /// What the mode crates build on. None of it is stable: it may change in any release.
 #[doc(hidden)]
@@ -46,31 +33,24 @@ pub mod internal {
     pub use zeroize;
     pub use {aead, subtle};
 
-    pub use crate::absorb::Absorb;
-    pub use crate::aes::RoundKeys;
-    pub use crate::backend::*;
-    pub use crate::blake2b::{Blake2b, Permutes, SerialJob, SlicedJob};
-    pub use crate::block_cipher::{Be32, Cipher, Counter, Foreign, Le32, Xor};
-    pub use crate::clhash::{ClhashKey, ClhashState};
-    pub use crate::deoxys::Deoxys;
-    pub use crate::keystream::{Buf, apply_and_absorb, apply_long};
-    pub use crate::mode::*;
-    pub use crate::polyval::Powers;
-    pub use crate::secret::{Secret, wipe};
-    pub use crate::skinny::Skinny;
-    pub use crate::tag_position::*;
-    pub use crate::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
-}
-
-/// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! unroll {
-    ($i:ident in [$($value:literal),+] $body:block) => {$(
-        #[allow(unused_assignments, reason = "the last round need not hand anything on")]
-        {
-            let $i: usize = $value;
-            $body
-        }
-    )+};
+    pub use crate::api::foreign::Foreign;
+    pub use crate::base::*;
+    pub use crate::contract::limits::Limits;
+    pub use crate::contract::mode::*;
+    pub use crate::contract::tag_position::*;
+    pub use crate::contract::verify::*;
+    pub use crate::cpu::*;
+    pub use crate::engine::block_cipher::*;
+    pub use crate::engine::counter::*;
+    pub use crate::engine::hash::Absorb;
+    pub use crate::engine::keystream::apply_and_absorb;
+    pub use crate::engine::permutation::*;
+    pub use crate::engine::tweakable::*;
+    pub use crate::kernels::ciphers::aes::RoundKeys;
+    pub use crate::kernels::ciphers::blake2b::Blake2b;
+    pub use crate::kernels::ciphers::deoxys::Deoxys;
+    pub use crate::kernels::ciphers::skinny::Skinny;
+    pub use crate::kernels::hashes::brw::BrwKey;
+    pub use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
+    pub use crate::kernels::hashes::polyval::Powers;
 }

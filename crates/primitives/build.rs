@@ -1,0 +1,31 @@
+//! Turns facts about the build into `cfg` names.
+
+use std::env;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!(r#"cargo::rustc-check-cfg=cfg(mrae_arch, values("aarch64", "portable", "x86"))"#);
+    println!(r#"cargo::rustc-cfg=mrae_arch="{}""#, architecture());
+}
+
+/// The folder of `src/cpu` that has the back ends for the target.
+fn architecture() -> &'static str {
+    // Miri cannot run `asm!`.
+    if env::var_os("CARGO_CFG_MIRI").is_some() || cfg_is("MRAE_BACKEND", "soft") {
+        "portable"
+    } else if cfg_is("TARGET_FEATURE", "sse2") {
+        "x86"
+    } else if cfg_is("TARGET_ARCH", "aarch64")
+        && cfg_is("TARGET_FEATURE", "neon")
+        && cfg_is("TARGET_ENDIAN", "little")
+    {
+        "aarch64"
+    } else {
+        "portable"
+    }
+}
+
+/// As `cfg!(name = "value")` in the crate itself.
+fn cfg_is(name: &str, value: &str) -> bool {
+    env::var(format!("CARGO_CFG_{name}")).is_ok_and(|all| all.split(',').any(|one| one == value))
+}

@@ -1,0 +1,29 @@
+//! The buffer that a message is read from and written to.
+
+use aead::inout::InOutBuf;
+
+/// Input and output, which are the same bytes or do not overlap.
+///
+/// Dispatched code should reborrow it. A move copies it with loads wider than the stores that made
+/// it, and those wait for everything before them.
+pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
+
+/// Cuts `buf` into pieces that stay in the cache between two passes, and gives their offsets.
+#[inline(always)]
+pub fn cached_pieces(buf: Buf<'_>) -> impl Iterator<Item = (usize, Buf<'_>)> {
+    const PIECE: usize = 1 << 14;
+    let mut rest = Some(buf);
+    (0..).step_by(PIECE).map_while(move |offset| {
+        let buf = rest.take()?;
+        let len = buf.len().min(PIECE);
+        let (piece, after) = buf.split_at(len);
+        rest = (!after.is_empty()).then_some(after);
+        Some((offset, piece))
+    })
+}
+
+/// For tests: the lengths around 2^29 and 2^32, where counts of bits and bytes outgrow 32 bits.
+pub fn edge_lengths() -> impl Iterator<Item = usize> {
+    let edges = [1u64 << 29, 1 << 32].into_iter().flat_map(|edge| edge - 1..=edge + 1);
+    edges.filter_map(|len| len.try_into().ok())
+}

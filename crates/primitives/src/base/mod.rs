@@ -1,0 +1,15 @@
+//! **Layer 1, base:** blocks, buffers, secrets and unrolling.
+//!
+//! Nothing here knows about a CPU or an algorithm.
+
+mod buffer;
+mod bytes;
+mod secret;
+mod unroll;
+
+pub use buffer::{Buf, cached_pieces, edge_lengths};
+pub use bytes::{read_le, write_le};
+pub use secret::{Blank, Secret, wipe};
+
+/// The 16 bytes that ciphers and hashes work on.
+pub type Block = [u8; 16];

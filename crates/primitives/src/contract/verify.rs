@@ -1,0 +1,56 @@
+//! Checking a tag, and what happens when that fails.
+
+use aead::Error;
+use aead::array::Array;
+use aead::consts::U32;
+use subtle::{Choice, ConstantTimeEq};
+
+use crate::base::Buf;
+use crate::cpu::{Cpu, Vector};
+
+/// Whether all 16 bytes are zero, in constant time.
+#[inline(always)]
+pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
+    let folded = u128::from_le_bytes((block | block.swap64()).to_bytes());
+    (folded as u64).ct_eq(&0)
+}
+
+/// Whether two 32-byte tags are equal, in constant time.
+#[inline]
+pub fn equal(a: &Array<u8, U32>, b: &Array<u8, U32>) -> Choice {
+    let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    words.fold(0, |sum, (a, b)| sum | u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).ct_eq(&0)
+}
+
+/// Marks a tag that is about to be sent as public, so that code may branch on it.
+#[inline(always)]
+pub fn publish(tag: &mut [u8]) {
+    crate::cpu::valgrind::mark_public(tag);
+}
+
+/// The verdict of a comparison, which is public.
+#[inline(always)]
+pub fn reveal(verdict: Choice) -> bool {
+    let mut verdict = [verdict.unwrap_u8()];
+    publish(&mut verdict);
+    verdict[0] == 1
+}
+
+/// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
+/// through `encrypt_again`, and a separate output is cleared.
+#[inline(always)]
+pub fn settle(
+    valid: Choice,
+    mut buf: Buf<'_>,
+    encrypt_again: impl FnOnce(Buf<'_>),
+) -> aead::Result<()> {
+    if reveal(valid) {
+        return Ok(());
+    }
+    if core::ptr::eq(buf.get_in().as_ptr(), buf.get_out().as_ptr()) {
+        encrypt_again(buf);
+    } else {
+        buf.get_out().fill(0);
+    }
+    Err(Error)
+}

@@ -1,0 +1,94 @@
+//! CPUs and registers with AES rounds and carry-less multiplication.
+
+use crate::cpu::vector::{Cpu, Vector};
+use crate::engine::hash::Absorb;
+
+/// A CPU with AES rounds and carry-less multiplication.
+pub trait AesCpu: Cpu<One: Lanes<Self>> {
+    /// A register, or a pair of them, of two blocks.
+    type Two: Lanes<Self>;
+    /// The widest register that the AES unit takes.
+    type Wide: Lanes<Self>;
+    /// The widest register for plain bit operations beside the AES unit.
+    type Broad: Vector<Self>;
+    /// The same blocks in one register that the AES unit takes, or in a pair.
+    type BroadLanes: Lanes<Self>;
+
+    /// Whether independent rounds overlap, so that batches of registers pay. If not, a
+    /// [`Self::Wide`] costs as much as a single block.
+    const PIPELINED: bool = true;
+
+    /// Moves blocks to where the AES unit can take them.
+    fn to_lanes(blocks: Self::Broad) -> Self::BroadLanes;
+    /// Moves them back.
+    fn from_lanes(blocks: Self::BroadLanes) -> Self::Broad;
+
+    /// SubBytes on four equal columns, then XOR with `key`. ShiftRows does nothing to those, so it
+    /// is a last round, which is several times faster than `aeskeygenassist`.
+    #[inline(always)]
+    fn sub_word(columns: Self::One, key: Self::One) -> Self::One {
+        Self::One::leave(Self::One::last_round(columns.enter(), key.enter()))
+    }
+
+    /// InvMixColumns.
+    fn inv_mix(block: Self::One) -> Self::One;
+    /// InvShiftRows and InvSubBytes, then XOR with `key`.
+    fn inv_last_round(block: Self::One, key: Self::One) -> Self::One;
+    /// InvShiftRows, InvSubBytes and InvMixColumns, then XOR with `key`.
+    #[inline(always)]
+    fn inv_round(block: Self::One, key: Self::One) -> Self::One {
+        Self::inv_mix(Self::inv_last_round(block, block.cpu().block(0))) ^ key
+    }
+}
+
+/// A register with AES rounds and carry-less multiplication.
+pub trait Lanes<C: Cpu>: Vector<C> {
+    /// The form that blocks have between rounds: bitsliced in software, unchanged on hardware.
+    type State: Copy;
+
+    /// Converts to the form that the rounds take.
+    fn enter(self) -> Self::State;
+    /// Converts back.
+    fn leave(state: Self::State) -> Self;
+    /// SubBytes, ShiftRows and MixColumns, then XOR with `key`.
+    fn round(state: Self::State, key: Self::State) -> Self::State;
+    /// SubBytes and ShiftRows, then XOR with `key`.
+    fn last_round(state: Self::State, key: Self::State) -> Self::State;
+
+    /// The product of the low words.
+    fn clmul_low(self, other: Self) -> Self;
+    /// The product of the high words.
+    fn clmul_high(self, other: Self) -> Self;
+    /// The product of the high word of `self` and the low word of `other`.
+    fn clmul_cross(self, other: Self) -> Self;
+
+    /// [`Self::round`] in place, which spares software a copy of its large state.
+    #[inline(always)]
+    fn round_in_place(state: &mut Self::State, key: &Self::State) {
+        *state = Self::round(*state, *key);
+    }
+
+    /// As [`Vector::pin`], where that does not keep a round from fusing with the next.
+    #[inline(always)]
+    fn pin_state(state: Self::State) -> Self::State {
+        state
+    }
+
+    /// `key` in every position, in the form that suits the given round, counted from [`Self::enter`].
+    #[inline(always)]
+    fn round_key(key: C::One, _round: usize) -> Self::State {
+        Self::splat(key).enter()
+    }
+
+    /// The product of the low word and a public constant with few bits set.
+    #[inline(always)]
+    fn clmul_low_by(self, constant: u64) -> Self {
+        self.clmul_low(Self::constant(self.cpu(), constant.into()))
+    }
+
+    /// The product of the high word and a public constant with few bits set.
+    #[inline(always)]
+    fn clmul_high_by(self, constant: u64) -> Self {
+        self.clmul_cross(Self::constant(self.cpu(), constant.into()))
+    }
+}

@@ -1,0 +1,94 @@
+//! The choice of tokens that a key carries with it.
+
+use core::fmt;
+
+use super::arch::{self, AesToken, WordToken};
+use super::soft::Soft;
+
+/// The set of CPU instructions that a key object runs on.
+///
+/// It is found at run time. Building with `RUSTFLAGS='--cfg mrae_backend="soft"'` leaves only the
+/// portable one, and so does running under Miri.
+///
+/// ```
+/// println!("running on {}", mrae_primitives::Backend::detect());
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Backend {
+    aes: AesToken,
+    words: WordToken,
+    /// Whether one BLAKE2b block is quicker in vector registers than in plain ones.
+    rows: bool,
+    /// Makes a whole word, so that keys have no padding.
+    filler: [u8; 8 - size_of::<(AesToken, WordToken, bool)>()],
+}
+
+impl Backend {
+    const SOFT: Self = Self {
+        aes: AesToken::Soft(Soft),
+        words: WordToken::Soft(Soft),
+        rows: false,
+        filler: [0; _],
+    };
+
+    /// The fastest back end that this CPU has, which is the one that new keys use.
+    #[inline]
+    #[must_use]
+    pub fn detect() -> Self {
+        Self::available().next().unwrap_or(Self::SOFT)
+    }
+
+    /// A short name, such as `vaes512`, `avx2` or `soft`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        let found =
+            arch::BACKENDS.iter().find(|(_, detect)| detect() == Some((self.aes, self.words)));
+        found.map_or("soft", |(name, _)| name)
+    }
+
+    /// Every back end that this CPU has, fastest first.
+    #[doc(hidden)]
+    #[inline]
+    pub fn available() -> impl Iterator<Item = Self> {
+        let found = arch::BACKENDS.iter().filter_map(|(_, detect)| detect());
+        found
+            .map(|(aes, words)| Self { aes, words, rows: arch::prefers_rows(), ..Self::SOFT })
+            .chain([Self::SOFT])
+    }
+
+    /// Overrides the choice of form for single BLAKE2b blocks, so that tests can run both.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_rows(self, rows: bool) -> Self {
+        Self { rows, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefers_rows(self) -> bool {
+        self.rows
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn aes_token(self) -> AesToken {
+        self.aes
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn word_token(self) -> WordToken {
+        self.words
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,111 @@
+//! Two registers used as one, so that a kernel can ask for a width that the CPU lacks.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use crate::base::Block;
+use crate::cpu::aes_unit::Lanes;
+use crate::cpu::nibbles::NibbleMap;
+use crate::cpu::vector::{Cpu, Vector};
+
+/// The blocks of the first register, then those of the second.
+#[derive(Clone, Copy, Debug)]
+pub struct Double<V>(pub V, pub V);
+
+/// Methods of one register and some public arguments, applied to both halves.
+macro_rules! unary {
+    ($($name:ident($($arg:ident: $type:ty)?)),+) => {$(
+        #[inline(always)]
+        fn $name(self $(, $arg: $type)?) -> Self {
+            Self(self.0.$name($($arg)?), self.1.$name($($arg)?))
+        }
+    )+};
+}
+
+/// Methods of two registers, applied to both halves.
+macro_rules! binary {
+    ($($name:ident),+) => {$(
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            Self(self.0.$name(other.0), self.1.$name(other.1))
+        }
+    )+};
+}
+
+macro_rules! operators {
+    ($($trait:ident::$name:ident),+) => {$(
+        impl<V: $trait<Output = V>> $trait for Double<V> {
+            type Output = Self;
+            binary!($name);
+        }
+    )+};
+}
+operators!(BitXor::bitxor, BitAnd::bitand, BitOr::bitor);
+
+impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
+    const BLOCKS: usize = 2 * V::BLOCKS;
+
+    #[inline(always)]
+    fn cpu(self) -> C {
+        self.0.cpu()
+    }
+
+    #[inline(always)]
+    fn load(cpu: C, bytes: &[u8]) -> Self {
+        Self(V::load(cpu, bytes), V::load(cpu, &bytes[V::BYTES..]))
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        self.0.store(bytes);
+        self.1.store(&mut bytes[V::BYTES..]);
+    }
+
+    #[inline(always)]
+    fn from_blocks(mut block: impl FnMut(usize) -> C::One) -> Self {
+        Self(
+            V::from_blocks(
+                #[inline(always)]
+                |i| block(i % V::BLOCKS),
+            ),
+            V::from_blocks(
+                #[inline(always)]
+                |i| block(V::BLOCKS + i),
+            ),
+        )
+    }
+
+    #[inline(always)]
+    fn block(self, i: usize) -> C::One {
+        if i < V::BLOCKS { self.0.block(i) } else { self.1.block(i - V::BLOCKS) }
+    }
+
+    binary!(add32, add64, sub64, zip_low, zip_high);
+    unary!(shl64(bits: u32), shr64(bits: u32), sign32(), pin());
+    unary!(shuffle(order: &Block), map_bytes(map: &NibbleMap));
+}
+
+impl<C: Cpu, V: Lanes<C>> Lanes<C> for Double<V> {
+    type State = Double<V::State>;
+
+    #[inline(always)]
+    fn enter(self) -> Self::State {
+        Double(self.0.enter(), self.1.enter())
+    }
+
+    #[inline(always)]
+    fn leave(state: Self::State) -> Self {
+        Self(V::leave(state.0), V::leave(state.1))
+    }
+
+    #[inline(always)]
+    fn round(state: Self::State, key: Self::State) -> Self::State {
+        Double(V::round(state.0, key.0), V::round(state.1, key.1))
+    }
+
+    #[inline(always)]
+    fn last_round(state: Self::State, key: Self::State) -> Self::State {
+        Double(V::last_round(state.0, key.0), V::last_round(state.1, key.1))
+    }
+
+    binary!(clmul_low, clmul_high, clmul_cross);
+}

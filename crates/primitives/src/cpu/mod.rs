@@ -1,0 +1,48 @@
+//! CPU back ends: the only place with `unsafe` code.
+//!
+//! A *token* such as `Vaes512` is a zero-sized value that only detection can make. Registers carry
+//! their token, so holding one proves that its instructions exist, and kernels are safe code.
+//!
+//! Everything between [`Cpu::enter`] and an intrinsic must be `#[inline(always)]`, closures too.
+//! Code that is not inlined loses the CPU features, and each intrinsic becomes a call.
+
+#![allow(unsafe_code)]
+
+mod aes_unit;
+mod backend;
+mod dispatch;
+mod double;
+mod nibbles;
+mod scalar;
+mod soft;
+pub mod valgrind;
+mod vector;
+mod words;
+
+// The build script chooses one of these three, which the rest of the layer knows as `arch`.
+#[cfg(mrae_arch = "aarch64")]
+#[macro_use]
+mod aarch64;
+#[cfg(mrae_arch = "x86")]
+#[macro_use]
+mod x86;
+#[cfg(mrae_arch = "portable")]
+#[macro_use]
+mod portable;
+
+#[cfg(mrae_arch = "aarch64")]
+use aarch64 as arch;
+#[cfg(mrae_arch = "portable")]
+use portable as arch;
+#[cfg(mrae_arch = "x86")]
+use x86 as arch;
+
+pub use aes_unit::{AesCpu, Lanes};
+pub use arch::{AesToken, WIDEST, WordToken};
+pub use backend::Backend;
+pub use double::Double;
+pub use nibbles::NibbleMap;
+pub use scalar::load_word;
+pub use soft::{Soft, SoftBlock};
+pub use vector::{Cpu, Vector};
+pub use words::{Word, WordCpu, Words};

@@ -1,0 +1,109 @@
+//! AES rounds and carry-less products in software.
+
+use super::bitsliced::{Planes, State};
+use super::clmul;
+
+use crate::cpu::aes_unit::{AesCpu, Lanes};
+use crate::cpu::soft::blocks::{Blocks, Soft, split};
+use crate::cpu::vector::{Cpu, Vector};
+
+impl AesCpu for Soft {
+    type Two = Blocks<2>;
+    type Wide = Blocks<4>;
+    type Broad = Blocks<4>;
+    type BroadLanes = Blocks<4>;
+    const PIPELINED: bool = false;
+
+    #[inline(always)]
+    fn to_lanes(blocks: Blocks<4>) -> Blocks<4> {
+        blocks
+    }
+
+    #[inline(always)]
+    fn from_lanes(blocks: Blocks<4>) -> Blocks<4> {
+        blocks
+    }
+
+    #[inline(never)]
+    fn sub_word(columns: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
+        Blocks([columns.enter().planes().sub_bytes().first()]) ^ key
+    }
+
+    fn inv_mix(block: Blocks<1>) -> Blocks<1> {
+        Blocks([block.enter().planes().inv_mix_columns().first()])
+    }
+
+    fn inv_last_round(block: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
+        Blocks([block.enter().planes().shift_rows(3).inv_sub_bytes().first()]) ^ key
+    }
+}
+
+impl<const N: usize> Lanes<Soft> for Blocks<N> {
+    type State = State;
+
+    #[inline(always)]
+    fn enter(self) -> State {
+        if N == 1 {
+            return State::repeat(self.0[0], 0);
+        }
+        let mut blocks = [[0; 2]; 4];
+        blocks[..N].copy_from_slice(&self.0);
+        State::new(Planes::slice(blocks))
+    }
+
+    #[inline(always)]
+    fn leave(state: State) -> Self {
+        if N == 1 {
+            return Self([state.planes().first(); N]);
+        }
+        let blocks = state.planes().unslice();
+        Self::from_blocks(|i| Blocks([blocks[i]]))
+    }
+
+    #[inline(always)]
+    fn round_key(key: Blocks<1>, round: usize) -> State {
+        State::repeat(key.0[0], round)
+    }
+
+    #[inline(always)]
+    fn round(mut state: State, key: State) -> State {
+        state.round(&key, true);
+        state
+    }
+
+    #[inline(always)]
+    fn round_in_place(state: &mut State, key: &State) {
+        state.round(key, true);
+    }
+
+    #[inline(always)]
+    fn last_round(mut state: State, key: State) -> State {
+        state.round(&key, false);
+        state
+    }
+
+    #[inline(always)]
+    fn clmul_low(self, other: Self) -> Self {
+        self.zip(other, |a, b| split(clmul::product(a[0], b[0])))
+    }
+
+    #[inline(always)]
+    fn clmul_high(self, other: Self) -> Self {
+        self.swap64().clmul_low(other.swap64())
+    }
+
+    #[inline(always)]
+    fn clmul_cross(self, other: Self) -> Self {
+        self.swap64().clmul_low(other)
+    }
+
+    #[inline(always)]
+    fn clmul_low_by(self, constant: u64) -> Self {
+        self.map(|[low, _]| split(clmul::by_constant(low, constant)))
+    }
+
+    #[inline(always)]
+    fn clmul_high_by(self, constant: u64) -> Self {
+        self.swap64().clmul_low_by(constant)
+    }
+}

@@ -1,0 +1,243 @@
+//! The portable token, and its registers of 64-bit integers.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use crate::base::Block;
+use crate::cpu::nibbles::NibbleMap;
+use crate::cpu::vector::{Cpu, Vector};
+use crate::cpu::words::WordCpu;
+
+/// The token that needs no detection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Soft;
+
+impl Cpu for Soft {
+    type One = Blocks<1>;
+
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
+
+impl WordCpu for Soft {
+    type Bits = Blocks<1>;
+    type Word = u64;
+    type Row = Blocks<2>;
+    const SHUFFLES: bool = false;
+}
+
+/// The block that code around another crate's primitives computes with.
+pub type SoftBlock = Blocks<1>;
+
+/// One block as its low and high word.
+pub(super) type Words = [u64; 2];
+
+/// `N` blocks, at most four.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks<const N: usize>(pub(super) [Words; N]);
+
+impl<const N: usize> Blocks<N> {
+    #[inline(always)]
+    pub(super) fn zip(mut self, other: Self, f: impl Fn(Words, Words) -> Words) -> Self {
+        for i in 0..N {
+            self.0[i] = f(self.0[i], other.0[i]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn zip_words(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
+        self.zip(other, |a, b| [f(a[0], b[0]), f(a[1], b[1])])
+    }
+
+    #[inline(always)]
+    pub(super) fn map(self, f: impl Fn(Words) -> Words) -> Self {
+        self.zip(self, |a, _| f(a))
+    }
+
+    #[inline(always)]
+    fn map_words(self, f: impl Fn(u64) -> u64) -> Self {
+        self.zip_words(self, |a, _| f(a))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn split(value: u128) -> Words {
+    [value as u64, (value >> 64) as u64]
+}
+
+#[inline(always)]
+fn join([low, high]: Words) -> u128 {
+    u128::from(low) | u128::from(high) << 64
+}
+
+macro_rules! operators {
+    ($($trait:ident::$name:ident),+) => {$(
+        impl<const N: usize> $trait for Blocks<N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                self.zip_words(other, u64::$name)
+            }
+        }
+    )+};
+}
+operators!(BitXor::bitxor, BitAnd::bitand, BitOr::bitor);
+
+impl<const N: usize> Vector<Soft> for Blocks<N> {
+    const BLOCKS: usize = N;
+
+    #[inline(always)]
+    fn cpu(self) -> Soft {
+        Soft
+    }
+
+    #[inline(always)]
+    fn load(_: Soft, bytes: &[u8]) -> Self {
+        let (blocks, _) = bytes[..16 * N].as_chunks();
+        Self::from_blocks(|i| Blocks([split(u128::from_le_bytes(blocks[i]))]))
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        let (blocks, _) = bytes[..16 * N].as_chunks_mut();
+        for i in 0..N {
+            blocks[i] = join(self.0[i]).to_le_bytes();
+        }
+    }
+
+    #[inline(always)]
+    fn from_blocks(mut block: impl FnMut(usize) -> Blocks<1>) -> Self {
+        let mut blocks = [[0; 2]; N];
+        for i in 0..N {
+            [blocks[i]] = block(i).0;
+        }
+        Self(blocks)
+    }
+
+    #[inline(always)]
+    fn block(self, i: usize) -> Blocks<1> {
+        Blocks([self.0[i]])
+    }
+
+    #[inline(always)]
+    fn add32(self, other: Self) -> Self {
+        self.zip_words(other, |a, b| {
+            u64::from((a as u32).wrapping_add(b as u32)) | (a >> 32).wrapping_add(b >> 32) << 32
+        })
+    }
+
+    #[inline(always)]
+    fn add64(self, other: Self) -> Self {
+        self.zip_words(other, u64::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn sub64(self, other: Self) -> Self {
+        self.zip_words(other, u64::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn shl64(self, bits: u32) -> Self {
+        self.map_words(|word| word << bits)
+    }
+
+    #[inline(always)]
+    fn shr64(self, bits: u32) -> Self {
+        self.map_words(|word| word >> bits)
+    }
+
+    #[inline(always)]
+    fn sign32(self) -> Self {
+        self.map_words(|word| {
+            let signs = word >> 31 & 0x1_0000_0001;
+            (signs << 32).wrapping_sub(signs)
+        })
+    }
+
+    #[inline(always)]
+    fn zip_low(self, other: Self) -> Self {
+        self.zip(other, |a, b| [a[0], b[0]])
+    }
+
+    #[inline(always)]
+    fn zip_high(self, other: Self) -> Self {
+        self.zip(other, |a, b| [a[1], b[1]])
+    }
+
+    #[inline(always)]
+    fn shuffle(mut self, order: &Block) -> Self {
+        for block in &mut self.0 {
+            let [low, high] = *block;
+            for half in 0..2 {
+                let mut new = 0;
+                for (to, &from) in (0..8).zip(&order[8 * half..]) {
+                    let word = if from < 8 {
+                        low
+                    } else if from < 16 {
+                        high
+                    } else {
+                        0
+                    };
+                    new |= word.rotate_right(8 * (8 + u32::from(from) - to)) & 0xff << (8 * to);
+                }
+                block[half] = new;
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn shuffle32(mut self, order: [u8; 4]) -> Self {
+        for block in &mut self.0 {
+            let old = core::mem::take(block);
+            for i in 0..4 {
+                if let Some(word) = old.get(usize::from(order[i] / 2)) {
+                    block[i / 2] |= (word >> (order[i] % 2 * 32) & 0xffff_ffff) << (i % 2 * 32);
+                }
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn rotl32(self, bits: u32) -> Self {
+        let wrapped = ((1 << bits) - 1) * 0x1_0000_0001;
+        self.map_words(|word| word << bits & !wrapped | word >> (32 - bits) & wrapped)
+    }
+
+    #[inline(always)]
+    fn swap64(self) -> Self {
+        self.map(|[low, high]| [high, low])
+    }
+
+    #[inline(always)]
+    fn reverse(self) -> Self {
+        self.swap64().map_words(u64::swap_bytes)
+    }
+
+    /// Sums the terms of the algebraic normal form; those with a zero coefficient compile away.
+    #[inline(always)]
+    fn map_bytes(mut self, map: &NibbleMap) -> Self {
+        const ONES: u64 = u64::MAX / 255;
+        for word in self.0.as_flattened_mut() {
+            let input = core::mem::take(word);
+            for half in 0..2 {
+                let nibbles = input >> (4 * half);
+                crate::unroll!(term in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                    let mut product = ONES;
+                    for bit in 0..4 {
+                        if term >> bit & 1 == 1 {
+                            product &= nibbles >> bit;
+                        }
+                    }
+                    let coefficient = u64::from(map.coefficients[half][term]) * ONES;
+                    *word ^= (product << 8).wrapping_sub(product) & coefficient;
+                });
+            }
+        }
+        self
+    }
+}

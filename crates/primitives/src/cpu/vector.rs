@@ -1,0 +1,270 @@
+//! Tokens, and registers of 128-bit blocks.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use crate::base::{Block, read_le, write_le};
+use crate::cpu::nibbles::NibbleMap;
+use crate::cpu::scalar::load_word;
+
+/// A token: proof that a set of instructions exists.
+pub trait Cpu: Copy {
+    /// A register of one block.
+    type One: Vector<Self>;
+
+    /// Runs `kernel` with the instructions enabled, as a function of its own.
+    ///
+    /// Kernels call it again around a long loop, so that their callers share one copy of it.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// The block that holds `value` in little-endian order.
+    #[inline(always)]
+    fn block(self, value: u128) -> Self::One {
+        self.load(&value.to_le_bytes())
+    }
+
+    /// As [`Self::load`], for bytes that were just stored as two words.
+    #[inline(always)]
+    fn load_words(self, bytes: &[u8]) -> Self::One {
+        self.block(u128::from(load_word(bytes)) | u128::from(load_word(&bytes[8..])) << 64)
+    }
+
+    /// The first 16 bytes of `bytes`.
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::One {
+        Self::One::load(self, bytes)
+    }
+}
+
+/// A register of 128-bit blocks. Words in it are little-endian, and no operation but those that
+/// name blocks moves data from one block to another.
+pub trait Vector<C: Cpu>:
+    Copy + BitXor<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
+{
+    /// Blocks in a register: 1, 2 or 4.
+    const BLOCKS: usize;
+    /// Bytes in a register.
+    const BYTES: usize = 16 * Self::BLOCKS;
+
+    /// The token.
+    fn cpu(self) -> C;
+    /// The first [`Self::BYTES`] of `bytes`.
+    fn load(cpu: C, bytes: &[u8]) -> Self;
+    /// Writes the first [`Self::BYTES`] of `bytes`.
+    fn store(self, bytes: &mut [u8]);
+    /// The register whose block `i` is `block(i)`, which is called in order.
+    fn from_blocks(block: impl FnMut(usize) -> C::One) -> Self;
+    /// Block `i`, for a constant `i`.
+    fn block(self, i: usize) -> C::One;
+
+    /// Adds 32-bit words.
+    fn add32(self, other: Self) -> Self;
+    /// Adds 64-bit words.
+    fn add64(self, other: Self) -> Self;
+    /// Subtracts 64-bit words.
+    fn sub64(self, other: Self) -> Self;
+    /// Shifts 64-bit words left by a constant below 64.
+    fn shl64(self, bits: u32) -> Self;
+    /// Shifts 64-bit words right by a constant below 64.
+    fn shr64(self, bits: u32) -> Self;
+    /// Fills each 32-bit word with copies of its top bit.
+    fn sign32(self) -> Self;
+    /// The low 64-bit word of `self`, then that of `other`.
+    fn zip_low(self, other: Self) -> Self;
+    /// The high 64-bit word of `self`, then that of `other`.
+    fn zip_high(self, other: Self) -> Self;
+    /// Byte `i` becomes byte `order[i]`, or zero where that is from `0x80` up. The order is public.
+    fn shuffle(self, order: &Block) -> Self;
+    /// Applies a function to every byte.
+    fn map_bytes(self, map: &NibbleMap) -> Self;
+
+    /// Hides the value from the optimiser, and keeps it in program order with other pinned values.
+    /// Otherwise sums are reordered until they spill, and interleaved work is pulled apart.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self
+    }
+
+    /// At most [`Self::BYTES`] bytes, then zeros.
+    #[inline(always)]
+    fn load_partial(cpu: C, bytes: &[u8]) -> Self {
+        load_by_blocks(cpu, bytes)
+    }
+
+    /// The first register of `bytes`, padded with zeros if they are too few.
+    #[inline(always)]
+    fn load_padded(cpu: C, bytes: &[u8]) -> Self {
+        if bytes.len() >= Self::BYTES {
+            Self::load(cpu, bytes)
+        } else {
+            Self::load_partial(cpu, bytes)
+        }
+    }
+
+    /// Fills `bytes`, which are at most [`Self::BYTES`].
+    #[inline(always)]
+    fn store_partial(self, bytes: &mut [u8]) {
+        store_by_blocks(self, bytes);
+    }
+
+    /// Writes the start of `bytes`, or all of them if they are fewer than a register.
+    #[inline(always)]
+    fn store_cut(self, bytes: &mut [u8]) {
+        if bytes.len() >= Self::BYTES { self.store(bytes) } else { self.store_partial(bytes) }
+    }
+
+    /// `block` in every position.
+    #[inline(always)]
+    fn splat(block: C::One) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |_| block,
+        )
+    }
+
+    /// `value` in every position.
+    #[inline(always)]
+    fn constant(cpu: C, value: u128) -> Self {
+        Self::splat(cpu.block(value))
+    }
+
+    /// `block`, then zeros.
+    #[inline(always)]
+    fn widen(block: C::One) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| if i == 0 { block } else { block.cpu().block(0) },
+        )
+    }
+
+    /// The register whose block `i` is the integer `i`.
+    #[inline(always)]
+    fn indices(cpu: C) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| cpu.block(i as u128),
+        )
+    }
+
+    /// The XOR of the blocks.
+    #[inline(always)]
+    fn fold(self) -> C::One {
+        match Self::BLOCKS {
+            1 => self.block(0),
+            2 => self.block(0) ^ self.block(1),
+            _ => (self.block(0) ^ self.block(1)) ^ (self.block(2) ^ self.block(3)),
+        }
+    }
+
+    /// The bytes of the first block.
+    #[inline(always)]
+    fn to_bytes(self) -> Block {
+        let mut bytes = [0; 16];
+        self.block(0).store(&mut bytes);
+        bytes
+    }
+
+    /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
+    #[inline(always)]
+    fn shuffle32(self, order: [u8; 4]) -> Self {
+        let mut bytes = 0;
+        crate::unroll!(i in [0, 1, 2, 3] {
+            let first = if order[i] < 4 { 4 * order[i] } else { 0x80 };
+            bytes |= (u128::from(first) * 0x0101_0101 + 0x0302_0100) << (32 * i);
+        });
+        self.shuffle(&bytes.to_le_bytes())
+    }
+
+    /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
+    #[inline(always)]
+    fn shuffle_within_words(self, order: &Block) -> Self {
+        self.shuffle(order)
+    }
+
+    /// Rotates 32-bit words left by 8, 16 or 24 bits.
+    #[inline(always)]
+    fn rotl32(self, bits: u32) -> Self {
+        let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
+        self.shuffle_within_words(
+            &(words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000).to_le_bytes(),
+        )
+    }
+
+    /// `word` in every 32 bits.
+    #[inline(always)]
+    fn splat32(cpu: C, word: u32) -> Self {
+        Self::splat(cpu.block(word.into()).shuffle32([0; 4]))
+    }
+
+    /// Rotates 64-bit words right by a constant from 1 to 63.
+    #[inline(always)]
+    fn rotr64(self, bits: u32) -> Self {
+        if !bits.is_multiple_of(8) {
+            return self.shr64(bits) | self.shl64(64 - bits);
+        }
+        if bits == 32 {
+            return self.shuffle32([1, 0, 3, 2]);
+        }
+        let low = u128::from(0x0706_0504_0302_0100_u64.rotate_right(bits));
+        self.shuffle_within_words(&(low | (low + 0x0808_0808_0808_0808) << 64).to_le_bytes())
+    }
+
+    /// The even blocks of `self` and then of `other`; and likewise the odd ones.
+    #[inline(always)]
+    fn unzip_blocks(self, other: Self) -> (Self, Self) {
+        let mut halves = [self; 2];
+        for odd in 0..2 {
+            halves[odd] = Self::from_blocks(
+                #[inline(always)]
+                |i| [self, other][(2 * i + odd) / Self::BLOCKS].block((2 * i + odd) % Self::BLOCKS),
+            );
+        }
+        (halves[0], halves[1])
+    }
+
+    /// Exchanges the two 64-bit words.
+    #[inline(always)]
+    fn swap64(self) -> Self {
+        self.shuffle32([2, 3, 0, 1])
+    }
+
+    /// Moves the low 64-bit word up, and puts zero in its place.
+    #[inline(always)]
+    fn word_up(self) -> Self {
+        Self::constant(self.cpu(), 0).zip_low(self)
+    }
+
+    /// Moves the high 64-bit word down, and puts zero in its place.
+    #[inline(always)]
+    fn word_down(self) -> Self {
+        self.zip_high(Self::constant(self.cpu(), 0))
+    }
+
+    /// Reverses the 16 bytes.
+    #[inline(always)]
+    fn reverse(self) -> Self {
+        self.shuffle(&[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0])
+    }
+}
+
+#[inline(always)]
+pub(super) fn load_by_blocks<C: Cpu, V: Vector<C>>(cpu: C, bytes: &[u8]) -> V {
+    V::from_blocks(
+        #[inline(always)]
+        |i| match bytes.get(16 * i..) {
+            Some(rest) if rest.len() >= 16 => cpu.load(rest),
+            Some(rest) => cpu.block(read_le(rest)),
+            None => cpu.block(0),
+        },
+    )
+}
+
+#[inline(always)]
+pub(super) fn store_by_blocks<C: Cpu, V: Vector<C>>(value: V, bytes: &mut [u8]) {
+    for i in 0..V::BLOCKS {
+        let rest = &mut bytes[16 * i..];
+        if rest.len() < 16 {
+            return write_le(u128::from_le_bytes(value.block(i).to_bytes()), rest);
+        }
+        value.block(i).store(rest);
+    }
+}

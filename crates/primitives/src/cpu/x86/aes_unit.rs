@@ -1,0 +1,88 @@
+//! AES rounds and carry-less products on the three register widths.
+
+use super::X86;
+use super::intrinsics::*;
+use super::registers::{Xmm, Ymm, Zmm, binary, with};
+use crate::cpu::{Double, Lanes, Vector};
+
+macro_rules! lanes {
+    ($name:ident needs $features:tt, $round:ident $last_round:ident $clmul:ident) => {
+        impl<C: X86> $name<C> {
+            binary!($features aes = $round, aes_last = $last_round);
+        }
+
+        impl<C: X86> Lanes<C> for $name<C> {
+            type State = Self;
+
+            #[inline(always)]
+            fn enter(self) -> Self {
+                self
+            }
+
+            #[inline(always)]
+            fn leave(state: Self) -> Self {
+                state
+            }
+
+            #[inline(always)]
+            fn pin_state(state: Self) -> Self {
+                state.pin()
+            }
+
+            #[inline(always)]
+            fn round(state: Self, key: Self) -> Self {
+                state.aes(key)
+            }
+
+            #[inline(always)]
+            fn last_round(state: Self, key: Self) -> Self {
+                state.aes_last(key)
+            }
+
+            binary!($features clmul_low = $clmul::<0x00>, clmul_high = $clmul::<0x11>);
+            binary!($features clmul_cross = $clmul::<0x01>);
+        }
+    };
+}
+
+lanes!(Xmm needs ["aes" "pclmulqdq"], _mm_aesenc_si128 _mm_aesenclast_si128 _mm_clmulepi64_si128);
+lanes!(Ymm needs ["vaes" "vpclmulqdq"],
+    _mm256_aesenc_epi128 _mm256_aesenclast_epi128 _mm256_clmulepi64_epi128);
+lanes!(Zmm needs ["vaes" "vpclmulqdq" "avx512f"],
+    _mm512_aesenc_epi128 _mm512_aesenclast_epi128 _mm512_clmulepi64_epi128);
+
+impl<C: X86> Xmm<C> {
+    #[inline(always)]
+    pub(super) fn inv_mix(self) -> Self {
+        Self(with!("aes": _mm_aesimc_si128(self.0)), self.1)
+    }
+
+    #[inline(always)]
+    pub(super) fn inv_round(self, key: Self) -> Self {
+        Self(with!("aes": _mm_aesdec_si128(self.0, key.0)), self.1)
+    }
+
+    #[inline(always)]
+    pub(super) fn inv_last_round(self, key: Self) -> Self {
+        Self(with!("aes": _mm_aesdeclast_si128(self.0, key.0)), self.1)
+    }
+}
+
+impl<C: X86> Ymm<C> {
+    /// The upper half goes through memory, whose ports are idle while the shuffle port is not.
+    #[inline(always)]
+    pub(super) fn split(self) -> Double<Xmm<C>> {
+        let slot = self.0;
+        // SAFETY: the second half of an initialised register is an aligned, smaller register.
+        let high = unsafe { (&raw const slot).cast::<__m128i>().add(1).read_volatile() };
+        Double(self.block(0), Xmm(high, self.1))
+    }
+
+    #[inline(always)]
+    pub(super) fn join(pair: Double<Xmm<C>>) -> Self {
+        Self::from_blocks(
+            #[inline(always)]
+            |i| pair.block(i),
+        )
+    }
+}

@@ -1,0 +1,34 @@
+//! What the modes need from a 128-bit block cipher.
+
+use crate::base::Buf;
+use crate::cpu::AesCpu;
+use crate::engine::counter::Counter;
+use crate::engine::hash::Absorb;
+
+/// A keyed block cipher, on the CPU `C`.
+pub trait Cipher<C: AesCpu> {
+    /// Encrypts independent blocks.
+    fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N];
+
+    /// Encrypts one block.
+    #[inline(always)]
+    fn encrypt(&self, block: C::One) -> C::One {
+        self.encrypt_all([block])[0]
+    }
+
+    /// Counter mode, starting with the counter block `first`.
+    fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>);
+
+    /// Counter mode, with the output going into `hash`.
+    #[inline(always)]
+    fn ctr_and_absorb<K: Counter>(
+        &self,
+        cpu: C,
+        first: C::One,
+        mut buf: Buf<'_>,
+        hash: &mut impl Absorb<C>,
+    ) {
+        self.ctr::<K>(cpu, first, buf.reborrow());
+        hash.update(buf.get_out());
+    }
+}

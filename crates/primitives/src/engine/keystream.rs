@@ -1,0 +1,175 @@
+//! The one counter loop: XORs a keystream into a buffer, alone or interleaved with a hash.
+
+use crate::base::{Buf, Secret};
+use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
+use crate::engine::hash::{Absorb, Input, SHORT};
+
+/// Registers in flight: enough to hide the latency of two AES units.
+pub(crate) const BATCH: usize = 8;
+
+/// A cipher run on a counter.
+pub trait Keystream<C: AesCpu>: Copy {
+    /// What stays the same from batch to batch, in registers of type `V`.
+    type Keys<V: Lanes<C>>;
+
+    fn keys<V: Lanes<C>>(self) -> Self::Keys<V>;
+
+    /// The index of the first block.
+    fn start(self) -> u64;
+
+    /// `N` registers of keystream from block `index` on. If `N` is [`BATCH`], `index` is a multiple
+    /// of the number of blocks made. Calls `between(0..BATCH)`, spread over the rounds.
+    fn blocks<V: Lanes<C>, const N: usize>(
+        self,
+        keys: &Self::Keys<V>,
+        index: u64,
+        between: impl FnMut(usize),
+    ) -> [V; N];
+
+    /// `data` XOR one register of keystream.
+    #[inline(always)]
+    fn xor<V: Lanes<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
+        self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data
+    }
+}
+
+/// Gets the output after the last multiple of its size, for an [`Input`].
+type End<'a> = Option<&'a mut [u8; SHORT]>;
+
+/// XORs the keystream into `buf`.
+#[inline(always)]
+pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: End<'_>) {
+    if C::PIPELINED && buf.len() <= SHORT {
+        apply_singly::<C, K, C::One>(cpu, stream, &stream.keys(), stream.start(), buf, end);
+    } else {
+        apply_long(cpu, stream, 0, buf, end);
+    }
+}
+
+/// The same after `skip` blocks of the keystream, which are a whole number of batches.
+#[inline(always)]
+pub fn apply_long<C: AesCpu, K: Keystream<C>>(
+    cpu: C,
+    stream: K,
+    skip: u64,
+    mut buf: Buf<'_>,
+    end: End<'_>,
+) {
+    cpu.enter(
+        #[inline(always)]
+        move || {
+            let keys = stream.keys::<C::Wide>();
+            let batch = BATCH * C::Wide::BYTES;
+            let mut index = stream.start().wrapping_add(skip);
+            // A batch must start at a multiple of its size.
+            let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % batch;
+            if C::PIPELINED && buf.len() >= lead + batch {
+                let (head, rest) = buf.split_at(lead);
+                apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, head, None);
+                (buf, index) = (rest, index.wrapping_add(lead as u64 / 16));
+                while buf.len() >= batch {
+                    let (next, rest) = buf.split_at(batch);
+                    xor_batch::<C>(stream.blocks(&keys, index, |_| ()), next);
+                    (buf, index) = (rest, index.wrapping_add(batch as u64 / 16));
+                }
+            }
+            apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, buf, end);
+        },
+    );
+}
+
+/// One register at a time. The iterations are independent, so the CPU overlaps them.
+#[inline(always)]
+fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
+    cpu: C,
+    stream: K,
+    keys: &K::Keys<V>,
+    mut index: u64,
+    mut buf: Buf<'_>,
+    mut end: End<'_>,
+) {
+    while !buf.is_empty() {
+        let output = stream.xor(keys, index, V::load_padded(cpu, buf.get_in()));
+        output.store_cut(buf.get_out());
+        if let Some(end) = &mut end {
+            output.store(&mut end[index as usize / V::BLOCKS % (SHORT / V::BYTES) * V::BYTES..]);
+        }
+        if buf.len() <= V::BYTES {
+            return;
+        }
+        (buf, index) = (buf.split_at(V::BYTES).1, index.wrapping_add(V::BLOCKS as u64));
+    }
+}
+
+#[inline(always)]
+fn xor_batch<C: AesCpu>(stream: [C::Wide; BATCH], mut batch: Buf<'_>) {
+    for i in 0..BATCH {
+        let at = i * C::Wide::BYTES;
+        let input = C::Wide::load(stream[i].cpu(), &batch.get_in()[at..]);
+        (stream[i] ^ input).store(&mut batch.get_out()[at..]);
+    }
+}
+
+/// XORs a keystream that starts at index zero into `buf`, and hashes the output.
+#[inline(always)]
+pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+    cpu: C,
+    stream: K,
+    mut buf: Buf<'_>,
+    hash: &mut H,
+) {
+    let batch = BATCH * C::Wide::BYTES;
+    if C::PIPELINED && buf.len() >= hash.lead().next_multiple_of(batch) + 3 * batch {
+        return hash.lend(
+            #[inline(always)]
+            |hash| interleave(cpu, stream, buf, hash),
+        );
+    }
+    let mut end = Secret::BLANK;
+    apply(cpu, stream, buf.reborrow(), Some(&mut end));
+    let output = Input::new(buf.get_out());
+    hash.absorb(Input { end: &end[..output.end.len()], ..output });
+}
+
+/// One pass, in which the hash trails by a batch or more. It runs on the multiplier while the AES
+/// unit is busy.
+#[inline(always)]
+fn interleave<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+    cpu: C,
+    stream: K,
+    mut buf: Buf<'_>,
+    hash: &mut H,
+) {
+    let (lead, batch) = (hash.lead(), BATCH * C::Wide::BYTES);
+    let (head, tail) = (lead.next_multiple_of(batch) + batch, buf.len() / batch * batch);
+    apply_long(cpu, stream, 0, buf.reborrow().split_at(head).0, None);
+    if lead > 0 {
+        hash.update(&buf.get_out()[..lead]);
+    }
+    let (mut middle, hasher) = (buf.reborrow().split_at(tail).0, &mut *hash);
+    cpu.enter(
+        #[inline(always)]
+        move || {
+            let keys = stream.keys::<C::Wide>();
+            let mut run = hasher.begin();
+            let mut index = head as u64 / 16;
+            middle = middle.split_at(lead).1;
+            let ahead = head - lead;
+            while middle.len().saturating_sub(ahead) >= batch {
+                let (mut written, rest) = middle.reborrow().split_at(ahead);
+                let (written, next) = (&written.get_out()[..batch], rest.split_at(batch).0);
+                let blocks = stream.blocks(
+                    &keys,
+                    index,
+                    #[inline(always)]
+                    |i| hasher.step(&mut run, written, i),
+                );
+                xor_batch::<C>(blocks, next);
+                (middle, index) = (middle.split_at(batch).1, index + batch as u64 / 16);
+            }
+            hasher.end(run);
+        },
+    );
+    apply_long(cpu, stream, tail as u64 / 16, buf.reborrow().split_at(tail).1, None);
+    hash.update(&buf.get_out()[lead + tail - head..]);
+}

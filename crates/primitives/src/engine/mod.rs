@@ -1,0 +1,11 @@
+//! **Layer 3, engine:** what joins any cipher to any hash.
+//!
+//! It has the traits that the kernels implement, the counters, and the one loop that XORs a
+//! keystream into a buffer. It names no algorithm.
+
+pub(crate) mod block_cipher;
+pub(crate) mod counter;
+pub(crate) mod hash;
+pub(crate) mod keystream;
+pub(crate) mod permutation;
+pub(crate) mod tweakable;

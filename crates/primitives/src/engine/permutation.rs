@@ -1,0 +1,31 @@
+//! What the MEM modes need from a permutation.
+
+use crate::cpu::{Cpu, Word};
+
+/// A permutation of sixteen 64-bit words, in the two forms that the modes need.
+pub trait Permutes {
+    /// The round count, which the modes put into their initial blocks.
+    fn rounds(&self) -> u8;
+    /// Runs work on many independent blocks.
+    fn sliced<J: SlicedJob>(&self, job: J);
+    /// Runs work on one block after another.
+    fn serial<J: SerialJob>(&self, job: J);
+}
+
+/// Work in which register `j` holds word `j` of as many blocks as it has lanes.
+pub trait SlicedJob {
+    /// Whether it needs the inverse permutation.
+    const INVERSE: bool = false;
+
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16]));
+}
+
+/// Work in which `N` registers of at most four words hold one block, in order.
+pub trait SerialJob {
+    /// Whether it needs the inverse permutation.
+    const INVERSE: bool = false;
+
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N]));
+}

@@ -1,0 +1,104 @@
+//! What the modes need from a tweakable block cipher.
+
+use crate::base::{Blank, Block, Buf};
+use crate::cpu::{Cpu, Vector};
+
+/// A tweak of one or two blocks. A cipher with the shorter kind ignores the second.
+pub type Tweak<T> = [T; 2];
+
+/// A keyed tweakable cipher with 16-byte blocks.
+pub trait Tweakable {
+    /// Blocks in a tweak: 1 or 2.
+    const TWEAK_BLOCKS: usize;
+
+    /// Blocks that it takes at once on the widest back end: a multiple of four.
+    const BATCH: usize = 4;
+
+    /// Room for one or more batches of ZMAC's blocks, which have up to 48 bytes.
+    type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
+
+    /// Runs `job` on the cipher's back end.
+    fn run(&self, job: impl Job);
+
+    /// XORs a keystream into `buf`.
+    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
+        self.run(Stream { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
+    }
+}
+
+/// Work that is written once for all ciphers and register widths.
+pub trait Job {
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>);
+}
+
+/// A cipher that takes registers of tweaks and blocks, in batches of its own choosing.
+pub trait Batched<C: Cpu, V: Vector<C>>: Copy {
+    /// Encrypts `input(0..registers)` and hands each result to `output`. Both are called in order.
+    fn encrypt_each(
+        self,
+        cpu: C,
+        registers: usize,
+        input: impl FnMut(usize) -> (Tweak<V>, V),
+        output: impl FnMut(usize, V),
+    );
+}
+
+/// Counter in tweak: keystream block `i` is `block` encrypted under `tweak` XOR `first + i`. That
+/// count is 64 bits, big-endian, and ends before byte `END` of the tweak's last block.
+#[derive(Clone, Copy, Debug)]
+pub struct TweakCounter<const END: usize> {
+    /// The part of the tweak that stays.
+    pub tweak: Tweak<Block>,
+    /// The block that is encrypted.
+    pub block: Block,
+    /// The first count.
+    pub first: u64,
+}
+
+impl<const END: usize> TweakCounter<END> {
+    /// The shuffle that moves a little-endian count into place.
+    pub(crate) const PLACE: Block = {
+        let (mut order, mut i) = ([0x80; 16], 0);
+        while i < 8 {
+            order[END - 1 - i] = i as u8;
+            i += 1;
+        }
+        order
+    };
+}
+
+struct Stream<'a, const END: usize> {
+    counter: &'a TweakCounter<END>,
+    buf: Buf<'a>,
+    last: usize,
+}
+
+impl<const END: usize> Job for Stream<'_, END> {
+    #[inline(always)]
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+        let TweakCounter { tweak, block, first } = self.counter;
+        let base = [V::splat(cpu.load(&tweak[0])), V::splat(cpu.load(&tweak[1]))];
+        let mut counts = V::constant(cpu, (*first).into()).add64(V::indices(cpu));
+        cipher.encrypt_each(
+            cpu,
+            self.buf.len().div_ceil(V::BYTES),
+            #[inline(always)]
+            |_| {
+                let count = counts.shuffle(&TweakCounter::<END>::PLACE);
+                counts = counts.add64(V::constant(cpu, V::BLOCKS as u128));
+                let tweak = if self.last == 0 {
+                    [base[0] ^ count, base[1]]
+                } else {
+                    [base[0], base[1] ^ count]
+                };
+                (tweak, V::splat(cpu.load(block)))
+            },
+            #[inline(always)]
+            |i, stream| {
+                let mut rest = self.buf.reborrow().split_at(i * V::BYTES).1;
+                (stream ^ V::load_padded(cpu, rest.get_in())).store_cut(rest.get_out());
+            },
+        );
+    }
+}

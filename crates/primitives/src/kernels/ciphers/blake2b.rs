@@ -1,0 +1,145 @@
+//! The BLAKE2b round function without message or constants, as a permutation of 128 bytes.
+//!
+//! It fixes the zero block and commutes with rotating the columns. It is safe only inside the MEM
+//! modes, whose initial blocks avoid those symmetries, so it is not part of the public interface.
+
+use crate::cpu::{Backend, Cpu, Lanes, Soft, Vector, Word, WordCpu, Words};
+use crate::engine::permutation::{Permutes, SerialJob, SlicedJob};
+use crate::unroll;
+
+/// The permutation with some number of rounds.
+#[derive(Clone, Copy, Debug)]
+pub struct Blake2b {
+    rounds: usize,
+    backend: Backend,
+}
+
+impl Blake2b {
+    /// The round count is a value, so that all counts share one copy of the code.
+    pub fn new(rounds: u8, backend: Backend) -> Self {
+        Self { rounds: rounds.into(), backend }
+    }
+}
+
+impl Permutes for Blake2b {
+    fn rounds(&self) -> u8 {
+        self.rounds as u8
+    }
+
+    #[inline(always)]
+    fn sliced<J: SlicedJob>(&self, job: J) {
+        with_words!(self.backend, |cpu| self.sliced_on(cpu, job));
+    }
+
+    #[inline(always)]
+    fn serial<J: SerialJob>(&self, job: J) {
+        if self.backend.prefers_rows() {
+            with_words!(self.backend, |cpu| self.rows_on(cpu, job));
+        } else {
+            Soft.enter(
+                #[inline(always)]
+                || self.scalar(job),
+            );
+        }
+    }
+}
+
+impl Blake2b {
+    #[inline(always)]
+    fn sliced_on<C: WordCpu, J: SlicedJob>(self, cpu: C, job: J) {
+        job.run(
+            cpu,
+            #[inline(always)]
+            |state: &mut [C::Word; 16]| permute::<C, _>(state, self.rounds, J::INVERSE),
+        );
+    }
+
+    #[inline(always)]
+    fn scalar<J: SerialJob>(self, job: J) {
+        job.run(
+            Soft,
+            #[inline(always)]
+            |state: &mut [u64; 16]| permute::<Soft, _>(state, self.rounds, J::INVERSE),
+        );
+    }
+
+    #[inline(always)]
+    fn rows_on<C: WordCpu, J: SerialJob>(self, cpu: C, job: J) {
+        if C::SHUFFLES {
+            job.run(
+                cpu,
+                #[inline(always)]
+                |rows: &mut [Words<C::Row>; 4]| permute_rows(rows, self.rounds, J::INVERSE),
+            );
+        } else {
+            self.scalar(job);
+        }
+    }
+}
+
+/// `G` or its inverse on each of `N` groups of four words, step by step so that they overlap.
+#[inline(always)]
+fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N], inverse: bool) {
+    unroll!(step in [0, 1, 2, 3] {
+        let step = if inverse { 3 - step } else { step };
+        let bits = [32, 24, 16, 63][step];
+        for i in 0..N {
+            let [a, b, c, d] = groups[i];
+            let (sum, addend, rotated) = if step % 2 == 0 { (a, b, d) } else { (c, d, b) };
+            if inverse {
+                s[rotated] = s[rotated].rotr(64 - bits) ^ s[sum];
+                s[sum] = s[sum].sub(s[addend]);
+            } else {
+                s[sum] = s[sum].add(s[addend]);
+                s[rotated] = (s[rotated] ^ s[sum]).rotr(bits);
+            }
+        }
+    });
+}
+
+#[inline(always)]
+fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool) {
+    const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
+    const DIAGONALS: [[usize; 4]; 4] =
+        [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
+    for _ in 0..rounds.max(1) {
+        unroll!(half in [0, 1] {
+            let [a, b, c, d] = if (half == 1) == inverse { COLUMNS } else { DIAGONALS };
+            mix(state, [a, b], inverse);
+            mix(state, [c, d], inverse);
+        });
+    }
+}
+
+/// Brings word `i + places` of a row to word `i`.
+#[inline(always)]
+fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V> {
+    let opposite = V::from_blocks(
+        #[inline(always)]
+        |i| row.block(1 - i),
+    );
+    let rotated = match places {
+        1 => row.swap64().zip_low(opposite),
+        2 => opposite,
+        _ => opposite.swap64().zip_low(row),
+    };
+    // LLVM would move the next rotation by 32 bits above the XOR, and so do it twice.
+    Words(rotated.pin())
+}
+
+/// Row 1 is the last that `G` writes and the first it reads, so the other three move instead.
+#[inline(always)]
+fn permute_rows<C: Cpu, V: Vector<C>>(rows: &mut [Words<V>; 4], rounds: usize, inverse: bool) {
+    const ROWS: [[usize; 4]; 1] = [[0, 1, 2, 3]];
+    for _ in 0..rounds {
+        if !inverse {
+            mix(rows, ROWS, false);
+        }
+        *rows = [rotate(rows[0], 3), rows[1], rotate(rows[2], 1), rotate(rows[3], 2)];
+        mix(rows, ROWS, inverse);
+        *rows = [rotate(rows[0], 1), rows[1], rotate(rows[2], 3), rotate(rows[3], 2)];
+        if inverse {
+            mix(rows, ROWS, true);
+        }
+    }
+}

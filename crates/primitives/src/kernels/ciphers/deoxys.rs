@@ -1,0 +1,330 @@
+//! Deoxys-BC (v1.43): AES rounds under round keys that are linear in key and tweak.
+
+use crate::base::{Block, Buf, Secret};
+use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
+use crate::engine::hash::Absorb;
+use crate::engine::keystream::{BATCH, Keystream, apply};
+use crate::engine::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
+use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak, powers};
+use crate::unroll;
+
+/// The powers of the byte permutation h, which has order 8.
+const H: [Block; 8] = powers([1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8]);
+
+const RCON: [u8; 17] = [
+    0x2f, 0x5e, 0xbc, 0x63, 0xc6, 0x97, 0x35, 0x6a, 0xd4, 0xb3, 0x7d, 0xfa, 0xef, 0xc5, 0x91, 0x39,
+    0x72,
+];
+
+/// Runs a block for each round key from 1 on.
+macro_rules! each_round {
+    ($round:ident in 1..$keys:ident $body:block) => {
+        unroll!($round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] {
+            if $round < $keys $body
+        })
+    };
+}
+
+/// Deoxys-BC with `KEYS` round keys (15 or 17) and a tweak of `TWEAK` blocks.
+#[derive(Clone, Debug)]
+pub struct Deoxys<const KEYS: usize, const TWEAK: usize> {
+    /// The key's share of each round key, constants included.
+    keys: Secret<[Block; KEYS]>,
+    backend: Backend,
+}
+
+/// The tweak's share of the round keys, made one round after another.
+#[derive(Clone, Copy)]
+struct TweakSchedule<V, const TWEAK: usize> {
+    tk1: V,
+    /// TK2 before the permutation, for the last eight rounds.
+    tk2: [V; 8],
+}
+
+impl<V: Copy, const TWEAK: usize> TweakSchedule<V, TWEAK> {
+    #[inline(always)]
+    fn new(tweak: Tweak<V>) -> Self {
+        Self { tk1: tweak[TWEAK - 1], tk2: [tweak[0]; 8] }
+    }
+
+    #[inline(always)]
+    fn next<C: Cpu>(&mut self, round: usize) -> V
+    where
+        V: Vector<C>,
+    {
+        let (mut sum, slot) = (self.tk1, round % 8);
+        if TWEAK == 2 {
+            self.tk2[slot] = match round {
+                0 => self.tk2[0],
+                1..8 => self.tk2[0].map_bytes(&LFSR2[slot]),
+                // The LFSR's characteristic polynomial is x^8 + x^2 + 1.
+                _ => self.tk2[slot] ^ self.tk2[(slot + 2) % 8],
+            };
+            sum = sum ^ self.tk2[slot];
+        }
+        if slot == 0 { sum } else { sum.shuffle(&H[slot]) }
+    }
+}
+
+impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
+    /// Under a key that fills the tweakey words which the tweak leaves.
+    pub fn new(key: &[u8], backend: Backend) -> Self {
+        let mut cipher = Self { keys: Secret::BLANK, backend };
+        with_aes!(backend, |cpu| {
+            let mut tk2 = if TWEAK == 1 { cpu.load(&key[key.len() - 16..]) } else { cpu.block(0) };
+            let mut tk3 = if KEYS == 17 { cpu.load(key) } else { cpu.block(0) };
+            for round in 0..KEYS {
+                let constant = (u128::from(RCON[round]) * 0x0101_0101_0000_0000) | 0x0804_0201;
+                (tk2 ^ tk3 ^ cpu.block(constant)).store(&mut cipher.keys[round]);
+                tk2 = tk2.shuffle(&H[1]).map_bytes(&LFSR2[1]);
+                tk3 = tk3.shuffle(&H[1]).map_bytes(&LFSR3);
+            }
+        });
+        cipher
+    }
+
+    /// The back end that the key was made for.
+    #[inline(always)]
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    #[inline(always)]
+    fn key<C: Cpu, V: Vector<C>>(&self, cpu: C, round: usize) -> V {
+        V::splat(cpu.load(&self.keys[round]))
+    }
+
+    #[inline(always)]
+    fn round_keys<C: Cpu, V: Vector<C>>(&self, tweak: Tweak<V>) -> [V; KEYS] {
+        let (cpu, mut schedule) = (tweak[0].cpu(), TweakSchedule::<V, TWEAK>::new(tweak));
+        let mut keys = [schedule.next(0) ^ self.key(cpu, 0); KEYS];
+        each_round!(round in 1..KEYS { keys[round] = schedule.next(round) ^ self.key(cpu, round) });
+        keys
+    }
+
+    /// Encrypts `N` registers side by side, each block under its own tweak.
+    #[inline(always)]
+    fn encrypt_registers<C: AesCpu, const N: usize>(
+        &self,
+        cpu: C,
+        input: [(Tweak<C::Broad>, C::Broad); N],
+    ) -> [C::Broad; N] {
+        let mut schedules = [TweakSchedule::<_, TWEAK>::new(input[0].0); N];
+        let mut states = [C::BroadLanes::constant(cpu, 0).enter(); N];
+        for i in 0..N {
+            schedules[i] = TweakSchedule::new(input[i].0);
+            states[i] = C::to_lanes(input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).enter();
+        }
+        each_round!(round in 1..KEYS {
+            let key = self.key(cpu, round);
+            for i in 0..N {
+                C::BroadLanes::round_in_place(&mut states[i], &C::to_lanes(schedules[i].next(round) ^ key).enter());
+            }
+        });
+        let mut output = [input[0].1; N];
+        for i in 0..N {
+            output[i] = C::from_lanes(C::BroadLanes::leave(states[i]));
+        }
+        output
+    }
+
+    /// In software the rounds are long, so all callers share one copy of them.
+    #[inline(always)]
+    fn encrypt_register<C: AesCpu>(&self, cpu: C, input: (Tweak<C::Broad>, C::Broad)) -> C::Broad {
+        if C::PIPELINED {
+            return self.encrypt_registers(cpu, [input])[0];
+        }
+        cpu.enter(
+            #[inline(always)]
+            || self.encrypt_registers(cpu, [input])[0],
+        )
+    }
+
+    /// Encrypts one block under a tweak of 16 or 32 bytes.
+    pub fn encrypt(&self, tweak: &[u8], block: &mut Block) {
+        with_aes!(self.backend, |cpu| self.encrypt_on(cpu, tweak, block));
+    }
+
+    #[inline(always)]
+    fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
+        let keys = self.round_keys(load_tweak(cpu, tweak));
+        let mut state = (cpu.load(block) ^ keys[0]).enter();
+        for round in 1..KEYS {
+            state = C::One::round(state, keys[round].enter());
+        }
+        C::One::leave(state).store(block);
+    }
+
+    /// The inverse of [`Self::encrypt`].
+    pub fn decrypt(&self, tweak: &[u8], block: &mut Block) {
+        with_aes!(self.backend, |cpu| self.decrypt_on(cpu, tweak, block));
+    }
+
+    #[inline(always)]
+    fn decrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
+        let keys = self.round_keys(load_tweak(cpu, tweak));
+        let mut state = C::inv_mix(cpu.load(block) ^ keys[KEYS - 1]);
+        for round in (1..KEYS - 1).rev() {
+            state = C::inv_round(state, C::inv_mix(keys[round]));
+        }
+        C::inv_last_round(state, keys[0]).store(block);
+    }
+
+    /// The counter-in-tweak keystream. Its block index is the count.
+    #[inline(always)]
+    pub fn keystream<'a, C: AesCpu, const END: usize>(
+        &'a self,
+        cpu: C,
+        counter: &'a TweakCounter<END>,
+    ) -> impl Keystream<C> {
+        Stream { cpu, cipher: self, counter }
+    }
+}
+
+impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
+    const TWEAK_BLOCKS: usize = TWEAK;
+
+    /// Two batches of the shorter blocks, so that the end of a message takes one call.
+    type Buffer = [u8; 8 * 32];
+
+    #[inline(always)]
+    fn run(&self, job: impl Job) {
+        with_aes!(self.backend, |cpu| job.run(cpu, self));
+    }
+
+    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, mut buf: Buf<'_>) {
+        with_aes!(self.backend, |cpu| apply(
+            cpu,
+            self.keystream(cpu, counter),
+            buf.reborrow(),
+            None
+        ));
+    }
+}
+
+impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> Batched<C, C::Broad>
+    for &Deoxys<KEYS, TWEAK>
+{
+    #[inline(always)]
+    fn encrypt_each(
+        self,
+        cpu: C,
+        registers: usize,
+        mut input: impl FnMut(usize) -> (Tweak<C::Broad>, C::Broad),
+        mut output: impl FnMut(usize, C::Broad),
+    ) {
+        // Each register keeps up to eight more alive, so two at a time is all that fits. The CPU
+        // overlaps successive pairs.
+        let mut i = 0;
+        while C::PIPELINED && registers - i >= 2 {
+            let [first, second] = self.encrypt_registers(cpu, [input(i), input(i + 1)]);
+            output(i, first);
+            output(i + 1, second);
+            i += 2;
+        }
+        for i in i..registers {
+            output(i, self.encrypt_register(cpu, input(i)));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stream<'a, C, const KEYS: usize, const TWEAK: usize, const END: usize> {
+    cpu: C,
+    cipher: &'a Deoxys<KEYS, TWEAK>,
+    counter: &'a TweakCounter<END>,
+}
+
+impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystream<C>
+    for Stream<'_, C, KEYS, TWEAK, END>
+{
+    /// The round keys for a count of zero, with the block already in the first.
+    type Keys<V: Lanes<C>> = [V; KEYS];
+
+    #[inline(always)]
+    fn keys<V: Lanes<C>>(self) -> [V; KEYS] {
+        let (cpu, TweakCounter { tweak, block, .. }) = (self.cpu, self.counter);
+        let mut keys = self
+            .cipher
+            .round_keys([V::splat(cpu.load_words(&tweak[0])), V::splat(cpu.load_words(&tweak[1]))]);
+        keys[0] = keys[0] ^ V::splat(cpu.load(block));
+        keys
+    }
+
+    #[inline(always)]
+    fn start(self) -> u64 {
+        self.counter.first
+    }
+
+    #[inline(always)]
+    fn blocks<V: Lanes<C>, const N: usize>(
+        self,
+        keys: &[V; KEYS],
+        index: u64,
+        mut between: impl FnMut(usize),
+    ) -> [V; N] {
+        // The count is in TK1, which is only permuted. Within an aligned batch adding is XORing,
+        // so a round key is one value for the batch XOR a constant for the register.
+        let cpu = self.cpu;
+        let counts = V::constant(cpu, index.into()).add64(V::indices(cpu));
+
+        let mut states = [keys[0].enter(); N];
+        let shared = keys[0] ^ counts.shuffle(&Self::PLACES[0]);
+        for i in 0..N {
+            states[i] = Self::offset(shared, 0, i).enter();
+        }
+        each_round!(round in 1..KEYS {
+            let mut shared = keys[round] ^ counts.shuffle(&Self::PLACES[round % 8]);
+            if N > 1 {
+                shared = shared.pin();
+            }
+            for i in 0..N {
+                V::round_in_place(&mut states[i], &Self::offset(shared, round, i).enter());
+                if N > 1 {
+                    states[i] = V::pin_state(states[i]);
+                }
+            }
+            // Eight steps, spread over the first 14 rounds.
+            if round <= 14 && round * BATCH / 14 > (round - 1) * BATCH / 14 {
+                between(round * BATCH / 14 - 1);
+            }
+        });
+        let mut output = [keys[0]; N];
+        for i in 0..N {
+            output[i] = V::leave(states[i]);
+        }
+        output
+    }
+}
+
+impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
+    Stream<'_, C, KEYS, TWEAK, END>
+{
+    /// Where the count's bytes are after each power of h.
+    const PLACES: [Block; 8] = {
+        let (mut places, mut i) = (H, 0);
+        while i < 8 * 16 {
+            places[i / 16][i % 16] = TweakCounter::<END>::PLACE[H[i / 16][i % 16] as usize];
+            i += 1;
+        }
+        places
+    };
+
+    /// Where its lowest byte is, in bits.
+    const LOWEST: [u32; 8] = {
+        let (mut lowest, mut i) = ([0; 8], 0);
+        while i < 8 * 16 {
+            if Self::PLACES[i / 16][i % 16] == 0 {
+                lowest[i / 16] = 8 * (i % 16) as u32;
+            }
+            i += 1;
+        }
+        lowest
+    };
+
+    /// The round key of register `i` of a batch, from that of the first.
+    #[inline(always)]
+    fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
+        key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
+    }
+}

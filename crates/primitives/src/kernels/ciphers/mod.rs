@@ -1,0 +1,8 @@
+//! Block ciphers, tweakable ciphers and permutations.
+
+pub(crate) mod aes;
+pub(crate) mod blake2b;
+pub(crate) mod deoxys;
+pub(crate) mod simpira;
+pub(crate) mod skinny;
+mod tweakey;

@@ -1,0 +1,137 @@
+//! SKINNY-128 with all its rounds, and no tables in memory.
+
+mod narrow;
+mod sliced;
+
+use crate::base::{Block, Secret, wipe};
+use crate::cpu::{Backend, Cpu, Double, Lanes, Vector, WIDEST, WordCpu};
+use crate::engine::hash::Absorb;
+use crate::engine::tweakable::{Batched, Job, Tweak, Tweakable};
+use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak};
+
+/// SKINNY with a 16-byte key and a tweak of `TWEAK` blocks.
+#[derive(Clone, Debug)]
+pub struct Skinny<const ROUNDS: usize, const TWEAK: usize> {
+    /// The key's share of the top two rows of each round key, constants included.
+    keys: Secret<[[u8; 8]; ROUNDS]>,
+    /// The same, bitsliced.
+    sliced: Secret<[sliced::RoundKey; ROUNDS]>,
+    backend: Backend,
+}
+
+impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
+    /// Under a 16-byte key.
+    pub fn new(key: &[u8], backend: Backend) -> Self {
+        let mut cipher = Self { keys: Secret::BLANK, sliced: Secret::BLANK, backend };
+        with_words!(backend, |cpu| {
+            let (mut word, mut constant) = (cpu.load(key), 0u8);
+            for (key, sliced) in cipher.keys.iter_mut().zip(&mut *cipher.sliced) {
+                constant = constant << 1 & 0x3f | (constant >> 5 ^ constant >> 4 ^ 1) & 1;
+                key.copy_from_slice(&word.to_bytes()[..8]);
+                key[0] ^= constant & 15;
+                key[4] ^= constant >> 4;
+                sliced::slice_key(cpu, *key, sliced);
+                word = narrow::next_word(word, if TWEAK == 1 { &LFSR2[1] } else { &LFSR3 });
+            }
+        });
+        cipher
+    }
+
+    /// Encrypts one block under a tweak of 16 or 32 bytes.
+    pub fn encrypt(&self, tweak: &[u8], block: &mut Block) {
+        with_words!(self.backend, |cpu| {
+            narrow::encrypt::<_, _, TWEAK>(&*self.keys, load_tweak(cpu, tweak), cpu.load(block))
+                .store(block)
+        });
+    }
+
+    /// The inverse of [`Self::encrypt`].
+    pub fn decrypt(&self, tweak: &[u8], block: &mut Block) {
+        with_words!(self.backend, |cpu| {
+            narrow::decrypt::<_, _, ROUNDS, TWEAK>(
+                &self.keys,
+                load_tweak(cpu, tweak),
+                cpu.load(block),
+            )
+            .store(block)
+        });
+    }
+}
+
+impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK> {
+    const TWEAK_BLOCKS: usize = TWEAK;
+
+    const BATCH: usize = sliced::BATCH * WIDEST;
+
+    type Buffer = [u8; sliced::BATCH * WIDEST * 48];
+
+    #[inline(always)]
+    fn run(&self, job: impl Job) {
+        with_words!(self.backend, |cpu| job.run(cpu, self));
+    }
+}
+
+impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> Batched<C, C::Bits>
+    for &Skinny<ROUNDS, TWEAK>
+{
+    #[inline(always)]
+    fn encrypt_each(
+        self,
+        cpu: C,
+        registers: usize,
+        mut input: impl FnMut(usize) -> (Tweak<C::Bits>, C::Bits),
+        mut output: impl FnMut(usize, C::Bits),
+    ) {
+        let zero = C::Bits::constant(cpu, 0);
+        let (mut blocks, mut tweaks) = ([zero; sliced::BATCH], [[zero; sliced::BATCH]; TWEAK]);
+        for start in (0..registers).step_by(sliced::BATCH) {
+            let count = sliced::BATCH.min(registers - start);
+            for i in 0..count {
+                let tweak;
+                (tweak, blocks[i]) = input(start + i);
+                for word in 0..TWEAK {
+                    tweaks[word][i] = tweak[word];
+                }
+            }
+            self.encrypt_batch(cpu, count, &mut tweaks, &mut blocks);
+            for i in 0..count {
+                output(start + i, blocks[i]);
+            }
+        }
+        wipe(&mut blocks, zero);
+        wipe(tweaks.as_flattened_mut(), zero);
+    }
+}
+
+impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
+    /// Encrypts at least the first `count` registers, and spoils the tweaks.
+    #[inline(always)]
+    fn encrypt_batch<C: WordCpu>(
+        &self,
+        cpu: C,
+        count: usize,
+        tweaks: &mut [[C::Bits; sliced::BATCH]; TWEAK],
+        blocks: &mut [C::Bits; sliced::BATCH],
+    ) {
+        cpu.enter(
+            #[inline(always)]
+            || {
+                if count > 2 || !C::SHUFFLES {
+                    return sliced::encrypt(&*self.sliced, tweaks, blocks);
+                }
+                let [first, last] = [&tweaks[0], &tweaks[TWEAK - 1]];
+                if count == 1 {
+                    let tweak = [first[0], last[0]];
+                    blocks[0] = narrow::encrypt::<C, _, TWEAK>(&*self.keys, tweak, blocks[0]);
+                    return;
+                }
+                let tweak = [Double(first[0], first[1]), Double(last[0], last[1])];
+                Double(blocks[0], blocks[1]) = narrow::encrypt::<C, _, TWEAK>(
+                    &*self.keys,
+                    tweak,
+                    Double(blocks[0], blocks[1]),
+                );
+            },
+        );
+    }
+}

@@ -1,0 +1,205 @@
+//! Bitsliced SKINNY, for 32 registers of blocks at once.
+//!
+//! Register `8 * row + bit` holds that bit of that row. In each 32-bit word of it, byte `c` is
+//! column `c` of eight blocks. So the S-box is logic between registers, ShiftRows rotates words,
+//! and a round key is one word repeated.
+
+use crate::base::Block;
+use crate::cpu::{Cpu, Vector, WordCpu};
+use crate::kernels::ciphers::tweakey::powers;
+use crate::unroll;
+
+/// Registers in a batch.
+pub(super) const BATCH: usize = 32;
+
+/// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
+pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
+
+/// The S-box needs no NOT if the slices may be kept inverted. With the inverted bits written as a
+/// byte, it takes that byte through the S-box too: 00 to 65, and 65 to a4. So the lower rows start
+/// plain and the upper ones at 65; the key turns a4 into 65, and MixColumns restores the start.
+const UPPER_INVERTED: u8 = 0x65;
+const KEY_INVERTED: u8 = 0xa4 ^ 0x65;
+
+macro_rules! each_bit {
+    ($bit:ident $body:block) => {
+        unroll!($bit in [0, 1, 2, 3, 4, 5, 6, 7] $body)
+    };
+}
+
+#[inline(always)]
+pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
+    let key = cpu.block(u64::from_le_bytes(key).into())
+        ^ cpu.block(u128::MAX / 255 * u128::from(KEY_INVERTED));
+    for bit in 0..8 {
+        let bits = key.shr64(bit as u32) & cpu.block(u128::MAX / 255);
+        let bytes = bits.shl64(8).sub64(bits).to_bytes();
+        sliced[0][bit].copy_from_slice(&bytes[..4]);
+        sliced[1][bit].copy_from_slice(&bytes[4..8]);
+    }
+}
+
+/// Exchanges bit `log` of the position in a word with the choice between two registers.
+#[inline(always)]
+fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, log: usize) {
+    let (a, b, distance) = (registers[low], registers[high], 1 << log);
+    let mask = V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
+    let moved = (a.shr64(distance) ^ b) & mask;
+    (registers[low], registers[high]) = (a ^ moved.shl64(distance), b ^ moved);
+}
+
+/// From blocks to slices, or back.
+#[inline(always)]
+fn transpose<C: Cpu, V: Vector<C>>(batch: &mut [V; BATCH]) {
+    for i in 0..8 {
+        let mut rows = [batch[i], batch[i + 8], batch[i + 16], batch[i + 24]];
+        unroll!(j in [0, 2] { exchange(&mut rows, j, j + 1, 5) });
+        unroll!(j in [0, 1] {
+            (batch[i + 8 * j], batch[i + 8 * j + 16]) = (rows[j].zip_low(rows[j + 2]), rows[j].zip_high(rows[j + 2]));
+        });
+    }
+    for row in batch.as_chunks_mut::<8>().0 {
+        unroll!(log in [0, 1, 2] {
+            each_bit!(i {
+                if i >> log & 1 == 0 {
+                    exchange(row, i, i + (1 << log), log);
+                }
+            });
+        });
+    }
+}
+
+/// A slice, and whether it is kept inverted.
+type Signed<V> = (V, bool);
+
+/// `target ^ NOR(a, b)` in two instructions.
+#[inline(always)]
+fn gate<C: Cpu, V: Vector<C>>(target: Signed<V>, a: Signed<V>, b: Signed<V>) -> Signed<V> {
+    let ones = V::constant(a.0.cpu(), u128::MAX);
+    match (a.1, b.1) {
+        (false, false) => (target.0 ^ (a.0 | b.0), !target.1),
+        (false, true) => (target.0 ^ ((a.0 ^ ones) & b.0), target.1),
+        (true, false) => (target.0 ^ (a.0 & (b.0 ^ ones)), target.1),
+        (true, true) => (target.0 ^ (a.0 & b.0), target.1),
+    }
+}
+
+#[inline(always)]
+fn sub_cells<C: Cpu, V: Vector<C>>(mut cells: [V; 8], inverted: u8) -> [V; 8] {
+    let mut x = [(cells[0], false); 8];
+    each_bit!(bit { x[bit] = (cells[bit], inverted >> bit & 1 == 1) });
+    unroll!(step in [0, 1, 2, 3] {
+        let [x0, x1, x2, x3, x4, x5, x6, x7] = x;
+        let (x4, x0) = (gate(x4, x7, x6), gate(x0, x3, x2));
+        x = if step < 3 { [x5, x3, x0, x4, x6, x7, x1, x2] } else { [x0, x2, x1, x3, x4, x5, x6, x7] };
+    });
+    each_bit!(bit { cells[bit] = x[bit].0 });
+    cells
+}
+
+/// Pairs up two rows, so that each register has half the blocks of both; or undoes that.
+#[inline(always)]
+fn pair<C: Cpu, V: Vector<C>>([first, second]: [V; 2]) -> [V; 2] {
+    [first.zip_low(second), first.zip_high(second)]
+}
+
+/// Two rows of a tweakey word, paired: eight bits of two registers.
+type Half<V> = [[V; 2]; 8];
+
+/// The half of a tweakey word that is on top in `round`. They take turns, so they stay where they
+/// are in memory.
+#[inline(always)]
+fn half<V>(word: &mut [V; BATCH], round: usize) -> &mut Half<V> {
+    &mut word.as_chunks_mut().0.as_chunks_mut().0[round % 2]
+}
+
+/// The powers of the tweakey permutation's square, which has order 8, on paired rows.
+const TWICE_PT: [Block; 8] = powers([1, 11, 0, 9, 5, 15, 4, 13, 2, 10, 8, 3, 6, 14, 12, 7]);
+
+/// Where a bit of TK2 is after `steps` of LFSR2, which writes the new bit over the one that leaves.
+#[inline(always)]
+fn place(bit: usize, steps: usize) -> usize {
+    bit.wrapping_sub(steps) % 8
+}
+
+#[inline(always)]
+fn shuffle<C: Cpu, V: Vector<C>>([first, second]: [V; 2], power: usize) -> [V; 2] {
+    [first.shuffle(&TWICE_PT[power % 8]), second.shuffle(&TWICE_PT[power % 8])]
+}
+
+/// Moves the half that is on top in `round` on to its next use. The permutation is left until then,
+/// when one shuffle serves both words; but software is quick only with a constant order.
+#[inline(always)]
+fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; BATCH]], round: usize, steps: usize) {
+    if let [_, second] = tweaks {
+        let half = half(second, round);
+        half[place(7, steps)] = xor(half[place(7, steps)], half[place(5, steps)]);
+    }
+    if !C::SHUFFLES {
+        for word in tweaks {
+            for bit in half(word, round) {
+                *bit = shuffle(*bit, 1);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn xor<C: Cpu, V: Vector<C>>(a: [V; 2], b: [V; 2]) -> [V; 2] {
+    [a[0] ^ b[0], a[1] ^ b[1]]
+}
+
+#[inline(always)]
+fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
+    let ones = V::constant(rows[0][0].cpu(), u128::MAX);
+    each_bit!(bit {
+        if UPPER_INVERTED >> bit & 1 == 1 {
+            (rows[0][bit], rows[1][bit]) = (rows[0][bit] ^ ones, rows[1][bit] ^ ones);
+        }
+    });
+}
+
+/// Encrypts `blocks` in place, and spoils `tweaks`.
+#[inline(always)]
+pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
+    keys: &[RoundKey],
+    tweaks: &mut [[V; BATCH]; TWEAK],
+    blocks: &mut [V; BATCH],
+) {
+    let cpu = blocks[0].cpu();
+    transpose(blocks);
+    for word in 0..TWEAK {
+        transpose(&mut tweaks[word]);
+        let rows = tweaks[word];
+        for (i, slot) in tweaks[word].as_chunks_mut().0.iter_mut().enumerate() {
+            *slot = pair([rows[i / 8 * 8 + i], rows[i / 8 * 8 + i + 8]]);
+        }
+    }
+    advance(tweaks, 1, 0);
+    let mut rows = [[blocks[0]; 8]; 4];
+    rows.as_flattened_mut().copy_from_slice(blocks);
+    invert_upper_rows(&mut rows);
+
+    for (round, key) in keys.iter().enumerate() {
+        let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
+        let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
+        c[1] = c[1] ^ V::splat32(cpu, 0xff);
+        let steps = round.div_ceil(2);
+        each_bit!(bit {
+            let mut tweak = half(&mut tweaks[0], round)[bit];
+            if TWEAK == 2 {
+                tweak = xor(tweak, half(&mut tweaks[TWEAK - 1], round)[place(bit, steps)]);
+            }
+            let tweak = pair(if C::SHUFFLES { shuffle(tweak, steps) } else { tweak });
+            let key = [V::splat32(cpu, u32::from_le_bytes(key[0][bit])), V::splat32(cpu, u32::from_le_bytes(key[1][bit]))];
+            let [a, b] = xor(xor([a[bit], b[bit]], key), tweak);
+            let (b, c, d) = (b.rotl32(8), c[bit].rotl32(16), d[bit].rotl32(24));
+            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
+        });
+        advance(tweaks, round, steps);
+    }
+
+    invert_upper_rows(&mut rows);
+    blocks.copy_from_slice(rows.as_flattened());
+    transpose(blocks);
+}

@@ -1,0 +1,318 @@
+//! The hash of DCT: Bernstein's BRW polynomials under two keys, with the lengths outside the tree.
+
+use crate::base::{Block, Secret};
+use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
+use crate::engine::hash::{Absorb, Input};
+use crate::engine::keystream::BATCH;
+use crate::kernels::hashes::product::Product;
+use crate::unroll;
+
+/// One field element for each key.
+type Pair = [u8; 32];
+
+/// Powers `k^(2^j)` that are kept. Higher ones are needed once in 64 KiB, and made on demand.
+const STORED: usize = 12;
+
+/// Levels of the tree above a group of four blocks: enough for 2^44 bytes.
+const LEVELS: usize = 39;
+
+/// Modulo x^128 + x^7 + x^2 + x + 1.
+#[inline(always)]
+fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> V {
+    let middle = middle ^ high.clmul_high_by(0x87);
+    (low ^ middle.word_up()) ^ (high ^ middle.word_down()).clmul_low_by(0x87)
+}
+
+/// Both lengths, big-endian, read as a field element.
+#[inline(always)]
+fn length_block(first: usize, second: usize) -> u128 {
+    ((first as u128) << 64 | second as u128).swap_bytes()
+}
+
+/// The powers of both keys.
+#[derive(Clone, Debug)]
+pub struct BrwKey {
+    powers: Secret<[Pair; STORED]>,
+    backend: Backend,
+}
+
+impl BrwKey {
+    /// From the two keys.
+    pub fn new(keys: &[u8; 32], backend: Backend) -> Self {
+        let mut hash = Self { powers: Secret::BLANK, backend };
+        hash.powers[0] = *keys;
+        with_aes!(backend, |cpu| hash.fill(cpu));
+        hash
+    }
+
+    /// Hashes two strings.
+    ///
+    /// # Panics
+    ///
+    /// If together they have more than 2^44 bytes.
+    #[must_use]
+    pub fn hash(&self, first: &[u8], second: &[u8]) -> [u8; 32] {
+        with_aes!(self.backend, |cpu| {
+            let mut state = self.start(cpu);
+            state.update(first);
+            state.update(second);
+            state.finish(first.len(), second.len())
+        })
+    }
+
+    #[inline(always)]
+    fn fill<C: AesCpu>(&mut self, cpu: C) {
+        for j in 1..STORED {
+            let power = C::Two::load(cpu, &self.powers[j - 1]);
+            reduce(Product::of(power, power)).store(&mut self.powers[j]);
+        }
+    }
+
+    /// `k^(2^j)` for both keys, repeated across the register.
+    #[inline(always)]
+    fn power<C: AesCpu, V: Lanes<C>>(&self, cpu: C, j: usize) -> V {
+        let stored = C::Two::load(cpu, &self.powers[j.min(STORED - 1)]);
+        let mut power = V::from_blocks(
+            #[inline(always)]
+            |i| stored.block(i % 2),
+        );
+        for _ in STORED..=j {
+            power = reduce(Product::of(power, power));
+        }
+        power
+    }
+
+    /// An empty hash.
+    #[inline(always)]
+    pub fn start<C: AesCpu>(&self, cpu: C) -> BrwState<'_, C> {
+        BrwState { cpu, key: self, stack: None, pending: Secret::BLANK, blocks: 0 }
+    }
+}
+
+/// A hash under way.
+#[derive(Debug)]
+pub struct BrwState<'a, C> {
+    cpu: C,
+    key: &'a BrwKey,
+    /// Entry `z` is a finished subtree of `4 << z` blocks, if that bit of `blocks` is set.
+    /// Clearing it would slow the shortest inputs, which have no subtree.
+    stack: Option<Secret<[Pair; LEVELS]>>,
+    /// The blocks of a group that is not yet whole.
+    pending: Secret<[Block; 4]>,
+    blocks: u64,
+}
+
+/// The lowest levels of the stack, unreduced and in registers.
+type Low<V> = [Product<V>; 2];
+
+/// Those levels for one subtree at a time, or for two.
+type Run<C> = (Low<<C as AesCpu>::Two>, Low<<C as AesCpu>::Wide>);
+
+impl<C: AesCpu> BrwState<'_, C> {
+    /// Groups in each subtree of a batch. The widest registers take two subtrees side by side.
+    const GROUPS: usize = if C::Wide::BLOCKS == 1 { 2 } else { 4 };
+    const BATCH_BYTES: usize = BATCH * C::Wide::BYTES;
+    /// Whether two smaller subtrees at once beat single groups.
+    const PAIRS: bool = C::PIPELINED && C::Wide::BLOCKS == 4;
+
+    /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
+    #[inline(always)]
+    fn load<V: Lanes<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
+        let mut blocks = [V::constant(self.cpu, 0); 4];
+        for i in 0..4 {
+            let at = 64 * (j - 1) + 16 * i;
+            blocks[i] = V::from_blocks(
+                #[inline(always)]
+                |lane| self.cpu.load(&data[lane / 2 * 64 * groups + at..]),
+            );
+        }
+        blocks
+    }
+
+    /// Absorbs such a group.
+    #[inline(always)]
+    fn group<V: Lanes<C>>(
+        &mut self,
+        low: &mut Low<V>,
+        [a, b, c, d]: [V; 4],
+        groups: usize,
+        j: usize,
+    ) {
+        let (cpu, key, z) = (self.cpu, self.key, j.trailing_zeros() as usize);
+        let mut sum = Product::of(a ^ key.power(cpu, 0), b ^ key.power(cpu, 1));
+        for level in 0..z {
+            sum = sum ^ low[level];
+        }
+        let v = reduce(sum) ^ c;
+        if j < groups {
+            low[z] = Product::of(v, d ^ key.power(cpu, z + 2));
+            low[z] = low[z].pin();
+            return;
+        }
+        for subtree in 0..V::BLOCKS / 2 {
+            let v = C::Two::from_blocks(
+                #[inline(always)]
+                |i| v.block(2 * subtree + i),
+            );
+            self.push(z, v, C::Two::splat(d.block(2 * subtree)));
+        }
+    }
+
+    /// Ends a subtree of `4 << level` blocks, whose last is `d` and whose others gave `v`.
+    #[inline(always)]
+    fn push(&mut self, level: usize, mut v: C::Two, d: C::Two) {
+        self.blocks = (self.blocks & !3) + (4 << level);
+        let z = self.blocks.trailing_zeros() as usize - 2;
+        #[allow(clippy::unnecessary_lazy_evaluations, reason = "an unused secret is wiped too")]
+        let stack = self.stack.get_or_insert_with(|| Secret::BLANK);
+        for entry in &stack[level..z] {
+            v = v ^ C::Two::load(self.cpu, entry);
+        }
+        reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut stack[z]);
+    }
+
+    /// Does group `j` of the subtrees that the widest registers take at once.
+    #[inline(always)]
+    fn wide_group(&mut self, run: &mut Run<C>, data: &[u8], groups: usize, j: usize) {
+        if C::Wide::BLOCKS == 4 {
+            self.group(&mut run.1, self.load(data, groups, j), groups, j);
+        } else {
+            self.group(&mut run.0, self.load(data, groups, j), groups, j);
+        }
+    }
+
+    /// Adds the first block of `data` to the pending ones, and gives the rest.
+    #[inline(always)]
+    fn hold<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        C::One::load_padded(self.cpu, data).store(&mut self.pending[self.blocks as usize % 4]);
+        &data[data.len().min(16)..]
+    }
+
+    /// Absorbs the largest subtrees that can start here, and gives the rest.
+    #[inline(always)]
+    fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let mut run = self.begin();
+        unroll!(groups in [4, 2, 1] {
+            let len = Self::BATCH_BYTES / Self::GROUPS * groups;
+            let aligned = if groups == Self::GROUPS { self.lead() == 0 } else { self.blocks.is_multiple_of(len as u64 / 16) };
+            if (groups == Self::GROUPS || Self::PAIRS) && aligned && data.len() >= len {
+                unroll!(j in [1, 2, 3, 4] {
+                    if j <= groups {
+                        self.wide_group(&mut run, &data[..len], groups, j);
+                    }
+                });
+                return &data[len..];
+            }
+        });
+        self.absorb_group(data)
+    }
+
+    /// Absorbs one group, or else one block, and gives the rest.
+    #[inline(always)]
+    fn absorb_group<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let (group, rest) = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
+            data.split_at(64)
+        } else {
+            let rest = self.hold(data);
+            if self.blocks % 4 < 3 {
+                self.blocks += 1;
+                return rest;
+            }
+            (self.pending.as_flattened(), rest)
+        };
+        self.group(&mut self.begin().0, self.load(group, 1, 1), 1, 1);
+        rest
+    }
+
+    /// The hash, given the lengths of the two strings.
+    #[inline(always)]
+    pub fn finish(&self, first_len: usize, second_len: usize) -> [u8; 32] {
+        let cpu = self.cpu;
+        let (k, k2): (C::Two, C::Two) = (self.key.power(cpu, 0), self.key.power(cpu, 1));
+        let [a, b, c, _] = &*self.pending;
+        let [a, b, c] =
+            [C::Two::splat(cpu.load(a)), C::Two::splat(cpu.load(b)), C::Two::splat(cpu.load(c))];
+        let mut brw = match self.blocks % 4 {
+            0 => C::Two::constant(cpu, 0),
+            1 => a,
+            2 => reduce(Product::of(a, k)) ^ b,
+            _ => reduce(Product::of(a ^ k, b ^ k2)) ^ c,
+        };
+        let mut groups = self.blocks / 4;
+        while let (Some(stack), 1..) = (&self.stack, groups) {
+            brw = brw ^ C::Two::load(cpu, &stack[groups.trailing_zeros() as usize]);
+            groups &= groups - 1;
+        }
+        let lengths = C::Two::constant(cpu, length_block(first_len, second_len));
+        let mut hash = [0; 32];
+        reduce(Product::of(lengths, k) ^ Product::of(brw, k2)).store(&mut hash);
+        hash
+    }
+}
+
+impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
+    type Run = Run<C>;
+
+    #[inline(always)]
+    fn absorb(&mut self, mut input: Input<'_>) {
+        if input.len() > 16 * (3 - self.blocks as usize % 4) {
+            return self.cpu.enter(
+                #[inline(always)]
+                move || {
+                    while !input.body.is_empty() {
+                        input.body = self.absorb_subtrees(input.body);
+                    }
+                    while !input.end.is_empty() {
+                        input.end = self.absorb_group(input.end);
+                    }
+                },
+            );
+        }
+        while !input.end.is_empty() {
+            input.end = self.hold(input.end);
+            self.blocks += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn lead(&self) -> usize {
+        (16 * self.blocks).wrapping_neg() as usize % (64 * Self::GROUPS)
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        borrower(self);
+    }
+
+    #[inline(always)]
+    fn begin(&self) -> Self::Run {
+        ([Product::zero(self.cpu); 2], [Product::zero(self.cpu); 2])
+    }
+
+    #[inline(always)]
+    fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize) {
+        let steps = BATCH / Self::GROUPS;
+        if (i + 1).is_multiple_of(steps) {
+            self.wide_group(run, batch, Self::GROUPS, (i + 1) / steps);
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, _: Self::Run) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_do_not_overflow() {
+        for len in crate::base::edge_lengths() {
+            let wide = len as u64;
+            assert_eq!(
+                length_block(len, len - 1).to_le_bytes(),
+                [wide, wide - 1].map(u64::to_be_bytes).as_flattened()
+            );
+        }
+    }
+}

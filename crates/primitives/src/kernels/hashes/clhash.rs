@@ -1,0 +1,231 @@
+//! CLHASH (Lemire and Kaser) in two Toeplitz lanes: the hash of RIV.
+
+use crate::base::Secret;
+use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
+use crate::engine::hash::{Absorb, Input, SHORT};
+use crate::engine::keystream::BATCH;
+use crate::kernels::hashes::product::Product;
+
+/// A key of `LEN` bytes: 96 more than a chunk.
+#[derive(Clone, Debug)]
+pub struct ClhashKey<const LEN: usize>(Secret<[u8; LEN]>);
+
+impl<const LEN: usize> ClhashKey<LEN> {
+    /// Bytes in a chunk.
+    pub const CHUNK: usize = LEN - 96;
+    const KP: usize = Self::CHUNK + 16;
+    const KA: usize = Self::CHUNK + 48;
+    const KL: usize = Self::CHUNK + 80;
+
+    /// From the first `LEN` of `bytes`.
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut key = Self(Secret::BLANK);
+        key.0.copy_from_slice(&bytes[..LEN]);
+        key.0[Self::KP + 15] &= 0x3f;
+        key.0[Self::KP + 31] &= 0x3f;
+        key
+    }
+
+    /// An empty hash.
+    #[inline(always)]
+    pub fn start<C: AesCpu>(&self, cpu: C) -> ClhashState<'_, C, LEN> {
+        ClhashState { key: self, sum: C::Two::constant(cpu, 0), len: 0 }
+    }
+}
+
+/// The product of the two words of `data ^ key`.
+#[inline(always)]
+fn product<C: AesCpu, V: Lanes<C>>(data: V, key: &[u8]) -> V {
+    let masked = data ^ V::load(data.cpu(), key);
+    masked.clmul_cross(masked)
+}
+
+/// A hash under way.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations)]
+pub struct ClhashState<'a, C: AesCpu, const LEN: usize> {
+    pub(crate) key: &'a ClhashKey<LEN>,
+    /// For each lane: the earlier chunks by Horner's rule, plus this chunk so far.
+    pub(crate) sum: C::Two,
+    pub(crate) len: u64,
+}
+
+impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
+    const CHUNK: usize = ClhashKey::<LEN>::CHUNK;
+    /// A run starts and stays at multiples of this, so chunks end only between its steps.
+    const STRIDE: usize =
+        if Self::CHUNK < BATCH * C::Wide::BYTES { Self::CHUNK } else { BATCH * C::Wide::BYTES };
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.len as usize % Self::CHUNK
+    }
+
+    /// Multiplies by KP modulo x^128 + x^2 + x. That waits for more input, as the last chunk
+    /// must not be multiplied.
+    #[inline(always)]
+    fn close_chunk_if_full(&mut self) {
+        if self.position() != 0 || self.len == 0 {
+            return;
+        }
+        let kp = C::Two::load(self.sum.cpu(), &self.key.0[ClhashKey::<LEN>::KP..]);
+        let Product { low, middle, high } = Product::of(self.sum, kp);
+        let (low, high) = (low ^ middle.word_up(), high ^ middle.word_down());
+        self.sum =
+            low ^ high.shl64(1) ^ high.shl64(2) ^ (high.shr64(63) ^ high.shr64(62)).word_up();
+    }
+
+    /// Absorbs one block.
+    #[inline(always)]
+    pub fn block(&mut self, block: C::One) {
+        self.close_chunk_if_full();
+        self.sum = self.sum ^ product(C::Two::splat(block), &self.key.0[self.position()..]);
+        self.len += 16;
+    }
+
+    #[inline(always)]
+    fn add(&mut self, lanes: [C::Wide; 2]) {
+        self.sum = self.sum
+            ^ C::Two::from_blocks(
+                #[inline(always)]
+                |lane| lanes[lane].fold(),
+            );
+    }
+
+    #[inline(always)]
+    fn absorb_body(&mut self, mut body: &[u8]) {
+        let (mut lanes, batch) = (self.begin(), BATCH * C::Wide::BYTES);
+        while !body.is_empty() {
+            if self.lead() > 0 || body.len() < batch {
+                body = self.piece(&mut lanes, body);
+                continue;
+            }
+            while let Some(batch) = body.split_off(..batch) {
+                crate::unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut lanes, batch, i) });
+            }
+        }
+        self.add(lanes);
+    }
+
+    /// Absorbs whole blocks up to where a run can begin, and gives the rest.
+    #[inline(always)]
+    fn piece<'a>(&mut self, lanes: &mut [C::Wide; 2], data: &'a [u8]) -> &'a [u8] {
+        self.settle_at_chunk_end(lanes);
+        let (cpu, bytes, position) = (self.sum.cpu(), C::Wide::BYTES, self.position());
+        let (data, rest) = data.split_at(data.len().min(Self::STRIDE - position % Self::STRIDE));
+        let key = &self.key.0[position..][..data.len() + 16];
+        let keys = key.chunks_exact(bytes).zip(key[16..].chunks_exact(bytes));
+        for (data, (first, second)) in data.chunks_exact(bytes).zip(keys) {
+            let data = C::Wide::load(cpu, data);
+            *lanes = [lanes[0] ^ product(data, first), lanes[1] ^ product(data, second)];
+        }
+        let whole = data.len() / bytes * bytes;
+        self.len += whole as u64;
+        self.within_chunk(&data[whole..]);
+        rest
+    }
+
+    /// Absorbs block by block. The chunk must be open, and have room.
+    #[inline(always)]
+    fn within_chunk(&mut self, data: &[u8]) {
+        let (cpu, key) = (self.sum.cpu(), &self.key.0[self.position()..][..SHORT + 16]);
+        crate::unroll!(at in [0, 16, 32, 48] {
+            if at >= data.len() {
+                return;
+            }
+            let block = C::Two::splat(C::One::load_padded(cpu, &data[at..]));
+            (self.sum, self.len) = (self.sum ^ product(block, &key[at..]), self.len + 16);
+        });
+    }
+
+    #[inline(always)]
+    fn settle_at_chunk_end(&mut self, lanes: &mut [C::Wide; 2]) {
+        if self.position() == 0 {
+            self.add(core::mem::replace(lanes, self.begin()));
+            self.close_chunk_if_full();
+        }
+    }
+
+    /// The hash of what was absorbed.
+    #[inline(always)]
+    pub fn finish(self) -> C::One {
+        let (cpu, key) = (self.sum.cpu(), &self.key.0);
+        let mut sum = self.sum;
+        if self.len > Self::CHUNK as u64 {
+            sum = product(sum, &key[ClhashKey::<LEN>::KA..]);
+        }
+        let kl = cpu.load(&key[ClhashKey::<LEN>::KL..]);
+        let kl = C::Two::from_blocks(
+            #[inline(always)]
+            |lane| [kl, kl.swap64()][lane],
+        );
+        sum = sum ^ kl.clmul_low(C::Two::constant(cpu, self.len.into()));
+        // Modulo x^64 + x^4 + x^3 + x + 1.
+        let folded = sum.clmul_high_by(27);
+        let hashes = sum ^ folded ^ folded.clmul_high_by(27);
+        hashes.block(0).zip_low(hashes.block(1))
+    }
+}
+
+impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
+    /// The products of each lane that are not yet in the sum.
+    type Run = [C::Wide; 2];
+
+    #[inline(always)]
+    fn absorb(&mut self, Input { body, end }: Input<'_>) {
+        let (cpu, mut state) = (self.sum.cpu(), *self);
+        if !body.is_empty() {
+            (self.sum, self.len) = cpu.enter(
+                #[inline(always)]
+                move || {
+                    state.absorb_body(body);
+                    (state.sum, state.len)
+                },
+            );
+        }
+        if (1..=Self::CHUNK - end.len()).contains(&self.position()) {
+            return self.within_chunk(end);
+        }
+        for block in end.chunks(16) {
+            self.block(C::One::load_padded(cpu, block));
+        }
+    }
+
+    #[inline(always)]
+    fn lead(&self) -> usize {
+        self.position().wrapping_neg() % Self::STRIDE
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
+    }
+
+    #[inline(always)]
+    fn begin(&self) -> Self::Run {
+        [C::Wide::constant(self.sum.cpu(), 0); 2]
+    }
+
+    #[inline(always)]
+    fn step(&mut self, lanes: &mut Self::Run, batch: &[u8], i: usize) {
+        let (at, within) = (i * C::Wide::BYTES, i * C::Wide::BYTES % Self::STRIDE);
+        if within == 0 {
+            self.settle_at_chunk_end(lanes);
+        }
+        let key = &self.key.0[self.position() / Self::STRIDE * Self::STRIDE + within..];
+        let data = C::Wide::load(self.sum.cpu(), &batch[at..]);
+        for lane in 0..2 {
+            lanes[lane] = (lanes[lane] ^ product(data, &key[16 * lane..])).pin();
+        }
+        if within + C::Wide::BYTES == Self::STRIDE {
+            self.len += Self::STRIDE as u64;
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, lanes: Self::Run) {
+        self.add(lanes);
+    }
+}

@@ -1,0 +1,322 @@
+//! POLYVAL (RFC 8452), and GHASH as POLYVAL on reversed blocks.
+
+use crate::base::{Block, Secret};
+use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
+use crate::engine::hash::{Absorb, Input, SHORT};
+use crate::engine::keystream::BATCH;
+use crate::kernels::hashes::product::{Product, word_sum};
+use crate::unroll;
+
+/// Bits 64 to 127 of the field polynomial.
+const MODULUS: u64 = 0xc200_0000_0000_0000;
+
+/// The powers for a batch of the widest registers.
+const MOST: usize = 4 * BATCH;
+
+/// Up to this many blocks are hashed inline, with one reduction.
+const FEW: usize = 4;
+
+/// `product * x^-128` in the field: two Montgomery steps.
+#[inline(always)]
+fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> V {
+    let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
+    (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
+}
+
+#[inline(always)]
+fn multiply<C: AesCpu, V: Lanes<C>>(a: V, b: V) -> V {
+    reduce(Product::of(a, b))
+}
+
+/// Squaring has no middle term.
+#[inline(always)]
+fn square<C: AesCpu>(a: C::One) -> C::One {
+    reduce(Product { low: a.clmul_low(a), middle: a.cpu().block(0), high: a.clmul_high(a) })
+}
+
+/// The powers of a POLYVAL key, or of a GHASH key if `GHASH`.
+#[derive(Clone, Debug)]
+pub struct Powers<const GHASH: bool> {
+    /// Descending to `H` at `MOST - 1`; then zeros, which a partial register multiplies by.
+    table: Secret<[Block; MOST + 4]>,
+    /// How many blocks share a reduction.
+    count: usize,
+}
+
+impl<const GHASH: bool> Powers<GHASH> {
+    /// For [`Self::fill`] to fill in place.
+    pub const BLANK: Self = Self { table: Secret::BLANK, count: 0 };
+
+    /// For a key that will hash any number of messages.
+    pub fn for_key(key: &[u8], backend: Backend) -> Self {
+        let mut powers = Self::BLANK;
+        with_aes!(backend, |cpu| powers.fill(cpu, cpu.load(key), usize::MAX));
+        powers
+    }
+
+    /// Computes only the powers that pay for themselves on one message of `blocks` blocks.
+    #[inline(always)]
+    pub fn fill<C: AesCpu>(&mut self, cpu: C, mut key: C::One, blocks: usize) {
+        if GHASH {
+            // Reversed and multiplied by x, the key makes POLYVAL compute GHASH.
+            key = key.reverse();
+            let carries = key.sign32().shuffle32([3, 4, 1, 3]);
+            key = key.add64(key) ^ carries & cpu.block(u128::from(MODULUS | 1) << 64 | 1);
+        }
+
+        if !C::PIPELINED {
+            // In software a reduction is cheap beside a product.
+            self.count = 1;
+            return key.store(&mut self.table[MOST - 1]);
+        }
+        let second = square::<C>(key);
+        let third = if blocks > 2 { multiply(second, key) } else { key };
+        let fourth = if blocks > 3 { square::<C>(second) } else { key };
+        let lowest = [fourth, third, second, key];
+        for register in 0..FEW / C::Wide::BLOCKS {
+            let at = register * C::Wide::BLOCKS;
+            let joined = C::Wide::from_blocks(
+                #[inline(always)]
+                |i| lowest[at + i],
+            );
+            joined.store(self.table[MOST - FEW + at..].as_flattened_mut());
+        }
+        self.count = FEW;
+        let mut highest = fourth;
+        unroll!(count in [4, 8, 16] {
+            if count == BATCH * C::Wide::BLOCKS || blocks <= 3 * count {
+                return;
+            }
+            highest = self.double(cpu, count, highest);
+        });
+    }
+
+    /// From `count` powers to twice as many. Takes and gives the highest.
+    #[inline(always)]
+    fn double<C: AesCpu>(&mut self, cpu: C, count: usize, highest: C::One) -> C::One {
+        let table = self.table[MOST - 2 * count..MOST].as_flattened_mut();
+        let (new, old) = table.split_at_mut(16 * count);
+        for i in 0..count / C::Wide::BLOCKS {
+            let at = i * C::Wide::BYTES;
+            multiply(C::Wide::load(cpu, &old[at..]), C::Wide::splat(highest)).store(&mut new[at..]);
+        }
+        self.count = 2 * count;
+        cpu.load(new)
+    }
+
+    /// The powers from `H^exponent` down.
+    #[inline(always)]
+    fn from(&self, exponent: usize) -> &[u8] {
+        self.table[MOST - exponent..].as_flattened()
+    }
+
+    /// Between the byte order of the hash and that of POLYVAL.
+    #[inline(always)]
+    fn convert<C: AesCpu, V: Lanes<C>>(blocks: V) -> V {
+        if GHASH { blocks.reverse() } else { blocks }
+    }
+
+    /// The blocks in two padded inputs of these lengths, and one more.
+    #[inline(always)]
+    pub fn blocks(first: usize, second: usize) -> usize {
+        first.div_ceil(16) + second.div_ceil(16) + 1
+    }
+
+    /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
+    #[inline(always)]
+    pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> Hasher<'_, C, GHASH> {
+        let (cpu, last) = (last.cpu(), Self::convert(last));
+        Hasher {
+            powers: self,
+            sum: cpu.block(0),
+            few: if C::PIPELINED && blocks <= FEW { blocks } else { 0 },
+            products: Product::of(last, cpu.load(self.from(1))),
+        }
+    }
+
+    /// Adds `input` to `sum`.
+    #[inline(always)]
+    pub(crate) fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: Input<'_>) -> C::One {
+        let cpu = sum.cpu();
+        cpu.enter(
+            #[inline(always)]
+            move || {
+                if !C::PIPELINED {
+                    for block in input.body.chunks(16).chain(input.end.chunks(16)) {
+                        let block = Self::convert(C::One::load_padded(cpu, block));
+                        sum = multiply(sum ^ block, cpu.load(self.from(1)));
+                    }
+                    return sum;
+                }
+                let len = BATCH * C::Wide::BYTES;
+                if input.body.len() >= len && 16 * self.count == len {
+                    let mut run = Run::<C>::new(self, sum);
+                    while let Some((batch, rest)) = input.body.split_at_checked(len) {
+                        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { run.step::<GHASH>(batch, i) });
+                        input.body = rest;
+                    }
+                    sum = run.sum;
+                }
+                while input.len() > 0 {
+                    let group = match input.body.split_off(..16 * self.count) {
+                        Some(body) => Input { body, end: &[] },
+                        None => core::mem::take(&mut input),
+                    };
+                    sum = self.group::<C>(sum, group);
+                }
+                sum
+            },
+        )
+    }
+
+    /// Adds blocks that share a reduction.
+    #[inline(always)]
+    fn group<C: AesCpu>(&self, sum: C::One, mut input: Input<'_>) -> C::One {
+        let (cpu, bytes) = (sum.cpu(), C::Wide::BYTES);
+        let (highest, powers) = self.from(input.len().div_ceil(16)).split_at(bytes);
+        let first = match input.body.split_off(..bytes) {
+            Some(first) => C::Wide::load(cpu, first),
+            // Block by block, as a short input was stored.
+            None => C::Wide::from_blocks(
+                #[inline(always)]
+                |_| {
+                    let block = input.end.split_off(..input.end.len().min(16));
+                    C::One::load_padded(cpu, block.unwrap_or(&[]))
+                },
+            ),
+        };
+        let mut products = Product::zero(cpu);
+        let (powers, last_powers) = powers.split_at(input.body.len());
+        for (data, power) in input.body.chunks_exact(bytes).zip(powers.chunks_exact(bytes)) {
+            products = products ^ Self::term::<C>(C::Wide::load(cpu, data), power);
+        }
+        for i in 0..SHORT / bytes {
+            if input.end.len() > i * bytes {
+                let blocks = C::Wide::load_padded(cpu, &input.end[i * bytes..]);
+                products = products ^ Self::term::<C>(blocks, &last_powers[i * bytes..]);
+            }
+        }
+        // The first register comes last, since only it waits for the previous group.
+        let first =
+            Product::of(Self::convert(first) ^ C::Wide::widen(sum), C::Wide::load(cpu, highest));
+        reduce(products.finish_karatsuba() ^ first).fold()
+    }
+
+    #[inline(always)]
+    fn term<C: AesCpu>(blocks: C::Wide, powers: &[u8]) -> Product<C::Wide> {
+        let powers = C::Wide::load(blocks.cpu(), powers);
+        Product::karatsuba(Self::convert(blocks), powers, word_sum(powers))
+    }
+}
+
+/// The hash of a message whose length is known.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations)]
+pub struct Hasher<'a, C: AesCpu, const GHASH: bool> {
+    powers: &'a Powers<GHASH>,
+    /// Horner's sum, unless the blocks are few.
+    sum: C::One,
+    /// If they are few, the exponent for the next one; or else zero.
+    few: usize,
+    /// What waits for the last reduction.
+    products: Product<C::One>,
+}
+
+impl<C: AesCpu, const GHASH: bool> Hasher<'_, C, GHASH> {
+    /// The hash.
+    #[inline(always)]
+    pub fn finish(mut self) -> C::One {
+        if self.few == 0 {
+            self.add(self.sum, 1);
+        }
+        Powers::<GHASH>::convert(reduce(self.products))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, block: C::One, exponent: usize) {
+        self.products =
+            self.products ^ Product::of(block, block.cpu().load(self.powers.from(exponent)));
+    }
+}
+
+/// The state of a [`Hasher`] over whole batches.
+#[allow(missing_debug_implementations)]
+pub struct Run<C: AesCpu> {
+    powers: [C::Wide; BATCH],
+    word_sums: [C::Wide; BATCH],
+    products: Product<C::Wide>,
+    sum: C::One,
+}
+
+impl<C: AesCpu> Run<C> {
+    #[inline(always)]
+    fn new<const GHASH: bool>(powers: &Powers<GHASH>, sum: C::One) -> Self {
+        let products = Product::zero(sum.cpu());
+        let blank = [products.low; BATCH];
+        let mut run = Self { powers: blank, word_sums: blank, products, sum };
+        for i in 0..BATCH {
+            run.powers[i] = C::Wide::load(sum.cpu(), powers.from((BATCH - i) * C::Wide::BLOCKS));
+            run.word_sums[i] = word_sum(run.powers[i]);
+        }
+        run
+    }
+
+    #[inline(always)]
+    fn step<const GHASH: bool>(&mut self, batch: &[u8], step: usize) {
+        // Backwards, since only the first register waits for the previous batch.
+        let i = BATCH - 1 - step;
+        let mut blocks = C::Wide::load(self.sum.cpu(), &batch[i * C::Wide::BYTES..]);
+        blocks = Powers::<GHASH>::convert(blocks);
+        if i == 0 {
+            blocks = blocks ^ C::Wide::widen(self.sum);
+        }
+        let product = Product::karatsuba(blocks, self.powers[i], self.word_sums[i]);
+        self.products = if step == 0 { product } else { (self.products ^ product).pin() };
+        if i == 0 {
+            self.sum = reduce(self.products.finish_karatsuba()).fold();
+        }
+    }
+}
+
+impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
+    type Run = Run<C>;
+
+    #[inline(always)]
+    fn absorb(&mut self, input: Input<'_>) {
+        if self.few > 0 {
+            unroll!(at in [0, 16, 32] {
+                if at >= input.end.len() {
+                    return;
+                }
+                let block = C::One::load_padded(self.sum.cpu(), &input.end[at..]);
+                self.add(Powers::<GHASH>::convert(block), self.few);
+                self.few -= 1;
+            });
+        } else if input.len() > 0 {
+            self.sum = self.powers.absorb::<C>(self.sum, input);
+        }
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
+    }
+
+    #[inline(always)]
+    fn begin(&self) -> Run<C> {
+        assert!(self.powers.count == BATCH * C::Wide::BLOCKS, "a long message has all the powers");
+        Run::new(self.powers, self.sum)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, run: &mut Run<C>, batch: &[u8], i: usize) {
+        run.step::<GHASH>(batch, i);
+    }
+
+    #[inline(always)]
+    fn end(&mut self, run: Run<C>) {
+        self.sum = run.sum;
+    }
+}
