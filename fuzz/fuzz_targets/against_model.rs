@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use mrae_fuzz::{AEADS, BACKENDS, Input};
+use mrae_fuzz::{AEADS, BACKENDS, Choices};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut input = Input(data);
+    let mut input = Choices(data);
     let (aead, rows) = (input.choose(&AEADS), input.choose(&[false, true]));
     let [key, nonce, aad, msg] = input.case(&aead, aead.min_len());
     let expected = (aead.model)(&key, &nonce, &aad, &msg);

@@ -3,10 +3,10 @@
 #![no_main]
 
 use aead::inout::InOutBuf;
-use mrae_fuzz::{AEADS, BACKENDS, Input};
+use mrae_fuzz::{AEADS, BACKENDS, Choices};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut input = Input(data);
+    let mut input = Choices(data);
     let (aead, backend) = (input.choose(&AEADS), input.choose(&BACKENDS));
     let [_, nonce, aad, bytes] = input.case(&aead, 0);
     let key = mrae_fuzz::secret_key(data, aead.key_len);

@@ -2,12 +2,12 @@
 
 #![no_main]
 
-use mrae_fuzz::{BACKENDS, Input, MACS};
+use mrae_fuzz::{BACKENDS, Choices, MACS};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut input = Input(data);
+    let mut input = Choices(data);
     let (mac, backend, key) = (input.choose(&MACS), input.choose(&BACKENDS), input.bytes(16));
-    let mut splits = Input(input.take(64));
+    let mut splits = Choices(input.take(64));
     let expected = mac.expected(&key, input.0);
     let mut state = (mac.new)(&key, backend);
     while !splits.0.is_empty() {

@@ -2,12 +2,12 @@
 
 #![no_main]
 
-use mrae_fuzz::{AEADS, BACKENDS, Input, mutate};
+use mrae_fuzz::{AEADS, BACKENDS, Choices, mutate};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut input = Input(data);
+    let mut input = Choices(data);
     let (aead, backend) = (input.choose(&AEADS), input.choose(&BACKENDS));
-    let mut edits = Input(input.take(48));
+    let mut edits = Choices(input.take(48));
     let [_, nonce, aad, msg] = input.case(&aead, aead.min_len());
     let cipher = (aead.new)(&mrae_fuzz::secret_key(data, aead.key_len), backend);
     let original = [nonce.clone(), aad.clone(), cipher.seal(&nonce, &aad, &msg).unwrap()];

@@ -6,9 +6,9 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 
 use mrae::Algorithm::{Aes128GcmSiv, Aes128Riv, Aes256GcmSiv, Aes256Riv, Mro6};
 use mrae::stream::{Options, Reader, Writer};
-use mrae_fuzz::{Input, mutate, secret_key};
+use mrae_fuzz::{Choices, mutate, secret_key};
 
-fn read(stream: &[u8], key: &[u8; 32], plaintext: &[u8], mut steps: Input<'_>) -> io::Result<()> {
+fn read(stream: &[u8], key: &[u8; 32], plaintext: &[u8], mut steps: Choices<'_>) -> io::Result<()> {
     let (mut reader, mut position) = (Reader::new(Cursor::new(stream), key, b"")?, 0);
     while !steps.0.is_empty() {
         let amount = steps.below(10_000);
@@ -38,13 +38,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let key = secret_key(data, 32).try_into().unwrap();
     assert!(Reader::new(data, &key, b"").is_err());
 
-    let mut input = Input(data);
+    let mut input = Choices(data);
     let algorithm = input.choose(&[Aes128GcmSiv, Aes256GcmSiv, Aes128Riv, Aes256Riv, Mro6]);
     let options = Options::default()
         .algorithm(algorithm)
         .and_then(|options| options.chunk_size_log2(10))
         .unwrap();
-    let (mut edits, steps) = (Input(input.take(12)), Input(input.take(40)));
+    let (mut edits, steps) = (Choices(input.take(12)), Choices(input.take(40)));
     let mut writer = Writer::with_salt(Vec::new(), &key, b"", options, &[0; 32]).unwrap();
     writer.write_all(input.0).unwrap();
     let original = writer.finish().unwrap();

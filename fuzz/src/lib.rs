@@ -9,9 +9,9 @@ pub static AEADS: LazyLock<Vec<Aead>> = LazyLock::new(aeads);
 pub static MACS: LazyLock<Vec<Mac>> = LazyLock::new(macs);
 pub static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(backends);
 
-pub struct Input<'a>(pub &'a [u8]);
+pub struct Choices<'a>(pub &'a [u8]);
 
-impl<'a> Input<'a> {
+impl<'a> Choices<'a> {
     /// Up to `len` bytes.
     pub fn take(&mut self, len: usize) -> &'a [u8] {
         self.0.split_off(..len.min(self.0.len())).unwrap()
@@ -52,7 +52,7 @@ pub fn secret_key(data: &[u8], len: usize) -> Vec<u8> {
 }
 
 /// Flips, removes, repeats or moves some bytes, or leaves them.
-pub fn mutate(bytes: &mut Vec<u8>, edits: &mut Input<'_>) {
+pub fn mutate(bytes: &mut Vec<u8>, edits: &mut Choices<'_>) {
     let start = edits.below(bytes.len() + 1);
     let range = start..start + edits.below(bytes.len() - start + 1);
     match edits.below(5) {

@@ -6,7 +6,7 @@ mod registry;
 mod subject;
 
 pub use mrae_primitives::Backend;
-pub use subject::{Aead, Authenticator, Cipher, Mac};
+pub use subject::{Aead, Authenticator, DynAead, Mac};
 
 /// The back ends to test: all that the CPU has, or exactly those in `MRAE_TEST_BACKENDS`.
 ///

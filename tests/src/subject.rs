@@ -23,7 +23,7 @@ pub struct Aead {
     pub tag_position: TagPosition,
     pub limits: Limits,
     pub model: Model,
-    pub new: fn(&[u8], Backend) -> Box<dyn Cipher>,
+    pub new: fn(&[u8], Backend) -> Box<dyn DynAead>,
 }
 
 impl Aead {
@@ -59,8 +59,8 @@ impl Aead {
 
 /// The methods of `Aead` and `AeadInOut`, on slices.
 #[allow(missing_docs)]
-pub trait Cipher: Debug {
-    fn duplicate(&self) -> Box<dyn Cipher>;
+pub trait DynAead: Debug {
+    fn duplicate(&self) -> Box<dyn DynAead>;
     fn seal(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>>;
     fn open(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>>;
     fn seal_buffer(&self, nonce: &[u8], aad: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
@@ -76,8 +76,8 @@ pub trait Cipher: Debug {
     ) -> Result<()>;
 }
 
-impl<A: AeadInOut + Clone + Debug + 'static> Cipher for A {
-    fn duplicate(&self) -> Box<dyn Cipher> {
+impl<A: AeadInOut + Clone + Debug + 'static> DynAead for A {
+    fn duplicate(&self) -> Box<dyn DynAead> {
         Box::new(self.clone())
     }
 

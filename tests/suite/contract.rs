@@ -3,7 +3,7 @@
 use aead::arrayvec::ArrayVec;
 use aead::inout::InOutBuf;
 use aead::{Buffer, Error};
-use mrae_tests::{Aead, Backend, Cipher, backends};
+use mrae_tests::{Aead, Backend, DynAead, backends};
 use proptest::prelude::*;
 
 use crate::support::{Case, Guarded, bytes, check, lengths};
@@ -20,7 +20,7 @@ fn case(aead: &Aead, (seed, aad, msg): (u32, usize, usize)) -> Case {
     Case::cut(&seed.to_string(), [aead.key_len, aead.nonce_len, aad, msg])
 }
 
-fn ciphers(aead: &Aead, key: &[u8]) -> impl Iterator<Item = (Backend, Box<dyn Cipher>)> {
+fn ciphers(aead: &Aead, key: &[u8]) -> impl Iterator<Item = (Backend, Box<dyn DynAead>)> {
     backends().into_iter().map(move |backend| (backend, (aead.new)(key, backend)))
 }
 

@@ -5,7 +5,7 @@ use mrae_dct::{Ctrt, GenericDct, Stretch};
 use mrae_primitives::cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 use mrae_primitives::{Brw, DeoxysBc256, Psi3, Simpira};
 use mrae_tests::model::dct::{self as model, subkeys};
-use mrae_tests::{Backend, Cipher, aead, backends};
+use mrae_tests::{Backend, DynAead, aead, backends};
 
 use crate::support::{Case, agrees_with, bytes, json, keyed, list, on, unhex};
 
@@ -145,7 +145,7 @@ fn wide_ciphers_have_the_known_answers() {
     }
 }
 
-fn generic<T: Stretch, P>(keys: &[u8], permutation: P) -> Box<dyn Cipher>
+fn generic<T: Stretch, P>(keys: &[u8], permutation: P) -> Box<dyn DynAead>
 where
     P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt + Clone + 'static,
 {
@@ -153,7 +153,7 @@ where
     Box::new(GenericDct::<_, _, _, T>::new(keyed::<Brw>(&keys[..32]), permutation, stream))
 }
 
-fn with_simpira<T: Stretch>(key: &[u8]) -> Box<dyn Cipher> {
+fn with_simpira<T: Stretch>(key: &[u8]) -> Box<dyn DynAead> {
     let keys = subkeys(key, T::USIZE, false);
     generic::<T, _>(&keys, keyed::<Simpira>(&keys[48..64]))
 }

@@ -5,11 +5,11 @@ use aead::{KeyInit, array::Array};
 use mrae_gcm_siv::AesGcmSiv;
 use mrae_gcm_siv::ccs2015::{TwoKeyUniversalSiv, UniversalSiv};
 use mrae_primitives::cipher::BlockCipherEncrypt;
-use mrae_primitives::internal::{Cipher as _, Cpu, Le32, Powers, RoundKeys, WithBackend};
+use mrae_primitives::internal::{BlockCipher as _, Cpu, Le32, Powers, RoundKeys, WithBackend};
 use mrae_primitives::universal_hash::{Reset, UniversalHash};
 use mrae_primitives::{Aes128, Aes256, Ghash, Polyval, with_aes};
 use mrae_tests::model::{self, block};
-use mrae_tests::{Cipher, aead, backends};
+use mrae_tests::{DynAead, aead, backends};
 
 use crate::support::{Case, agrees_with, bytes, check, json, keyed, lengths, list, on, unhex};
 

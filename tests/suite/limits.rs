@@ -81,7 +81,7 @@ fn one_byte_too_many_is_an_error_in_both_directions() {
 #[cfg(target_pointer_width = "64")]
 fn messages_above_4_gib() {
     use crate::support::{Case, keyed};
-    use mrae_tests::Cipher;
+    use mrae_tests::DynAead;
 
     const EDGE: usize = 1 << 32;
     let [mut ours, mut theirs] = [(); 2].map(|()| vec![0; EDGE + 4099]);
@@ -100,7 +100,7 @@ fn messages_above_4_gib() {
         let mut ciphers =
             mrae_tests::backends().into_iter().map(|backend| (aead.new)(&key, backend));
         let cipher = ciphers.next().unwrap();
-        let other: Box<dyn Cipher> = match name {
+        let other: Box<dyn DynAead> = match name {
             "aes256-gcm-siv" => Box::new(keyed::<aes_gcm_siv::Aes256GcmSiv>(&key)),
             _ => ciphers.next().expect("a second back end"),
         };

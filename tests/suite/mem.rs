@@ -2,7 +2,7 @@
 
 use mrae_mem_modes::{Mem4, Mem6, Mro, Mrs, Mrso, Opp, Permutation, Tweak, TweakError};
 use mrae_tests::model::mem as model;
-use mrae_tests::{Aead, Backend, Cipher, aead, backends};
+use mrae_tests::{Aead, Backend, DynAead, aead, backends};
 
 use crate::support::{Case, agrees_with, bytes, json, keyed, list, number, on, unhex};
 
@@ -161,7 +161,7 @@ impl<const L: u8> Permutation for Modelled<L> {
 fn generic_constructions_give_the_named_bytes() {
     macro_rules! same {
         ($($name:literal: $mode:ident, $rounds:literal;)+) => {$(
-            agrees_with($name, |key| Box::new($mode::new(Modelled::<$rounds>, key.try_into().unwrap())) as Box<dyn Cipher>);
+            agrees_with($name, |key| Box::new($mode::new(Modelled::<$rounds>, key.try_into().unwrap())) as Box<dyn DynAead>);
         )+};
     }
     same! { "opp4": Opp, 4; "mro6": Mro, 6; "mrs4": Mrs, 4; "mrso6": Mrso, 6; }

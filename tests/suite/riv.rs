@@ -8,7 +8,7 @@ use mrae_primitives::universal_hash::{Reset, UniversalHash};
 use mrae_primitives::{Aes128, Aes256, Clhash, ClhashCompact, with_aes};
 use mrae_riv::{Aes128Riv, Aes128RivCompact, Aes256Riv, HashThenEncrypt, Riv, Verdict};
 use mrae_tests::model::{self, pad};
-use mrae_tests::{Cipher, aead, backends};
+use mrae_tests::{DynAead, aead, backends};
 
 use crate::support::{Case, agrees_with, bytes, check, json, keyed, lengths, list, on, unhex};
 
@@ -81,7 +81,7 @@ type Leak = Box<dyn Fn(&[Vec<u8>; 4]) -> (Vec<u8>, Verdict)>;
 macro_rules! leaky {
     ($cipher:expr) => {{
         let cipher = $cipher;
-        let sealer: Box<dyn Cipher> = Box::new(cipher.clone());
+        let sealer: Box<dyn DynAead> = Box::new(cipher.clone());
         let leak: Leak = Box::new(move |[nonce, aad, ciphertext, tag]| {
             let (nonce, tag) = (nonce[..].try_into().unwrap(), tag[..].try_into().unwrap());
             let mut buffer = ciphertext.clone();
@@ -92,7 +92,7 @@ macro_rules! leaky {
     }};
 }
 
-fn leaky_ciphers() -> Vec<(Box<dyn Cipher>, Leak)> {
+fn leaky_ciphers() -> Vec<(Box<dyn DynAead>, Leak)> {
     let key = bytes("key", 32);
     let generic =
         Riv::new(keyed::<cmac::Cmac<aes::Aes128>>(&key[..16]), keyed::<aes::Aes128>(&key[16..]));

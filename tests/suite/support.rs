@@ -2,7 +2,7 @@
 
 use mmap_rs::{MmapMut, MmapNone, MmapOptions};
 use mrae_primitives::internal::WithBackend;
-use mrae_tests::{Aead, Backend, Cipher, backends};
+use mrae_tests::{Aead, Backend, DynAead, backends};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
@@ -152,7 +152,7 @@ pub fn on<T: WithBackend>(backend: Backend, key: &[u8]) -> T {
 
 /// Checks that another implementation and the named algorithm read each other's output, and that
 /// the other one refuses wrong associated data.
-pub fn agrees_with(name: &str, other: impl Fn(&[u8]) -> Box<dyn Cipher>) {
+pub fn agrees_with(name: &str, other: impl Fn(&[u8]) -> Box<dyn DynAead>) {
     let aead = mrae_tests::aead(name);
     check(32, (lengths(), lengths()), |(aad, msg)| {
         let Case { key, nonce, aad, msg } = Case::of(&aead, aad, msg.max(aead.min_len()));

@@ -9,7 +9,7 @@ use mrae_primitives::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Sk
 use mrae_tests::model::tweakable::{SKINNY_SBOX, Tbc, deoxys, skinny};
 use mrae_tests::model::zmac::{E, keystream, mixed_stream_key};
 use mrae_tests::model::{Block, block, fit, xor, xor_stream};
-use mrae_tests::{Backend, Cipher, backends};
+use mrae_tests::{Backend, DynAead, backends};
 use mrae_zmac::{Zae, Zmac, ZmacTag16, keystream_for_tests};
 
 use crate::support::{Case, agrees_with, bytes, json, keyed, list, on, unhex};
@@ -157,7 +157,7 @@ fn counter_carries_in_every_position() {
 
 #[test]
 fn generic_constructions_give_the_named_bytes() {
-    fn zae<T>(key: &[u8]) -> Box<dyn Cipher>
+    fn zae<T>(key: &[u8]) -> Box<dyn DynAead>
     where
         T: TweakBlockCipherEncrypt<BlockSize = U16> + aead::KeyInit + Clone + 'static,
     {

@@ -5,9 +5,9 @@ use core::marker::PhantomData;
 use aead::array::{Array, ArraySize};
 use aead::consts::*;
 use mrae_primitives::cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
-use mrae_primitives::internal::{Buf, Limits, Secret, TweakCounter, equal, settle};
+use mrae_primitives::internal::{Buf, Limits, Secret, TweakCounter, equal, release_or_restore};
 
-use crate::Wide;
+use crate::DoubleBlock;
 
 /// The size of the tag: a `typenum` integer from `U16` to `U32`. The shortest message has 32 bytes
 /// less this.
@@ -41,17 +41,17 @@ pub(crate) const fn limits<T: Stretch>() -> Limits {
 
 /// The keystream that `C_L` selects.
 #[inline(always)]
-pub(crate) fn counter(iv: &Wide) -> TweakCounter<16> {
+pub(crate) fn counter(iv: &DoubleBlock) -> TweakCounter<16> {
     let tweak = (u128::from_le_bytes(core::array::from_fn(|i| iv[16 + i])) | 0x80).to_le_bytes();
     TweakCounter { tweak: [tweak; 2], block: core::array::from_fn(|i| iv[i]), first: 0 }
 }
 
 /// The two passes over all of the message but its first bytes.
 pub(crate) trait Passes {
-    fn hash(&self, aad: &[u8], message: &[u8]) -> Wide;
-    fn encrypt(&self, iv: &Wide, buf: Buf<'_>);
+    fn hash(&self, aad: &[u8], message: &[u8]) -> DoubleBlock;
+    fn encrypt(&self, iv: &DoubleBlock, buf: Buf<'_>);
     /// Decrypts, and gives the hash of the result.
-    fn decrypt_and_hash(&self, iv: &Wide, aad: &[u8], buf: Buf<'_>) -> Wide;
+    fn decrypt_and_hash(&self, iv: &DoubleBlock, aad: &[u8], buf: Buf<'_>) -> DoubleBlock;
 }
 
 #[derive(Clone)]
@@ -67,7 +67,7 @@ impl<B, P, T> Core<B, P, T> {
     }
 }
 
-fn xor(mut a: Wide, b: &Wide) -> Wide {
+fn xor(mut a: DoubleBlock, b: &DoubleBlock) -> DoubleBlock {
     for i in 0..32 {
         a[i] ^= b[i];
     }
@@ -109,7 +109,9 @@ impl<B: Passes, P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt, T: 
 
         let redundancy = Array::from_fn(|i| if i < T::USIZE { left[i] } else { 0 });
         let valid = equal(&redundancy, &Array::default());
-        settle(valid, buf.reborrow(), |buf| self.passes.encrypt(&iv, buf.split_at(split).1))?;
+        release_or_restore(valid, buf.reborrow(), |buf| {
+            self.passes.encrypt(&iv, buf.split_at(split).1)
+        })?;
         buf.get_out()[..split].copy_from_slice(&left[T::USIZE..]);
         Ok(())
     }

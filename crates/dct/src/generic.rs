@@ -7,7 +7,7 @@ use mrae_primitives::cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 use mrae_primitives::internal::{Buf, Foreign, Tweakable};
 use mrae_primitives::{Brw, impl_aead, impl_generic, impl_opaque_debug};
 
-use crate::Wide;
+use crate::DoubleBlock;
 use crate::dct::{Core, Passes, Stretch, counter, limits};
 
 /// A keyed hash of two strings to 32 bytes.
@@ -57,15 +57,15 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> IvBasedEncryp
 }
 
 impl<H: PairHash, E: IvBasedEncryption> Passes for (H, E) {
-    fn hash(&self, aad: &[u8], message: &[u8]) -> Wide {
+    fn hash(&self, aad: &[u8], message: &[u8]) -> DoubleBlock {
         self.0.hash(aad, message)
     }
 
-    fn encrypt(&self, iv: &Wide, buf: Buf<'_>) {
+    fn encrypt(&self, iv: &DoubleBlock, buf: Buf<'_>) {
         self.1.encrypt(iv, buf);
     }
 
-    fn decrypt_and_hash(&self, iv: &Wide, aad: &[u8], mut buf: Buf<'_>) -> Wide {
+    fn decrypt_and_hash(&self, iv: &DoubleBlock, aad: &[u8], mut buf: Buf<'_>) -> DoubleBlock {
         self.1.decrypt(iv, buf.reborrow());
         self.0.hash(aad, buf.get_out())
     }

@@ -14,4 +14,4 @@ pub use crate::generic::{Ctrt, GenericDct, IvBasedEncryption, PairHash};
 pub use crate::tuned::{Dct, DctPsi3, DctTag32};
 
 /// What the permutation takes, and the IV.
-type Wide = [u8; 32];
+type DoubleBlock = [u8; 32];

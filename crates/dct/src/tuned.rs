@@ -2,11 +2,11 @@
 
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::internal::{
-    Absorb, BrwKey, Buf, Deoxys, Secret, Tweakable, WithBackend, apply_and_absorb,
+    BrwKey, Buf, BurstHash, Deoxys, Secret, Tweakable, WithBackend, apply_and_absorb,
 };
 use mrae_primitives::{Backend, DeoxysBc256, Psi3, Simpira, impl_aead, impl_keyed, with_aes};
 
-use crate::Wide;
+use crate::DoubleBlock;
 use crate::dct::{Core, Passes, Stretch, counter, limits};
 
 #[derive(Clone)]
@@ -17,16 +17,16 @@ struct Tuned {
 
 impl Passes for Tuned {
     #[inline]
-    fn hash(&self, aad: &[u8], message: &[u8]) -> Wide {
+    fn hash(&self, aad: &[u8], message: &[u8]) -> DoubleBlock {
         self.hash.hash(aad, message)
     }
 
     #[inline]
-    fn encrypt(&self, iv: &Wide, buf: Buf<'_>) {
+    fn encrypt(&self, iv: &DoubleBlock, buf: Buf<'_>) {
         self.cipher.apply_keystream(&counter(iv), buf);
     }
 
-    fn decrypt_and_hash(&self, iv: &Wide, aad: &[u8], mut buf: Buf<'_>) -> Wide {
+    fn decrypt_and_hash(&self, iv: &DoubleBlock, aad: &[u8], mut buf: Buf<'_>) -> DoubleBlock {
         let (counter, len) = (counter(iv), buf.len());
         with_aes!(self.cipher.backend(), |cpu| {
             let mut hash = self.hash.start(cpu);

@@ -5,7 +5,7 @@ use aead::consts::{U12, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
 use mrae_primitives::cipher::BlockCipherEncrypt;
 use mrae_primitives::internal::{
-    AesCpu, Buf, Cipher, Foreign, Le32, Powers, RoundKeys, Secret, Soft, Vector, read_le,
+    AesCpu, BlockCipher, Buf, Foreign, Le32, Powers, RoundKeys, Secret, Soft, Vector, read_le,
 };
 use mrae_primitives::{Backend, Polyval, impl_aead, impl_generic, impl_keyed, with_aes};
 
@@ -29,7 +29,7 @@ impl Format for Rfc8452 {
 #[inline(always)]
 fn derive_keys<C: AesCpu, const N: usize>(
     cpu: C,
-    master: &impl Cipher<C>,
+    master: &impl BlockCipher<C>,
     nonce: u128,
 ) -> (C::One, [C::One; 2]) {
     let mut blocks = [cpu.block(nonce << 32); N];

@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 
 use aead::consts::U16;
 use mrae_primitives::internal::{
-    Absorb, AesCpu, Buf, Cipher, Counter, Cpu, Foreign, Limits, Powers, Soft, SoftBlock, Vector,
-    is_zero, settle,
+    AesCpu, BlockCipher, Buf, BurstHash, Counter, Cpu, Foreign, Limits, Powers, Soft, SoftBlock,
+    Vector, is_zero, release_or_restore,
 };
 use mrae_primitives::universal_hash::UniversalHash;
 
@@ -40,7 +40,7 @@ pub(crate) trait Hash<C: AesCpu> {
     /// Runs counter mode over `buf`, and hashes its output as the message.
     fn decrypt_and_hash<K: Counter>(
         &self,
-        cipher: &impl Cipher<C>,
+        cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
         mut buf: Buf<'_>,
@@ -63,7 +63,7 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
     #[inline(always)]
     fn decrypt_and_hash<K: Counter>(
         &self,
-        cipher: &impl Cipher<C>,
+        cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
         buf: Buf<'_>,
@@ -106,7 +106,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     pub(crate) fn seal<C: AesCpu>(self, cpu: C, aad: &[u8], buf: Buf<'_>) -> Tag
     where
         H: Hash<C>,
-        E: Cipher<C>,
+        E: BlockCipher<C>,
     {
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
         let tag = self.tag::<C>(self.hash.hash(aad, buf.get_in(), lengths));
@@ -124,14 +124,14 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     ) -> aead::Result<()>
     where
         H: Hash<C>,
-        E: Cipher<C>,
+        E: BlockCipher<C>,
     {
         let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
         let counter = Self::counter::<C>(tag);
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
         let hash =
             self.hash.decrypt_and_hash::<F::Counter>(cipher, counter, aad, buf.reborrow(), lengths);
-        settle(
+        release_or_restore(
             is_zero::<C>(self.tag::<C>(hash) ^ tag),
             buf,
             #[inline(always)]
@@ -142,7 +142,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     #[inline(always)]
     fn tag<C: AesCpu>(&self, hash: C::One) -> C::One
     where
-        E: Cipher<C>,
+        E: BlockCipher<C>,
     {
         let cpu = hash.cpu();
         self.tag_cipher.encrypt((hash ^ cpu.block(self.nonce)) & cpu.block(!F::SEPARATOR))

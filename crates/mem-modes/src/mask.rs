@@ -117,7 +117,7 @@ impl<W: Copy> SlicedMasks<W> {
         Self(masks)
     }
 
-    /// Moves on by a whole batch. Most registers only change places.
+    /// Moves on by a whole burst. Most registers only change places.
     #[inline(always)]
     pub(crate) fn advance<C: Cpu>(&mut self)
     where
@@ -144,7 +144,7 @@ impl<W: Copy> SlicedMasks<W> {
         }
     }
 
-    /// Writes the mask of block `index`, which is in this batch.
+    /// Writes the mask of block `index`, which is in this burst.
     #[inline(always)]
     pub(crate) fn write<C: Cpu>(&self, index: usize, mask: &mut Block)
     where

@@ -1,6 +1,6 @@
 //! MRO: a parallel MAC, then a parallel keystream from its tag.
 
-use mrae_primitives::internal::{Buf, Permutes, cached_pieces, equal, settle};
+use mrae_primitives::internal::{Buf, Permutes, cached_pieces, equal, release_or_restore};
 
 use crate::key::Keyed;
 use crate::mask::{BETA, BETA_TWICE, GAMMA, stepped};
@@ -65,6 +65,8 @@ impl<P: Permutes> Mode<P> {
                 self.add(mask, piece.get_out(), sum);
             }
         });
-        settle(equal(&expected, tag), buf, |buf| offset_stream(p, &stream_mask, tag, 0, buf))
+        release_or_restore(equal(&expected, tag), buf, |buf| {
+            offset_stream(p, &stream_mask, tag, 0, buf)
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! MRS and MRSO: a sponge MAC, then a sponge cipher or MRO's keystream.
 
-use mrae_primitives::internal::{Buf, Permutes, equal, settle};
+use mrae_primitives::internal::{Buf, Permutes, equal, release_or_restore};
 
 use crate::key::Keyed;
 use crate::mask::{ALPHA, stepped};
@@ -50,6 +50,6 @@ impl<P: Permutes, const OFFSET: bool> Mode<P, OFFSET> {
         self.0.absorb_state(nonce, &mut base);
         self.crypt::<true>(&base, tag, buf.reborrow());
         let expected = self.sponge_mac(&base, aad, buf.get_out());
-        settle(equal(&expected, tag), buf, |buf| self.crypt::<false>(&base, tag, buf))
+        release_or_restore(equal(&expected, tag), buf, |buf| self.crypt::<false>(&base, tag, buf))
     }
 }

@@ -1,6 +1,6 @@
 //! OPP: one pass, for nonces that never repeat.
 
-use mrae_primitives::internal::{Buf, Permutes, equal, settle};
+use mrae_primitives::internal::{Buf, Permutes, equal, release_or_restore};
 
 use crate::key::Keyed;
 use crate::mask::{BETA, BETA_TWICE, GAMMA, stepped};
@@ -59,6 +59,6 @@ impl<P: Permutes> Mode<P> {
         tag: &Tag,
     ) -> aead::Result<()> {
         let expected = self.crypt::<true>(nonce, aad, buf.reborrow());
-        settle(equal(&expected, tag), buf, |buf| _ = self.seal(nonce, &[], buf))
+        release_or_restore(equal(&expected, tag), buf, |buf| _ = self.seal(nonce, &[], buf))
     }
 }

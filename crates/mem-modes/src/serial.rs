@@ -85,7 +85,7 @@ impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
 pub(crate) fn absorb(permutation: &impl Permutes, state: &mut Block, data: &[u8]) {
     let (whole, short) = data.as_chunks();
     if !whole.is_empty() {
-        permutation.serial(Absorb { state, pieces: whole });
+        permutation.serial(Sponge { state, pieces: whole });
     }
     if !short.is_empty() {
         xor_padded(state, short, 0);
@@ -93,12 +93,12 @@ pub(crate) fn absorb(permutation: &impl Permutes, state: &mut Block, data: &[u8]
     }
 }
 
-struct Absorb<'a> {
+struct Sponge<'a> {
     state: &'a mut Block,
     pieces: &'a [Block],
 }
 
-impl SerialJob for Absorb<'_> {
+impl SerialJob for Sponge<'_> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
         let mut words = load(cpu, self.state);

@@ -1,5 +1,5 @@
 //! Independent calls of the masked permutation, as many at once as a register has lanes.
-//! A lone block is quicker by itself than as a batch.
+//! A lone block is quicker by itself than as a burst.
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
 
@@ -26,9 +26,9 @@ fn lanes_from<C: Cpu, W: Word<C>>(cpu: C, first: usize) -> W {
 
 /// Between slices, and rows in which register `i` holds part `i / LANES` of block `i % LANES`.
 #[inline(always)]
-fn transpose<C: Cpu, W: Word<C>>(batch: &mut [W; 16]) {
+fn transpose<C: Cpu, W: Word<C>>(burst: &mut [W; 16]) {
     for square in 0..16 / W::LANES {
-        W::transpose(&mut batch[square * W::LANES..][..W::LANES]);
+        W::transpose(&mut burst[square * W::LANES..][..W::LANES]);
     }
 }
 
@@ -56,9 +56,9 @@ fn add_row<C: Cpu, W: Word<C>>(cpu: C, rows: &[W; 16], lane: usize, sum: &mut Bl
 }
 
 #[inline(always)]
-fn add<C: Cpu, W: Word<C>>(batch: &mut [W; 16], other: &[W; 16]) {
+fn add<C: Cpu, W: Word<C>>(burst: &mut [W; 16], other: &[W; 16]) {
     for j in 0..16 {
-        batch[j] = batch[j] ^ other[j];
+        burst[j] = burst[j] ^ other[j];
     }
 }
 
@@ -107,23 +107,23 @@ impl SlicedJob for Sum<'_> {
         let mut sums = [W::splat(cpu, 0); 16];
         let mut first = 0;
         while first < count {
-            let mut batch = sums;
+            let mut burst = sums;
             each_lane!(lane {
-                load_row(cpu, &mut batch, lane, self.pieces.get(first + lane).or(self.last).unwrap_or(&[0; BLOCK]));
+                load_row(cpu, &mut burst, lane, self.pieces.get(first + lane).or(self.last).unwrap_or(&[0; BLOCK]));
             });
-            transpose(&mut batch);
-            add(&mut batch, &masks.0);
-            permute(&mut batch);
-            add(&mut batch, &masks.0);
+            transpose(&mut burst);
+            add(&mut burst, &masks.0);
+            permute(&mut burst);
+            add(&mut burst, &masks.0);
             if count - first >= W::LANES {
                 masks.advance();
             } else {
                 let idle = lanes_from(cpu, count - first);
                 for j in 0..16 {
-                    batch[j] = batch[j] ^ batch[j].and(idle);
+                    burst[j] = burst[j] ^ burst[j].and(idle);
                 }
             }
-            add(&mut sums, &batch);
+            add(&mut sums, &burst);
             first += W::LANES;
         }
         masks.write(count, self.mask);
@@ -173,7 +173,7 @@ struct Crypt<'a, const DECRYPT: bool> {
     buf: Buf<'a>,
     checksum: &'a mut Block,
     keystream: &'a mut Block,
-    /// Set if the last batch had room to make the keystream. One of inverses never has.
+    /// Set if the last burst had room to make the keystream. One of inverses never has.
     spare_lane: &'a mut bool,
 }
 
@@ -185,9 +185,9 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
         let (mut buf, mut checksum) = (self.buf, Secret(*self.checksum));
         let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
         while buf.len() >= W::LANES * BLOCK {
-            let batch;
-            (batch, buf) = buf.split_at(W::LANES * BLOCK);
-            Self::batch(cpu, &permute, &masks, batch, &mut checksum, None);
+            let burst;
+            (burst, buf) = buf.split_at(W::LANES * BLOCK);
+            Self::burst(cpu, &permute, &masks, burst, &mut checksum, None);
             masks.advance();
         }
         let used = buf.len() / BLOCK;
@@ -197,7 +197,7 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
                 masks.apply_beta(lanes_from(cpu, used));
                 *self.spare_lane = true;
             }
-            Self::batch(
+            Self::burst(
                 cpu,
                 &permute,
                 &masks,
@@ -214,7 +214,7 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
 impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
     /// The whole pieces of `buf`. Further lanes take zeros, and the first of them fills `spare`.
     #[inline(always)]
-    fn batch<C: Cpu, W: Word<C>>(
+    fn burst<C: Cpu, W: Word<C>>(
         cpu: C,
         permute: &impl Fn(&mut [W; 16]),
         masks: &SlicedMasks<W>,
@@ -222,28 +222,28 @@ impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
         checksum: &mut Block,
         mut spare: Option<&mut Block>,
     ) {
-        let mut batch = masks.0;
+        let mut burst = masks.0;
         each_lane!(lane {
-            load_row(cpu, &mut batch, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
+            load_row(cpu, &mut burst, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
             if !DECRYPT {
-                add_row(cpu, &batch, lane, checksum);
+                add_row(cpu, &burst, lane, checksum);
             }
         });
-        transpose(&mut batch);
-        add(&mut batch, &masks.0);
-        permute(&mut batch);
-        add(&mut batch, &masks.0);
-        transpose(&mut batch);
+        transpose(&mut burst);
+        add(&mut burst, &masks.0);
+        permute(&mut burst);
+        add(&mut burst, &masks.0);
+        transpose(&mut burst);
         each_lane!(lane {
             let Some(output) = buf.get_out().as_chunks_mut::<BLOCK>().0.get_mut(lane) else {
                 if let Some(spare) = &mut spare {
-                    store_row(&batch, lane, *spare);
+                    store_row(&burst, lane, *spare);
                 }
                 return;
             };
-            store_row(&batch, lane, output);
+            store_row(&burst, lane, output);
             if DECRYPT {
-                add_row(cpu, &batch, lane, checksum);
+                add_row(cpu, &burst, lane, checksum);
             }
         });
     }
@@ -261,7 +261,13 @@ pub(crate) fn offset_stream(
     let mut whole = 0;
     if buf.len() > BLOCK {
         whole = buf.len() / BLOCK * BLOCK;
-        permutation.sliced(Stream { mask, tag, index, buf: buf.reborrow(), short: &mut block });
+        permutation.sliced(OffsetStream {
+            mask,
+            tag,
+            index,
+            buf: buf.reborrow(),
+            short: &mut block,
+        });
     } else if !buf.is_empty() {
         xor(&mut *block, tag);
         block[120..].copy_from_slice(&index.to_le_bytes());
@@ -270,7 +276,7 @@ pub(crate) fn offset_stream(
     xor_keystream(buf.split_at(whole).1, &block);
 }
 
-struct Stream<'a> {
+struct OffsetStream<'a> {
     mask: &'a Block,
     tag: &'a Tag,
     index: u64,
@@ -279,7 +285,7 @@ struct Stream<'a> {
     short: &'a mut Block,
 }
 
-impl SlicedJob for Stream<'_> {
+impl SlicedJob for OffsetStream<'_> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
         let (mut masks, mut buf) = ([W::splat(cpu, 0); 16], self.buf);
@@ -288,21 +294,21 @@ impl SlicedJob for Stream<'_> {
         }
         let mut indices = W::splat(cpu, self.index).add(W::load(cpu, LANE_NUMBERS.as_flattened()));
         loop {
-            let mut batch = masks;
+            let mut burst = masks;
             for j in 0..4 {
-                batch[j] = batch[j] ^ W::splat(cpu, u64::load(cpu, &self.tag[8 * j..]));
+                burst[j] = burst[j] ^ W::splat(cpu, u64::load(cpu, &self.tag[8 * j..]));
             }
-            batch[15] = batch[15] ^ indices;
-            permute(&mut batch);
-            add(&mut batch, &masks);
-            transpose(&mut batch);
+            burst[15] = burst[15] ^ indices;
+            permute(&mut burst);
+            add(&mut burst, &masks);
+            transpose(&mut burst);
             each_lane!(lane {
                 if buf.len() < BLOCK {
-                    return store_row(&batch, lane, self.short);
+                    return store_row(&burst, lane, self.short);
                 }
                 for part in 0..16 / W::LANES {
                     let input = W::load(cpu, &buf.get_in()[part * W::BYTES..]);
-                    (input ^ batch[part * W::LANES + lane]).store(&mut buf.get_out()[part * W::BYTES..]);
+                    (input ^ burst[part * W::LANES + lane]).store(&mut buf.get_out()[part * W::BYTES..]);
                 }
                 buf = buf.split_at(BLOCK).1;
             });

@@ -42,8 +42,8 @@ pub mod internal {
     pub use crate::cpu::*;
     pub use crate::engine::block_cipher::*;
     pub use crate::engine::counter::*;
-    pub use crate::engine::hash::Absorb;
-    pub use crate::engine::keystream::apply_and_absorb;
+    pub use crate::engine::hash::BurstHash;
+    pub use crate::engine::keystream::{apply_and_absorb, apply_long};
     pub use crate::engine::permutation::*;
     pub use crate::engine::tweakable::*;
     pub use crate::kernels::ciphers::aes::RoundKeys;

@@ -4,7 +4,7 @@ use aead::consts::U16;
 use aead::inout::InOutBuf;
 use digest::Mac;
 use mrae_primitives::cipher::BlockCipherEncrypt;
-use mrae_primitives::internal::{Buf, Cipher, Cpu, Foreign, Soft, SoftBlock, Vector, Xor};
+use mrae_primitives::internal::{BlockCipher, Buf, Cpu, Foreign, Soft, SoftBlock, Vector, Xor};
 use mrae_primitives::universal_hash::UniversalHash;
 use mrae_primitives::{impl_aead, impl_generic};
 
@@ -167,7 +167,7 @@ impl<F: Prf, E: NonceBasedEncryption> Parts<Soft> for &Generic<F, E> {
         state.absorb_padded(data);
     }
 
-    fn block(state: &mut F, block: SoftBlock) {
+    fn absorb_block(state: &mut F, block: SoftBlock) {
         state.absorb_padded(&block.to_bytes());
     }
 

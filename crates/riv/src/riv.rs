@@ -2,7 +2,9 @@
 
 use aead::inout::InOutBuf;
 use mrae_primitives::internal::subtle::Choice;
-use mrae_primitives::internal::{AesCpu, Buf, Limits, Vector, is_zero, read_le, reveal, settle};
+use mrae_primitives::internal::{
+    AesCpu, Buf, Limits, Vector, declassify_verdict, is_zero, read_le, release_or_restore,
+};
 
 use crate::{Nonce, Tag, Verdict};
 
@@ -28,7 +30,7 @@ pub(crate) trait Parts<C: AesCpu>: Copy {
     fn start(self, cpu: C) -> Self::State;
     /// Absorbs `data`, padded with zeros to whole blocks.
     fn update(state: &mut Self::State, data: &[u8]);
-    fn block(state: &mut Self::State, block: C::One);
+    fn absorb_block(state: &mut Self::State, block: C::One);
     fn finish(self, state: Self::State) -> C::One;
 
     fn encrypt(self, iv: C::One, buf: Buf<'_>);
@@ -53,11 +55,11 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
         let mut header = parts.start(cpu);
         P::update(&mut header, whole);
         if tail.is_empty() {
-            P::block(&mut header, cpu.load(nonce));
+            P::absorb_block(&mut header, cpu.load(nonce));
         } else {
             let (nonce, bits) = (read_le(nonce), 8 * tail.len());
-            P::block(&mut header, cpu.block(read_le(tail) | nonce << bits));
-            P::block(&mut header, cpu.block(nonce >> (128 - bits)));
+            P::absorb_block(&mut header, cpu.block(read_le(tail) | nonce << bits));
+            P::absorb_block(&mut header, cpu.block(nonce >> (128 - bits)));
         }
         Self { cpu, parts, header, aad_len: aad.len() }
     }
@@ -67,7 +69,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
     fn prf(&self, domain: u64, len: usize, absorb: impl FnOnce(&mut P::State)) -> C::One {
         let mut state = self.header.clone();
         absorb(&mut state);
-        P::block(&mut state, self.cpu.block(length_block(domain, self.aad_len, len)));
+        P::absorb_block(&mut state, self.cpu.block(length_block(domain, self.aad_len, len)));
         self.parts.finish(state)
     }
 
@@ -132,13 +134,13 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
     fn open(&self, iv: C::One, mut buf: Buf<'_>, on_failure: OnFailure) -> aead::Result<()> {
         let valid = self.decrypt(iv, buf.reborrow());
         match on_failure {
-            OnFailure::Withhold => settle(
+            OnFailure::Withhold => release_or_restore(
                 valid,
                 buf,
                 #[inline(always)]
                 |buf| self.parts.encrypt(iv, buf),
             ),
-            OnFailure::Release => reveal(valid).then_some(()).ok_or(aead::Error),
+            OnFailure::Release => declassify_verdict(valid).then_some(()).ok_or(aead::Error),
         }
     }
 }

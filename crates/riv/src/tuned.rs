@@ -2,7 +2,7 @@
 
 use aead::consts::{U16, U32};
 use mrae_primitives::internal::{
-    Absorb, AesCpu, Buf, Cipher, ClhashKey, ClhashState, RoundKeys, Secret, Vector, Xor,
+    AesCpu, BlockCipher, Buf, BurstHash, ClhashKey, ClhashState, RoundKeys, Secret, Vector, Xor,
 };
 use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes};
 
@@ -43,7 +43,7 @@ impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RI
     /// RIV enciphers the IV, or a changed tag would only shift the keystream.
     #[inline(always)]
     fn counter<C: AesCpu>(&self, iv: C::One) -> C::One {
-        if RIV { Cipher::<C>::encrypt(&self.cipher, iv) } else { iv }
+        if RIV { BlockCipher::<C>::encrypt(&self.cipher, iv) } else { iv }
     }
 
     fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
@@ -96,13 +96,13 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize, const RIV: bool> Parts
     }
 
     #[inline(always)]
-    fn block(state: &mut Self::State, block: C::One) {
-        state.block(block);
+    fn absorb_block(state: &mut Self::State, block: C::One) {
+        state.absorb_block(block);
     }
 
     #[inline(always)]
     fn finish(self, state: Self::State) -> C::One {
-        Cipher::<C>::encrypt(&self.cipher, state.finish())
+        BlockCipher::<C>::encrypt(&self.cipher, state.finish())
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use aead::consts::{U0, U16, U32};
 use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 
 use mrae_primitives::internal::{
-    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, equal, publish, settle,
+    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, declassify, equal,
+    release_or_restore,
 };
 use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed};
 
@@ -78,7 +79,7 @@ fn seal<T: Tweakable>(
     buf: Buf<'_>,
 ) -> Iv {
     let mut iv = iv(key, aad, buf.len(), |state| state.update(key, buf.get_in()));
-    publish(&mut iv);
+    declassify(&mut iv);
     apply_keystream(stream, key.family, &iv, 0, buf);
     iv
 }
@@ -97,7 +98,9 @@ fn open<T: Tweakable>(
             state.update(key, piece.get_out());
         }
     });
-    settle(equal(&expected, tag), buf, |buf| apply_keystream(stream, key.family, tag, 0, buf))
+    release_or_restore(equal(&expected, tag), buf, |buf| {
+        apply_keystream(stream, key.family, tag, 0, buf)
+    })
 }
 
 /// One cipher for both passes.

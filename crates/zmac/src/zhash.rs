@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use mrae_primitives::internal::{Batched, Cpu, Job, Secret, Tweak, Tweakable, Vector};
+use mrae_primitives::internal::{Cpu, Secret, Tweak, TweakJob, Tweakable, TweakableOn, Vector};
 
 use mrae_primitives::unroll;
 
@@ -60,7 +60,7 @@ pub(crate) fn times_x<C: Cpu, V: Vector<C>>(value: V, power: usize) -> V {
 
 /// Absorbs `blocks` blocks. `data` is filled with zeros to a multiple of four blocks; if there are
 /// any such zeros, nothing more may be absorbed.
-pub(crate) struct Absorb<'a, T, K> {
+pub(crate) struct HashBlocks<'a, T, K> {
     domain: u8,
     chain: &'a mut Chain,
     data: &'a [u8],
@@ -68,14 +68,14 @@ pub(crate) struct Absorb<'a, T, K> {
     types: PhantomData<(T, K)>,
 }
 
-impl<T: Tweakable, K: Variant> Job for Absorb<'_, T, K> {
+impl<T: Tweakable, K: Variant> TweakJob for HashBlocks<'_, T, K> {
     #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         self.absorb(cpu, cipher);
     }
 }
 
-impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
+impl<'a, T: Tweakable, K: Variant> HashBlocks<'a, T, K> {
     #[inline(always)]
     pub(crate) fn new(family: Family, chain: &'a mut Chain, data: &'a [u8], blocks: usize) -> Self {
         if K::INDEXED {
@@ -88,7 +88,7 @@ impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
     /// The same 16 bytes of each of the first blocks of `data`.
     #[inline(always)]
     fn gather<C: Cpu, V: Vector<C>>(cpu: C, data: &[u8], offset: usize) -> V {
-        V::from_blocks(
+        V::from_lanes(
             #[inline(always)]
             |i| cpu.load(&data[i * K::block_len(T::TWEAK_BLOCKS) + offset..]),
         )
@@ -119,7 +119,7 @@ impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
     pub(crate) fn absorb<C: Cpu, V: Vector<C>>(
         &mut self,
         cpu: C,
-        cipher: impl Batched<C, V>,
+        cipher: impl TweakableOn<C, V>,
     ) -> &Chain {
         /// A block number, big-endian, in bytes 8 to 14.
         const NUMBER: Block =
@@ -141,7 +141,7 @@ impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
         // Each position sums its own share of U. Outputs join one step late, since the last
         // register may be only partly used; so the old U goes in as the first of them.
         let old = cpu.load(&*chain.u).reverse();
-        let mut newest = V::from_blocks(
+        let mut newest = V::from_lanes(
             #[inline(always)]
             |i| if i == V::BLOCKS - 1 { old } else { cpu.block(0) },
         );
@@ -180,19 +180,19 @@ impl<'a, T: Tweakable, K: Variant> Absorb<'a, T, K> {
             },
         );
 
-        let mut u = shares.block(0);
+        let mut u = shares.lane(0);
         for i in 1..V::BLOCKS {
-            u = Self::chain(u, 1, shares.block(i).reverse());
+            u = Self::chain(u, 1, shares.lane(i).reverse());
         }
         let mut v = cpu.load(&chain.v[0]) ^ (rights[0] ^ outputs).fold();
         unroll!(used in [1, 2, 3, 4] {
             if used <= V::BLOCKS && used == (blocks - 1) % V::BLOCKS + 1 {
                 // Not by Horner's rule, which would make each block wait for the one before.
-                u = Self::chain(u, used, newest.block(used - 1));
-                v = v ^ newest.block(used - 1);
+                u = Self::chain(u, used, newest.lane(used - 1));
+                v = v ^ newest.lane(used - 1);
                 for i in 1..used {
-                    u = u ^ Self::chain(newest.block(i - 1).reverse(), used - i, cpu.block(0));
-                    v = v ^ newest.block(i - 1);
+                    u = u ^ Self::chain(newest.lane(i - 1).reverse(), used - i, cpu.block(0));
+                    v = v ^ newest.lane(i - 1);
                 }
             }
         });

@@ -3,11 +3,11 @@
 use core::marker::PhantomData;
 
 use mrae_primitives::internal::{
-    Batched, Cpu, Job, Secret, Tweak, TweakCounter, Tweakable, Vector,
+    Cpu, Secret, Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn, Vector,
 };
 
 use crate::Block;
-use crate::zhash::{Absorb, Chain, Variant, times_x};
+use crate::zhash::{Chain, HashBlocks, Variant, times_x};
 
 /// The low half of the tweak's last byte. The high half is the [`Family`].
 pub(crate) mod domain {
@@ -78,9 +78,9 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
 
 #[derive(Clone, Copy, PartialEq)]
 #[repr(usize)]
-enum Input {
-    None,
-    Some,
+enum SincePad {
+    Nothing,
+    Data,
 }
 
 /// A message under way.
@@ -90,7 +90,7 @@ pub(crate) struct ZmacState<T: Tweakable> {
     /// Input that waits for more, then zeros.
     buffer: Secret<T::Buffer>,
     buffered: usize,
-    since_pad: Input,
+    since_pad: SincePad,
 }
 
 impl<T: Tweakable> ZmacState<T> {
@@ -100,7 +100,7 @@ impl<T: Tweakable> ZmacState<T> {
             chain: Chain::BLANK,
             buffer: Secret::BLANK,
             buffered: 0,
-            since_pad: Input::None,
+            since_pad: SincePad::Nothing,
         };
         *state.chain.masks = *key.masks;
         state
@@ -111,29 +111,29 @@ impl<T: Tweakable> ZmacState<T> {
     pub(crate) fn reset<K>(&mut self, key: &ZmacKey<T, K>) {
         (*self.chain.masks, *self.chain.u, *self.chain.v) = (*key.masks, [0; 16], [[0; 16]; 2]);
         self.buffer.0.as_mut().fill(0);
-        (self.buffered, self.since_pad) = (0, Input::None);
+        (self.buffered, self.since_pad) = (0, SincePad::Nothing);
     }
 
-    /// Bytes in a batch, and in the batches that the buffer holds.
+    /// Bytes in a burst, and in the bursts that the buffer holds.
     #[inline(always)]
     fn sizes<K: Variant>() -> (usize, usize) {
-        let batch = T::BATCH * K::block_len(T::TWEAK_BLOCKS);
-        (batch, size_of::<T::Buffer>() / batch * batch)
+        let burst = T::PARALLEL_BLOCKS * K::block_len(T::TWEAK_BLOCKS);
+        (burst, size_of::<T::Buffer>() / burst * burst)
     }
 
     #[inline]
     pub(crate) fn update<K: Variant>(&mut self, key: &ZmacKey<T, K>, mut data: &[u8]) {
-        let (batch, capacity) = Self::sizes::<K>();
+        let (burst, capacity) = Self::sizes::<K>();
         if data.is_empty() {
             return;
         }
-        self.since_pad = Input::Some;
+        self.since_pad = SincePad::Data;
         if data.len() > capacity - self.buffered {
-            let (fill, rest) = data.split_at(self.buffered.next_multiple_of(batch) - self.buffered);
+            let (fill, rest) = data.split_at(self.buffered.next_multiple_of(burst) - self.buffered);
             self.hold(fill);
             self.flush(key);
             let whole;
-            (whole, data) = rest.split_at(rest.len() / batch * batch);
+            (whole, data) = rest.split_at(rest.len() / burst * burst);
             Self::absorb(key, &mut self.chain, whole, whole.len());
         }
         self.hold(data);
@@ -145,7 +145,7 @@ impl<T: Tweakable> ZmacState<T> {
         self.buffered += data.len();
     }
 
-    /// Empties a buffer of whole batches.
+    /// Empties a buffer of whole bursts.
     #[inline(always)]
     fn flush<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
         if self.buffered > 0 {
@@ -158,7 +158,7 @@ impl<T: Tweakable> ZmacState<T> {
     #[inline(always)]
     fn absorb<K: Variant>(key: &ZmacKey<T, K>, chain: &mut Chain, data: &[u8], len: usize) {
         if len > 0 {
-            key.cipher.run(Absorb::<T, K>::new(
+            key.cipher.run(HashBlocks::<T, K>::new(
                 key.family,
                 chain,
                 data,
@@ -172,7 +172,7 @@ impl<T: Tweakable> ZmacState<T> {
     #[inline]
     pub(crate) fn pad<K: Variant>(&mut self, key: &ZmacKey<T, K>) -> bool {
         let block = K::block_len(T::TWEAK_BLOCKS);
-        let padded = self.since_pad == Input::None || !self.buffered.is_multiple_of(block);
+        let padded = self.since_pad == SincePad::Nothing || !self.buffered.is_multiple_of(block);
         if padded {
             if self.buffered == Self::sizes::<K>().1 {
                 self.flush(key);
@@ -180,7 +180,7 @@ impl<T: Tweakable> ZmacState<T> {
             self.buffer.0.as_mut()[self.buffered] = 0x80;
             self.buffered = (self.buffered + 1).next_multiple_of(block);
         }
-        self.since_pad = Input::None;
+        self.since_pad = SincePad::Nothing;
         padded
     }
 
@@ -189,21 +189,21 @@ impl<T: Tweakable> ZmacState<T> {
     pub(crate) fn finish<K: Variant>(&mut self, key: &ZmacKey<T, K>, tag: &mut [u8]) {
         let first = if self.pad(key) { domain::FINISH_PADDED } else { domain::FINISH_WHOLE };
         let blocks = self.buffered / K::block_len(T::TWEAK_BLOCKS);
-        let last = Absorb::new(key.family, &mut self.chain, self.buffer.0.as_ref(), blocks);
+        let last = HashBlocks::new(key.family, &mut self.chain, self.buffer.0.as_ref(), blocks);
         key.cipher.run(Finish::<T, K> { last, domain: key.family as u8 + first, tag });
     }
 }
 
 /// The last blocks, then ZFIN: the sums of two encryptions of U under the tweak V.
 struct Finish<'a, T, K> {
-    last: Absorb<'a, T, K>,
+    last: HashBlocks<'a, T, K>,
     domain: u8,
     tag: &'a mut [u8],
 }
 
-impl<T: Tweakable, K: Variant> Job for Finish<'_, T, K> {
+impl<T: Tweakable, K: Variant> TweakJob for Finish<'_, T, K> {
     #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         let Chain { u, v, .. } = self.last.absorb(cpu, cipher);
         let (u, v) = match K::BIRTHDAY {
             true => (cpu.load(&**u), [cpu.block(0); 2]),
@@ -227,7 +227,7 @@ impl<T: Tweakable, K: Variant> Job for Finish<'_, T, K> {
             #[inline(always)]
             |i, output| {
                 for lane in 0..V::BLOCKS {
-                    y[(i * V::BLOCKS + lane) % 4] = output.block(lane);
+                    y[(i * V::BLOCKS + lane) % 4] = output.lane(lane);
                 }
             },
         );

@@ -1,7 +1,7 @@
 //! The header, and the keys that follow from it.
 
 use hkdf::Hkdf;
-use mrae_primitives::internal::{equal, reveal};
+use mrae_primitives::internal::{declassify_verdict, equal};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
@@ -109,5 +109,5 @@ pub(super) fn open(input: &[u8], key: &[u8; 32], context: &[u8]) -> Result<Chunk
         options.derive(header[8..40].try_into().expect("32 bytes"), key, context);
     let [ours, theirs] =
         [&expected, header].map(|header| header[40..].try_into().expect("32 bytes"));
-    if reveal(equal(ours, theirs)) { Ok(chunks) } else { Err(Error::WrongKey) }
+    if declassify_verdict(equal(ours, theirs)) { Ok(chunks) } else { Err(Error::WrongKey) }
 }

@@ -7,15 +7,15 @@ use cipher::{Array, BlockCipherEncrypt};
 
 use crate::base::{Buf, Secret};
 use crate::cpu::{Cpu, Soft, SoftBlock, Vector};
-use crate::engine::block_cipher::Cipher;
+use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
-use crate::engine::tweakable::{Batched, Job, Tweak, Tweakable};
+use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn};
 
 /// Adapts a primitive from another crate, which does its own dispatch.
 #[derive(Clone, Debug)]
 pub struct Foreign<T>(pub T);
 
-impl<T: BlockCipherEncrypt<BlockSize = U16>> Cipher<Soft> for Foreign<T> {
+impl<T: BlockCipherEncrypt<BlockSize = U16>> BlockCipher<Soft> for Foreign<T> {
     fn encrypt_all<const N: usize>(&self, blocks: [SoftBlock; N]) -> [SoftBlock; N] {
         let mut blocks = Secret(blocks.map(SoftBlock::to_bytes));
         self.0.encrypt_blocks(Array::cast_slice_from_core_mut(&mut *blocks));
@@ -50,12 +50,12 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
 
     type Buffer = [u8; 4 * 48];
 
-    fn run(&self, job: impl Job) {
+    fn run(&self, job: impl TweakJob) {
         job.run(Soft, self);
     }
 }
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Batched<Soft, SoftBlock> for &Foreign<T> {
+impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> TweakableOn<Soft, SoftBlock> for &Foreign<T> {
     fn encrypt_each(
         self,
         _: Soft,

@@ -4,8 +4,8 @@ use hybrid_array::sizes::{U16, U32, U352, U1120};
 use universal_hash::Reset;
 
 use crate::base::{Block, Secret};
-use crate::cpu::{AesCpu, Backend, Cpu, Vector};
-use crate::engine::hash::{Absorb, Input};
+use crate::cpu::{AesCpu, Backend, Vector};
+use crate::engine::hash::{BurstHash, HashInput};
 use crate::impl_keyed;
 use crate::kernels::hashes::brw::BrwKey;
 use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
@@ -72,7 +72,7 @@ macro_rules! polyval {
 
             #[inline(always)]
             fn absorb_on<C: AesCpu>(&mut self, cpu: C, data: &[u8]) {
-                self.powers.absorb::<C>(cpu.load(&*self.sum), Input::new(data)).store(&mut *self.sum);
+                self.powers.absorb::<C>(cpu.load(&*self.sum), HashInput::new(data)).store(&mut *self.sum);
             }
 
             fn output(&self) -> Block {

@@ -22,7 +22,7 @@ pub trait Mode: AeadCore {
     /// Encrypts `buf`.
     fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self>;
 
-    /// Decrypts `buf`, and ends with `settle`.
+    /// Decrypts `buf`, and ends with `release_or_restore`.
     fn open(
         &self,
         nonce: &Nonce<Self>,

@@ -24,27 +24,27 @@ pub fn equal(a: &Array<u8, U32>, b: &Array<u8, U32>) -> Choice {
 
 /// Marks a tag that is about to be sent as public, so that code may branch on it.
 #[inline(always)]
-pub fn publish(tag: &mut [u8]) {
+pub fn declassify(tag: &mut [u8]) {
     crate::cpu::valgrind::mark_public(tag);
 }
 
 /// The verdict of a comparison, which is public.
 #[inline(always)]
-pub fn reveal(verdict: Choice) -> bool {
+pub fn declassify_verdict(verdict: Choice) -> bool {
     let mut verdict = [verdict.unwrap_u8()];
-    publish(&mut verdict);
+    declassify(&mut verdict);
     verdict[0] == 1
 }
 
 /// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
 /// through `encrypt_again`, and a separate output is cleared.
 #[inline(always)]
-pub fn settle(
+pub fn release_or_restore(
     valid: Choice,
     mut buf: Buf<'_>,
     encrypt_again: impl FnOnce(Buf<'_>),
 ) -> aead::Result<()> {
-    if reveal(valid) {
+    if declassify_verdict(valid) {
         return Ok(());
     }
     if core::ptr::eq(buf.get_in().as_ptr(), buf.get_out().as_ptr()) {

@@ -1,33 +1,32 @@
 //! CPUs and registers with AES rounds and carry-less multiplication.
 
 use crate::cpu::vector::{Cpu, Vector};
-use crate::engine::hash::Absorb;
 
 /// A CPU with AES rounds and carry-less multiplication.
-pub trait AesCpu: Cpu<One: Lanes<Self>> {
+pub trait AesCpu: Cpu<One: AesVector<Self>> {
     /// A register, or a pair of them, of two blocks.
-    type Two: Lanes<Self>;
+    type Two: AesVector<Self>;
     /// The widest register that the AES unit takes.
-    type Wide: Lanes<Self>;
+    type AesWide: AesVector<Self>;
     /// The widest register for plain bit operations beside the AES unit.
-    type Broad: Vector<Self>;
+    type LogicWide: Vector<Self>;
     /// The same blocks in one register that the AES unit takes, or in a pair.
-    type BroadLanes: Lanes<Self>;
+    type LogicForAes: AesVector<Self>;
 
-    /// Whether independent rounds overlap, so that batches of registers pay. If not, a
-    /// [`Self::Wide`] costs as much as a single block.
+    /// Whether independent rounds overlap, so that bursts of registers pay. If not, a
+    /// [`Self::AesWide`] costs as much as a single block.
     const PIPELINED: bool = true;
 
     /// Moves blocks to where the AES unit can take them.
-    fn to_lanes(blocks: Self::Broad) -> Self::BroadLanes;
+    fn to_aes_unit(blocks: Self::LogicWide) -> Self::LogicForAes;
     /// Moves them back.
-    fn from_lanes(blocks: Self::BroadLanes) -> Self::Broad;
+    fn from_aes_unit(blocks: Self::LogicForAes) -> Self::LogicWide;
 
     /// SubBytes on four equal columns, then XOR with `key`. ShiftRows does nothing to those, so it
     /// is a last round, which is several times faster than `aeskeygenassist`.
     #[inline(always)]
     fn sub_word(columns: Self::One, key: Self::One) -> Self::One {
-        Self::One::leave(Self::One::last_round(columns.enter(), key.enter()))
+        Self::One::from_state(Self::One::last_round(columns.to_state(), key.to_state()))
     }
 
     /// InvMixColumns.
@@ -42,14 +41,14 @@ pub trait AesCpu: Cpu<One: Lanes<Self>> {
 }
 
 /// A register with AES rounds and carry-less multiplication.
-pub trait Lanes<C: Cpu>: Vector<C> {
+pub trait AesVector<C: Cpu>: Vector<C> {
     /// The form that blocks have between rounds: bitsliced in software, unchanged on hardware.
     type State: Copy;
 
     /// Converts to the form that the rounds take.
-    fn enter(self) -> Self::State;
+    fn to_state(self) -> Self::State;
     /// Converts back.
-    fn leave(state: Self::State) -> Self;
+    fn from_state(state: Self::State) -> Self;
     /// SubBytes, ShiftRows and MixColumns, then XOR with `key`.
     fn round(state: Self::State, key: Self::State) -> Self::State;
     /// SubBytes and ShiftRows, then XOR with `key`.
@@ -74,10 +73,10 @@ pub trait Lanes<C: Cpu>: Vector<C> {
         state
     }
 
-    /// `key` in every position, in the form that suits the given round, counted from [`Self::enter`].
+    /// `key` in every position, in the form that suits the given round, counted from [`Self::to_state`].
     #[inline(always)]
     fn round_key(key: C::One, _round: usize) -> Self::State {
-        Self::splat(key).enter()
+        Self::splat(key).to_state()
     }
 
     /// The product of the low word and a public constant with few bits set.

@@ -20,7 +20,7 @@ macro_rules! tokens {
             ($d backend:expr, |$d cpu:ident| $d body:expr) => {
                 match $d backend.$getter() {
                     $($d crate::internal::$name::$token($d cpu) => {
-                        $d crate::internal::Cpu::enter($d cpu, #[inline(always)] || $d body)
+                        $d crate::internal::Cpu::with_features($d cpu, #[inline(always)] || $d body)
                     })+
                 }
             };

@@ -3,7 +3,7 @@
 use core::ops::{BitAnd, BitOr, BitXor};
 
 use crate::base::Block;
-use crate::cpu::aes_unit::Lanes;
+use crate::cpu::aes_unit::AesVector;
 use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::vector::{Cpu, Vector};
 
@@ -61,13 +61,13 @@ impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
     }
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> C::One) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> C::One) -> Self {
         Self(
-            V::from_blocks(
+            V::from_lanes(
                 #[inline(always)]
                 |i| block(i % V::BLOCKS),
             ),
-            V::from_blocks(
+            V::from_lanes(
                 #[inline(always)]
                 |i| block(V::BLOCKS + i),
             ),
@@ -75,8 +75,8 @@ impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
     }
 
     #[inline(always)]
-    fn block(self, i: usize) -> C::One {
-        if i < V::BLOCKS { self.0.block(i) } else { self.1.block(i - V::BLOCKS) }
+    fn lane(self, i: usize) -> C::One {
+        if i < V::BLOCKS { self.0.lane(i) } else { self.1.lane(i - V::BLOCKS) }
     }
 
     binary!(add32, add64, sub64, zip_low, zip_high);
@@ -84,17 +84,17 @@ impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
     unary!(shuffle(order: &Block), map_bytes(map: &NibbleMap));
 }
 
-impl<C: Cpu, V: Lanes<C>> Lanes<C> for Double<V> {
+impl<C: Cpu, V: AesVector<C>> AesVector<C> for Double<V> {
     type State = Double<V::State>;
 
     #[inline(always)]
-    fn enter(self) -> Self::State {
-        Double(self.0.enter(), self.1.enter())
+    fn to_state(self) -> Self::State {
+        Double(self.0.to_state(), self.1.to_state())
     }
 
     #[inline(always)]
-    fn leave(state: Self::State) -> Self {
-        Self(V::leave(state.0), V::leave(state.1))
+    fn from_state(state: Self::State) -> Self {
+        Self(V::from_state(state.0), V::from_state(state.1))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! A *token* such as `Vaes512` is a zero-sized value that only detection can make. Registers carry
 //! their token, so holding one proves that its instructions exist, and kernels are safe code.
 //!
-//! Everything between [`Cpu::enter`] and an intrinsic must be `#[inline(always)]`, closures too.
+//! Everything between [`Cpu::with_features`] and an intrinsic must be `#[inline(always)]`, closures too.
 //! Code that is not inlined loses the CPU features, and each intrinsic becomes a call.
 
 #![allow(unsafe_code)]
@@ -37,7 +37,7 @@ use portable as arch;
 #[cfg(mrae_arch = "x86")]
 use x86 as arch;
 
-pub use aes_unit::{AesCpu, Lanes};
+pub use aes_unit::{AesCpu, AesVector};
 pub use arch::{AesToken, WIDEST, WordToken};
 pub use backend::Backend;
 pub use double::Double;

@@ -14,7 +14,7 @@ pub trait Cpu: Copy {
     /// Runs `kernel` with the instructions enabled, as a function of its own.
     ///
     /// Kernels call it again around a long loop, so that their callers share one copy of it.
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+    fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     /// The block that holds `value` in little-endian order.
     #[inline(always)]
@@ -52,9 +52,9 @@ pub trait Vector<C: Cpu>:
     /// Writes the first [`Self::BYTES`] of `bytes`.
     fn store(self, bytes: &mut [u8]);
     /// The register whose block `i` is `block(i)`, which is called in order.
-    fn from_blocks(block: impl FnMut(usize) -> C::One) -> Self;
+    fn from_lanes(block: impl FnMut(usize) -> C::One) -> Self;
     /// Block `i`, for a constant `i`.
-    fn block(self, i: usize) -> C::One;
+    fn lane(self, i: usize) -> C::One;
 
     /// Adds 32-bit words.
     fn add32(self, other: Self) -> Self;
@@ -115,7 +115,7 @@ pub trait Vector<C: Cpu>:
     /// `block` in every position.
     #[inline(always)]
     fn splat(block: C::One) -> Self {
-        Self::from_blocks(
+        Self::from_lanes(
             #[inline(always)]
             |_| block,
         )
@@ -130,7 +130,7 @@ pub trait Vector<C: Cpu>:
     /// `block`, then zeros.
     #[inline(always)]
     fn widen(block: C::One) -> Self {
-        Self::from_blocks(
+        Self::from_lanes(
             #[inline(always)]
             |i| if i == 0 { block } else { block.cpu().block(0) },
         )
@@ -139,7 +139,7 @@ pub trait Vector<C: Cpu>:
     /// The register whose block `i` is the integer `i`.
     #[inline(always)]
     fn indices(cpu: C) -> Self {
-        Self::from_blocks(
+        Self::from_lanes(
             #[inline(always)]
             |i| cpu.block(i as u128),
         )
@@ -149,9 +149,9 @@ pub trait Vector<C: Cpu>:
     #[inline(always)]
     fn fold(self) -> C::One {
         match Self::BLOCKS {
-            1 => self.block(0),
-            2 => self.block(0) ^ self.block(1),
-            _ => (self.block(0) ^ self.block(1)) ^ (self.block(2) ^ self.block(3)),
+            1 => self.lane(0),
+            2 => self.lane(0) ^ self.lane(1),
+            _ => (self.lane(0) ^ self.lane(1)) ^ (self.lane(2) ^ self.lane(3)),
         }
     }
 
@@ -159,7 +159,7 @@ pub trait Vector<C: Cpu>:
     #[inline(always)]
     fn to_bytes(self) -> Block {
         let mut bytes = [0; 16];
-        self.block(0).store(&mut bytes);
+        self.lane(0).store(&mut bytes);
         bytes
     }
 
@@ -210,12 +210,12 @@ pub trait Vector<C: Cpu>:
 
     /// The even blocks of `self` and then of `other`; and likewise the odd ones.
     #[inline(always)]
-    fn unzip_blocks(self, other: Self) -> (Self, Self) {
+    fn unzip_lanes(self, other: Self) -> (Self, Self) {
         let mut halves = [self; 2];
         for odd in 0..2 {
-            halves[odd] = Self::from_blocks(
+            halves[odd] = Self::from_lanes(
                 #[inline(always)]
-                |i| [self, other][(2 * i + odd) / Self::BLOCKS].block((2 * i + odd) % Self::BLOCKS),
+                |i| [self, other][(2 * i + odd) / Self::BLOCKS].lane((2 * i + odd) % Self::BLOCKS),
             );
         }
         (halves[0], halves[1])
@@ -248,7 +248,7 @@ pub trait Vector<C: Cpu>:
 
 #[inline(always)]
 pub(super) fn load_by_blocks<C: Cpu, V: Vector<C>>(cpu: C, bytes: &[u8]) -> V {
-    V::from_blocks(
+    V::from_lanes(
         #[inline(always)]
         |i| match bytes.get(16 * i..) {
             Some(rest) if rest.len() >= 16 => cpu.load(rest),
@@ -263,8 +263,8 @@ pub(super) fn store_by_blocks<C: Cpu, V: Vector<C>>(value: V, bytes: &mut [u8]) 
     for i in 0..V::BLOCKS {
         let rest = &mut bytes[16 * i..];
         if rest.len() < 16 {
-            return write_le(u128::from_le_bytes(value.block(i).to_bytes()), rest);
+            return write_le(u128::from_le_bytes(value.lane(i).to_bytes()), rest);
         }
-        value.block(i).store(rest);
+        value.lane(i).store(rest);
     }
 }

@@ -2,10 +2,8 @@
 
 use core::ops::BitXor;
 
-use crate::cpu::aes_unit::Lanes;
 use crate::cpu::scalar::load_word;
 use crate::cpu::vector::{Cpu, Vector};
-use crate::engine::hash::Absorb;
 
 /// A CPU seen as integer vectors alone, for the algorithms that need no AES unit.
 pub trait WordCpu: Cpu {
@@ -129,7 +127,7 @@ impl<C: Cpu, V: Vector<C>> Word<C> for Words<V> {
 
     #[inline(always)]
     fn load_words(cpu: C, bytes: &[u8]) -> Self {
-        Self(V::from_blocks(
+        Self(V::from_lanes(
             #[inline(always)]
             |i| cpu.load_words(&bytes[16 * i..]),
         ))
@@ -172,7 +170,7 @@ impl<C: Cpu, V: Vector<C>> Word<C> for Words<V> {
             for i in 0..2 * V::BLOCKS {
                 if distance <= V::BLOCKS && i & distance == 0 {
                     let (a, b) = (square[i].0, square[i + distance].0);
-                    let (a, b) = if distance == 1 { (a.zip_low(b), a.zip_high(b)) } else { a.unzip_blocks(b) };
+                    let (a, b) = if distance == 1 { (a.zip_low(b), a.zip_high(b)) } else { a.unzip_lanes(b) };
                     (square[i], square[i + distance]) = (Self(a), Self(b));
                 }
             }

@@ -3,10 +3,10 @@
 use crate::base::Buf;
 use crate::cpu::AesCpu;
 use crate::engine::counter::Counter;
-use crate::engine::hash::Absorb;
+use crate::engine::hash::BurstHash;
 
 /// A keyed block cipher, on the CPU `C`.
-pub trait Cipher<C: AesCpu> {
+pub trait BlockCipher<C: AesCpu> {
     /// Encrypts independent blocks.
     fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N];
 
@@ -26,7 +26,7 @@ pub trait Cipher<C: AesCpu> {
         cpu: C,
         first: C::One,
         mut buf: Buf<'_>,
-        hash: &mut impl Absorb<C>,
+        hash: &mut impl BurstHash<C>,
     ) {
         self.ctr::<K>(cpu, first, buf.reborrow());
         hash.update(buf.get_out());

@@ -1,6 +1,6 @@
 //! What the counter loop needs from a universal hash.
 
-use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
+use crate::cpu::AesCpu;
 
 /// Up to this many bytes go block by block, inline. It is the size of the widest register.
 pub(crate) const SHORT: usize = 64;
@@ -10,14 +10,14 @@ pub(crate) const SHORT: usize = 64;
 /// A load from a partly stored register waits until all earlier work is done. So a cipher keeps a
 /// copy of the end of its output, stored whole, and the hash reads that.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Input<'a> {
+pub struct HashInput<'a> {
     /// A multiple of [`SHORT`] bytes.
     pub(crate) body: &'a [u8],
     /// Fewer than that, or all of a short input.
     pub(crate) end: &'a [u8],
 }
 
-impl<'a> Input<'a> {
+impl<'a> HashInput<'a> {
     #[inline(always)]
     pub(crate) fn new(data: &'a [u8]) -> Self {
         let (body, end) =
@@ -31,21 +31,21 @@ impl<'a> Input<'a> {
     }
 }
 
-/// A hash whose work on a batch comes in steps that fit between the rounds of a cipher.
-pub trait Absorb<C: AesCpu> {
-    /// The state while whole batches go by, which stays in registers.
+/// A hash whose work on a burst comes in steps that fit between the rounds of a cipher.
+pub trait BurstHash<C: AesCpu> {
+    /// The state while whole bursts go by, which stays in registers.
     type Run;
 
     /// Absorbs `input`, padded with zeros to whole blocks.
-    fn absorb(&mut self, input: Input<'_>);
+    fn absorb(&mut self, input: HashInput<'_>);
 
     /// The same for a slice.
     #[inline(always)]
     fn update(&mut self, data: &[u8]) {
-        self.absorb(Input::new(data));
+        self.absorb(HashInput::new(data));
     }
 
-    /// How many bytes [`Self::update`] must take before a run can begin; less than two batches.
+    /// How many bytes [`Self::update`] must take before a run can begin; less than two bursts.
     #[inline(always)]
     fn lead(&self) -> usize {
         0
@@ -57,8 +57,8 @@ pub trait Absorb<C: AesCpu> {
 
     /// Starts a run.
     fn begin(&self) -> Self::Run;
-    /// Does step `i` of eight on a batch of eight wide registers.
-    fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize);
+    /// Does step `i` of eight on a burst of eight wide registers.
+    fn step(&mut self, run: &mut Self::Run, burst: &[u8], i: usize);
     /// Ends a run.
     fn end(&mut self, run: Self::Run);
 }

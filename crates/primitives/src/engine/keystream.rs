@@ -1,25 +1,25 @@
 //! The one counter loop: XORs a keystream into a buffer, alone or interleaved with a hash.
 
 use crate::base::{Buf, Secret};
-use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
-use crate::engine::hash::{Absorb, Input, SHORT};
+use crate::cpu::{AesCpu, AesVector, Vector};
+use crate::engine::hash::{BurstHash, HashInput, SHORT};
 
 /// Registers in flight: enough to hide the latency of two AES units.
-pub(crate) const BATCH: usize = 8;
+pub(crate) const BURST: usize = 8;
 
 /// A cipher run on a counter.
 pub trait Keystream<C: AesCpu>: Copy {
-    /// What stays the same from batch to batch, in registers of type `V`.
-    type Keys<V: Lanes<C>>;
+    /// What stays the same from burst to burst, in registers of type `V`.
+    type Keys<V: AesVector<C>>;
 
-    fn keys<V: Lanes<C>>(self) -> Self::Keys<V>;
+    fn keys<V: AesVector<C>>(self) -> Self::Keys<V>;
 
     /// The index of the first block.
     fn start(self) -> u64;
 
-    /// `N` registers of keystream from block `index` on. If `N` is [`BATCH`], `index` is a multiple
-    /// of the number of blocks made. Calls `between(0..BATCH)`, spread over the rounds.
-    fn blocks<V: Lanes<C>, const N: usize>(
+    /// `N` registers of keystream from block `index` on. If `N` is [`BURST`], `index` is a multiple
+    /// of the number of blocks made. Calls `between(0..BURST)`, spread over the rounds.
+    fn blocks<V: AesVector<C>, const N: usize>(
         self,
         keys: &Self::Keys<V>,
         index: u64,
@@ -28,12 +28,12 @@ pub trait Keystream<C: AesCpu>: Copy {
 
     /// `data` XOR one register of keystream.
     #[inline(always)]
-    fn xor<V: Lanes<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
+    fn xor<V: AesVector<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
         self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data
     }
 }
 
-/// Gets the output after the last multiple of its size, for an [`Input`].
+/// Gets the output after the last multiple of its size, for an [`HashInput`].
 type End<'a> = Option<&'a mut [u8; SHORT]>;
 
 /// XORs the keystream into `buf`.
@@ -46,7 +46,7 @@ pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: E
     }
 }
 
-/// The same after `skip` blocks of the keystream, which are a whole number of batches.
+/// The same after `skip` blocks of the keystream, which are a whole number of bursts.
 #[inline(always)]
 pub fn apply_long<C: AesCpu, K: Keystream<C>>(
     cpu: C,
@@ -55,32 +55,32 @@ pub fn apply_long<C: AesCpu, K: Keystream<C>>(
     mut buf: Buf<'_>,
     end: End<'_>,
 ) {
-    cpu.enter(
+    cpu.with_features(
         #[inline(always)]
         move || {
-            let keys = stream.keys::<C::Wide>();
-            let batch = BATCH * C::Wide::BYTES;
+            let keys = stream.keys::<C::AesWide>();
+            let burst = BURST * C::AesWide::BYTES;
             let mut index = stream.start().wrapping_add(skip);
-            // A batch must start at a multiple of its size.
-            let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % batch;
-            if C::PIPELINED && buf.len() >= lead + batch {
+            // A burst must start at a multiple of its size.
+            let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % burst;
+            if C::PIPELINED && buf.len() >= lead + burst {
                 let (head, rest) = buf.split_at(lead);
-                apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, head, None);
+                apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, head, None);
                 (buf, index) = (rest, index.wrapping_add(lead as u64 / 16));
-                while buf.len() >= batch {
-                    let (next, rest) = buf.split_at(batch);
-                    xor_batch::<C>(stream.blocks(&keys, index, |_| ()), next);
-                    (buf, index) = (rest, index.wrapping_add(batch as u64 / 16));
+                while buf.len() >= burst {
+                    let (next, rest) = buf.split_at(burst);
+                    xor_burst::<C>(stream.blocks(&keys, index, |_| ()), next);
+                    (buf, index) = (rest, index.wrapping_add(burst as u64 / 16));
                 }
             }
-            apply_singly::<C, K, C::Wide>(cpu, stream, &keys, index, buf, end);
+            apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, buf, end);
         },
     );
 }
 
 /// One register at a time. The iterations are independent, so the CPU overlaps them.
 #[inline(always)]
-fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
+fn apply_singly<C: AesCpu, K: Keystream<C>, V: AesVector<C>>(
     cpu: C,
     stream: K,
     keys: &K::Keys<V>,
@@ -102,24 +102,24 @@ fn apply_singly<C: AesCpu, K: Keystream<C>, V: Lanes<C>>(
 }
 
 #[inline(always)]
-fn xor_batch<C: AesCpu>(stream: [C::Wide; BATCH], mut batch: Buf<'_>) {
-    for i in 0..BATCH {
-        let at = i * C::Wide::BYTES;
-        let input = C::Wide::load(stream[i].cpu(), &batch.get_in()[at..]);
-        (stream[i] ^ input).store(&mut batch.get_out()[at..]);
+fn xor_burst<C: AesCpu>(stream: [C::AesWide; BURST], mut burst: Buf<'_>) {
+    for i in 0..BURST {
+        let at = i * C::AesWide::BYTES;
+        let input = C::AesWide::load(stream[i].cpu(), &burst.get_in()[at..]);
+        (stream[i] ^ input).store(&mut burst.get_out()[at..]);
     }
 }
 
 /// XORs a keystream that starts at index zero into `buf`, and hashes the output.
 #[inline(always)]
-pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     cpu: C,
     stream: K,
     mut buf: Buf<'_>,
     hash: &mut H,
 ) {
-    let batch = BATCH * C::Wide::BYTES;
-    if C::PIPELINED && buf.len() >= hash.lead().next_multiple_of(batch) + 3 * batch {
+    let burst = BURST * C::AesWide::BYTES;
+    if C::PIPELINED && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst {
         return hash.lend(
             #[inline(always)]
             |hash| interleave(cpu, stream, buf, hash),
@@ -127,45 +127,45 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
     }
     let mut end = Secret::BLANK;
     apply(cpu, stream, buf.reborrow(), Some(&mut end));
-    let output = Input::new(buf.get_out());
-    hash.absorb(Input { end: &end[..output.end.len()], ..output });
+    let output = HashInput::new(buf.get_out());
+    hash.absorb(HashInput { end: &end[..output.end.len()], ..output });
 }
 
-/// One pass, in which the hash trails by a batch or more. It runs on the multiplier while the AES
+/// One pass, in which the hash trails by a burst or more. It runs on the multiplier while the AES
 /// unit is busy.
 #[inline(always)]
-fn interleave<C: AesCpu, K: Keystream<C>, H: Absorb<C>>(
+fn interleave<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     cpu: C,
     stream: K,
     mut buf: Buf<'_>,
     hash: &mut H,
 ) {
-    let (lead, batch) = (hash.lead(), BATCH * C::Wide::BYTES);
-    let (head, tail) = (lead.next_multiple_of(batch) + batch, buf.len() / batch * batch);
+    let (lead, burst) = (hash.lead(), BURST * C::AesWide::BYTES);
+    let (head, tail) = (lead.next_multiple_of(burst) + burst, buf.len() / burst * burst);
     apply_long(cpu, stream, 0, buf.reborrow().split_at(head).0, None);
     if lead > 0 {
         hash.update(&buf.get_out()[..lead]);
     }
     let (mut middle, hasher) = (buf.reborrow().split_at(tail).0, &mut *hash);
-    cpu.enter(
+    cpu.with_features(
         #[inline(always)]
         move || {
-            let keys = stream.keys::<C::Wide>();
+            let keys = stream.keys::<C::AesWide>();
             let mut run = hasher.begin();
             let mut index = head as u64 / 16;
             middle = middle.split_at(lead).1;
             let ahead = head - lead;
-            while middle.len().saturating_sub(ahead) >= batch {
+            while middle.len().saturating_sub(ahead) >= burst {
                 let (mut written, rest) = middle.reborrow().split_at(ahead);
-                let (written, next) = (&written.get_out()[..batch], rest.split_at(batch).0);
+                let (written, next) = (&written.get_out()[..burst], rest.split_at(burst).0);
                 let blocks = stream.blocks(
                     &keys,
                     index,
                     #[inline(always)]
                     |i| hasher.step(&mut run, written, i),
                 );
-                xor_batch::<C>(blocks, next);
-                (middle, index) = (middle.split_at(batch).1, index + batch as u64 / 16);
+                xor_burst::<C>(blocks, next);
+                (middle, index) = (middle.split_at(burst).1, index + burst as u64 / 16);
             }
             hasher.end(run);
         },

@@ -12,28 +12,28 @@ pub trait Tweakable {
     const TWEAK_BLOCKS: usize;
 
     /// Blocks that it takes at once on the widest back end: a multiple of four.
-    const BATCH: usize = 4;
+    const PARALLEL_BLOCKS: usize = 4;
 
-    /// Room for one or more batches of ZMAC's blocks, which have up to 48 bytes.
+    /// Room for one or more bursts of ZMAC's blocks, which have up to 48 bytes.
     type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
 
     /// Runs `job` on the cipher's back end.
-    fn run(&self, job: impl Job);
+    fn run(&self, job: impl TweakJob);
 
     /// XORs a keystream into `buf`.
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
-        self.run(Stream { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
+        self.run(KeystreamJob { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
     }
 }
 
 /// Work that is written once for all ciphers and register widths.
-pub trait Job {
+pub trait TweakJob {
     /// Does the work. It must be `#[inline(always)]`.
-    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl Batched<C, V>);
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl TweakableOn<C, V>);
 }
 
-/// A cipher that takes registers of tweaks and blocks, in batches of its own choosing.
-pub trait Batched<C: Cpu, V: Vector<C>>: Copy {
+/// A cipher that takes registers of tweaks and blocks, in bursts of its own choosing.
+pub trait TweakableOn<C: Cpu, V: Vector<C>>: Copy {
     /// Encrypts `input(0..registers)` and hands each result to `output`. Both are called in order.
     fn encrypt_each(
         self,
@@ -68,15 +68,15 @@ impl<const END: usize> TweakCounter<END> {
     };
 }
 
-struct Stream<'a, const END: usize> {
+struct KeystreamJob<'a, const END: usize> {
     counter: &'a TweakCounter<END>,
     buf: Buf<'a>,
     last: usize,
 }
 
-impl<const END: usize> Job for Stream<'_, END> {
+impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
     #[inline(always)]
-    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl Batched<C, V>) {
+    fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         let TweakCounter { tweak, block, first } = self.counter;
         let base = [V::splat(cpu.load(&tweak[0])), V::splat(cpu.load(&tweak[1]))];
         let mut counts = V::constant(cpu, (*first).into()).add64(V::indices(cpu));

@@ -5,7 +5,7 @@ use core::arch::asm;
 use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::dispatch::{Candidate, tokens};
-use super::{AesCpu, Cpu, Double, Lanes, NibbleMap, Soft, Vector, WordCpu, Words};
+use super::{AesCpu, AesVector, Cpu, Double, NibbleMap, Soft, Vector, WordCpu, Words};
 use crate::base::Block;
 
 tokens!($ with_aes, AesToken from aes_token: Armv8, Soft);
@@ -32,7 +32,7 @@ impl Cpu for Neon {
     type One = Q<Self>;
 
     #[inline(never)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
 }
@@ -59,14 +59,14 @@ impl Cpu for Armv8 {
     type One = Q<Self>;
 
     #[inline(always)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[inline(never)]
         #[target_feature(enable = "aes")]
-        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+        fn enabled<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
         }
         // SAFETY: only `detect` makes `self`, and it found the feature.
-        unsafe { with_features(kernel) }
+        unsafe { enabled(kernel) }
     }
 }
 
@@ -146,12 +146,12 @@ impl<C: Cpu<One = Self>> Vector<C> for Q<C> {
     }
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> Self) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
         block(0)
     }
 
     #[inline(always)]
-    fn block(self, _: usize) -> Self {
+    fn lane(self, _: usize) -> Self {
         self
     }
 
@@ -204,16 +204,16 @@ crypto! {
     clmul_high(a, b) = vreinterpretq_u8_p128(vmull_high_p64(vreinterpretq_p64_u8(a), vreinterpretq_p64_u8(b)));
 }
 
-impl Lanes<Armv8> for Q<Armv8> {
+impl AesVector<Armv8> for Q<Armv8> {
     type State = Self;
 
     #[inline(always)]
-    fn enter(self) -> Self {
+    fn to_state(self) -> Self {
         self
     }
 
     #[inline(always)]
-    fn leave(state: Self) -> Self {
+    fn from_state(state: Self) -> Self {
         state
     }
 
@@ -245,17 +245,17 @@ impl Lanes<Armv8> for Q<Armv8> {
 
 impl AesCpu for Armv8 {
     type Two = Double<Q<Self>>;
-    type Wide = Q<Self>;
-    type Broad = Q<Self>;
-    type BroadLanes = Q<Self>;
+    type AesWide = Q<Self>;
+    type LogicWide = Q<Self>;
+    type LogicForAes = Q<Self>;
 
     #[inline(always)]
-    fn to_lanes(blocks: Q<Self>) -> Q<Self> {
+    fn to_aes_unit(blocks: Q<Self>) -> Q<Self> {
         blocks
     }
 
     #[inline(always)]
-    fn from_lanes(blocks: Q<Self>) -> Q<Self> {
+    fn from_aes_unit(blocks: Q<Self>) -> Q<Self> {
         blocks
     }
 

@@ -3,46 +3,46 @@
 use super::bitsliced::{Planes, State};
 use super::clmul;
 
-use crate::cpu::aes_unit::{AesCpu, Lanes};
+use crate::cpu::aes_unit::{AesCpu, AesVector};
 use crate::cpu::soft::blocks::{Blocks, Soft, split};
-use crate::cpu::vector::{Cpu, Vector};
+use crate::cpu::vector::Vector;
 
 impl AesCpu for Soft {
     type Two = Blocks<2>;
-    type Wide = Blocks<4>;
-    type Broad = Blocks<4>;
-    type BroadLanes = Blocks<4>;
+    type AesWide = Blocks<4>;
+    type LogicWide = Blocks<4>;
+    type LogicForAes = Blocks<4>;
     const PIPELINED: bool = false;
 
     #[inline(always)]
-    fn to_lanes(blocks: Blocks<4>) -> Blocks<4> {
+    fn to_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
     }
 
     #[inline(always)]
-    fn from_lanes(blocks: Blocks<4>) -> Blocks<4> {
+    fn from_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
     }
 
     #[inline(never)]
     fn sub_word(columns: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
-        Blocks([columns.enter().planes().sub_bytes().first()]) ^ key
+        Blocks([columns.to_state().planes().sub_bytes().first()]) ^ key
     }
 
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
-        Blocks([block.enter().planes().inv_mix_columns().first()])
+        Blocks([block.to_state().planes().inv_mix_columns().first()])
     }
 
     fn inv_last_round(block: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
-        Blocks([block.enter().planes().shift_rows(3).inv_sub_bytes().first()]) ^ key
+        Blocks([block.to_state().planes().shift_rows(3).inv_sub_bytes().first()]) ^ key
     }
 }
 
-impl<const N: usize> Lanes<Soft> for Blocks<N> {
+impl<const N: usize> AesVector<Soft> for Blocks<N> {
     type State = State;
 
     #[inline(always)]
-    fn enter(self) -> State {
+    fn to_state(self) -> State {
         if N == 1 {
             return State::repeat(self.0[0], 0);
         }
@@ -52,12 +52,12 @@ impl<const N: usize> Lanes<Soft> for Blocks<N> {
     }
 
     #[inline(always)]
-    fn leave(state: State) -> Self {
+    fn from_state(state: State) -> Self {
         if N == 1 {
             return Self([state.planes().first(); N]);
         }
         let blocks = state.planes().unslice();
-        Self::from_blocks(|i| Blocks([blocks[i]]))
+        Self::from_lanes(|i| Blocks([blocks[i]]))
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ impl Cpu for Soft {
     type One = Blocks<1>;
 
     #[inline(never)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
 }
@@ -97,7 +97,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     #[inline(always)]
     fn load(_: Soft, bytes: &[u8]) -> Self {
         let (blocks, _) = bytes[..16 * N].as_chunks();
-        Self::from_blocks(|i| Blocks([split(u128::from_le_bytes(blocks[i]))]))
+        Self::from_lanes(|i| Blocks([split(u128::from_le_bytes(blocks[i]))]))
     }
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     }
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> Blocks<1>) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> Blocks<1>) -> Self {
         let mut blocks = [[0; 2]; N];
         for i in 0..N {
             [blocks[i]] = block(i).0;
@@ -118,7 +118,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     }
 
     #[inline(always)]
-    fn block(self, i: usize) -> Blocks<1> {
+    fn lane(self, i: usize) -> Blocks<1> {
         Blocks([self.0[i]])
     }
 

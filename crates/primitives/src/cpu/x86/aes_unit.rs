@@ -3,7 +3,7 @@
 use super::X86;
 use super::intrinsics::*;
 use super::registers::{Xmm, Ymm, Zmm, binary, with};
-use crate::cpu::{Double, Lanes, Vector};
+use crate::cpu::{AesVector, Double, Vector};
 
 macro_rules! lanes {
     ($name:ident needs $features:tt, $round:ident $last_round:ident $clmul:ident) => {
@@ -11,16 +11,16 @@ macro_rules! lanes {
             binary!($features aes = $round, aes_last = $last_round);
         }
 
-        impl<C: X86> Lanes<C> for $name<C> {
+        impl<C: X86> AesVector<C> for $name<C> {
             type State = Self;
 
             #[inline(always)]
-            fn enter(self) -> Self {
+            fn to_state(self) -> Self {
                 self
             }
 
             #[inline(always)]
-            fn leave(state: Self) -> Self {
+            fn from_state(state: Self) -> Self {
                 state
             }
 
@@ -75,14 +75,14 @@ impl<C: X86> Ymm<C> {
         let slot = self.0;
         // SAFETY: the second half of an initialised register is an aligned, smaller register.
         let high = unsafe { (&raw const slot).cast::<__m128i>().add(1).read_volatile() };
-        Double(self.block(0), Xmm(high, self.1))
+        Double(self.lane(0), Xmm(high, self.1))
     }
 
     #[inline(always)]
     pub(super) fn join(pair: Double<Xmm<C>>) -> Self {
-        Self::from_blocks(
+        Self::from_lanes(
             #[inline(always)]
-            |i| pair.block(i),
+            |i| pair.lane(i),
         )
     }
 }

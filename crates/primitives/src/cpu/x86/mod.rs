@@ -99,17 +99,17 @@ macro_rules! token {
             type One = Xmm<Self>;
 
             #[inline(always)]
-            fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+            fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
-                fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+                fn enabled<R>(kernel: impl FnOnce() -> R) -> R {
                     if const { has::<$name>("avx2") } {
                         align_stack();
                     }
                     kernel()
                 }
                 // SAFETY: only `detect` makes `self`, and it found these features.
-                unsafe { with_features(kernel) }
+                unsafe { enabled(kernel) }
             }
         }
     };
@@ -128,21 +128,21 @@ macro_rules! aes_cpu {
     ($name:ident: $two:ty, $wide:ty) => {
         aes_cpu!($name: $two, $wide, $wide => $wide, identity, identity);
     };
-    ($name:ident: $two:ty, $wide:ty, $broad:ty => $lanes:ty, $to_lanes:expr, $from_lanes:expr) => {
+    ($name:ident: $two:ty, $wide:ty, $broad:ty => $lanes:ty, $to_aes_unit:expr, $from_aes_unit:expr) => {
         impl AesCpu for $name {
             type Two = $two;
-            type Wide = $wide;
-            type Broad = $broad;
-            type BroadLanes = $lanes;
+            type AesWide = $wide;
+            type LogicWide = $broad;
+            type LogicForAes = $lanes;
 
             #[inline(always)]
-            fn to_lanes(blocks: $broad) -> $lanes {
-                $to_lanes(blocks)
+            fn to_aes_unit(blocks: $broad) -> $lanes {
+                $to_aes_unit(blocks)
             }
 
             #[inline(always)]
-            fn from_lanes(blocks: $lanes) -> $broad {
-                $from_lanes(blocks)
+            fn from_aes_unit(blocks: $lanes) -> $broad {
+                $from_aes_unit(blocks)
             }
 
             #[inline(always)]

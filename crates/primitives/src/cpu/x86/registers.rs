@@ -188,12 +188,12 @@ register! {
     _mm_shuffle_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> Self) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
         block(0)
     }
 
     #[inline(always)]
-    fn block(self, _: usize) -> Self {
+    fn lane(self, _: usize) -> Self {
         self
     }
 }
@@ -206,13 +206,13 @@ register! {
     _mm256_maskz_loadu_epi8 _mm256_mask_storeu_epi8;
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
         let (low, high) = (block(0), block(1));
         Self(with!("avx2": _mm256_set_m128i(high.0, low.0)), low.1)
     }
 
     #[inline(always)]
-    fn block(self, i: usize) -> Xmm<C> {
+    fn lane(self, i: usize) -> Xmm<C> {
         let block = with!("avx2": match i {
             0 => _mm256_castsi256_si128(self.0),
             _ => _mm256_extracti128_si256::<1>(self.0),
@@ -229,7 +229,7 @@ register! {
     _mm512_maskz_loadu_epi8 _mm512_mask_storeu_epi8;
 
     #[inline(always)]
-    fn from_blocks(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
+    fn from_lanes(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
         let [a, b, c, d] = [block(0), block(1), block(2), block(3)];
         let joined = with!("avx512f": {
             let low = _mm512_castsi256_si512(_mm256_set_m128i(b.0, a.0));
@@ -239,7 +239,7 @@ register! {
     }
 
     #[inline(always)]
-    fn unzip_blocks(self, other: Self) -> (Self, Self) {
+    fn unzip_lanes(self, other: Self) -> (Self, Self) {
         let even = with!("avx512f": _mm512_shuffle_i64x2::<0x88>(self.0, other.0));
         let odd = with!("avx512f": _mm512_shuffle_i64x2::<0xdd>(self.0, other.0));
         (Self(even, self.1), Self(odd, self.1))
@@ -251,7 +251,7 @@ register! {
     }
 
     #[inline(always)]
-    fn block(self, i: usize) -> Xmm<C> {
+    fn lane(self, i: usize) -> Xmm<C> {
         let block = with!("avx512f": match i {
             0 => _mm512_castsi512_si128(self.0),
             1 => _mm512_extracti32x4_epi32::<1>(self.0),

@@ -3,11 +3,11 @@
 use core::marker::PhantomData;
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
-use crate::engine::block_cipher::Cipher;
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
-use crate::engine::hash::Absorb;
-use crate::engine::keystream::{BATCH, Keystream, apply, apply_and_absorb};
+use crate::engine::hash::BurstHash;
+use crate::engine::keystream::{BURST, Keystream, apply, apply_and_absorb};
 use crate::unroll;
 
 /// The `KEYS` round keys: 11 for AES-128, 15 for AES-256.
@@ -62,7 +62,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// The keys in the form that the rounds take. Entry 0 is idle: that key is added before.
     #[inline(always)]
-    fn load<C: AesCpu, V: Lanes<C>>(&self, cpu: C) -> [V::State; KEYS] {
+    fn load<C: AesCpu, V: AesVector<C>>(&self, cpu: C) -> [V::State; KEYS] {
         let mut keys = [V::round_key(cpu.load(&self.0[1]), 1); KEYS];
         for round in 2..KEYS {
             keys[round] = V::round_key(cpu.load(&self.0[round]), round);
@@ -72,7 +72,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// Encrypts `N` registers side by side, and calls `between(0..8)` after the first rounds.
     #[inline(always)]
-    fn rounds<C: AesCpu, V: Lanes<C>, const N: usize>(
+    fn rounds<C: AesCpu, V: AesVector<C>, const N: usize>(
         &self,
         keys: &[V::State; KEYS],
         mut blocks: [V; N],
@@ -81,7 +81,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         let first = V::splat(blocks[0].cpu().load(&self.0[0]));
         let mut states = [keys[0]; N];
         for i in 0..N {
-            states[i] = (blocks[i] ^ first).enter();
+            states[i] = (blocks[i] ^ first).to_state();
         }
         unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
             if round < KEYS - 1 {
@@ -92,12 +92,12 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
                     }
                 }
             }
-            if round <= BATCH {
+            if round <= BURST {
                 between(round - 1);
             }
         });
         for i in 0..N {
-            blocks[i] = V::leave(V::last_round(states[i], keys[KEYS - 1]));
+            blocks[i] = V::from_state(V::last_round(states[i], keys[KEYS - 1]));
         }
         blocks
     }
@@ -111,12 +111,13 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// Encrypts a whole number of blocks in place.
     #[inline(always)]
     pub fn encrypt_blocks<C: AesCpu>(&self, cpu: C, blocks: &mut [u8]) {
-        cpu.enter(
+        cpu.with_features(
             #[inline(always)]
             || {
-                let keys = self.load::<C, C::Wide>(cpu);
-                for piece in blocks.chunks_mut(C::Wide::BYTES) {
-                    let [output] = self.rounds(&keys, [C::Wide::load_partial(cpu, piece)], |_| ());
+                let keys = self.load::<C, C::AesWide>(cpu);
+                for piece in blocks.chunks_mut(C::AesWide::BYTES) {
+                    let [output] =
+                        self.rounds(&keys, [C::AesWide::load_partial(cpu, piece)], |_| ());
                     output.store_partial(piece);
                 }
             },
@@ -132,10 +133,10 @@ struct Ctr<'a, C: AesCpu, K, const KEYS: usize> {
 }
 
 impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KEYS> {
-    type Keys<V: Lanes<C>> = [V::State; KEYS];
+    type Keys<V: AesVector<C>> = [V::State; KEYS];
 
     #[inline(always)]
-    fn keys<V: Lanes<C>>(self) -> Self::Keys<V> {
+    fn keys<V: AesVector<C>>(self) -> Self::Keys<V> {
         self.keys.load::<C, V>(self.first.cpu())
     }
 
@@ -145,7 +146,7 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KE
     }
 
     #[inline(always)]
-    fn blocks<V: Lanes<C>, const N: usize>(
+    fn blocks<V: AesVector<C>, const N: usize>(
         self,
         keys: &Self::Keys<V>,
         index: u64,
@@ -162,17 +163,17 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for Ctr<'_, C, K, KE
 
     /// The data joins the last round key while the other rounds run.
     #[inline(always)]
-    fn xor<V: Lanes<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
+    fn xor<V: AesVector<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
         if !C::PIPELINED {
             return self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data;
         }
         let mut keys = *keys;
-        keys[KEYS - 1] = (V::leave(keys[KEYS - 1]) ^ data).enter();
+        keys[KEYS - 1] = (V::from_state(keys[KEYS - 1]) ^ data).to_state();
         self.blocks::<V, 1>(&keys, index, |_| ())[0]
     }
 }
 
-impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
+impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     #[inline(always)]
     fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N] {
         let cpu = blocks[0].cpu();
@@ -197,7 +198,7 @@ impl<C: AesCpu, const KEYS: usize> Cipher<C> for RoundKeys<KEYS> {
         cpu: C,
         first: C::One,
         buf: Buf<'_>,
-        hash: &mut impl Absorb<C>,
+        hash: &mut impl BurstHash<C>,
     ) {
         apply_and_absorb(cpu, self.keystream::<C, K>(cpu, first), buf, hash);
     }

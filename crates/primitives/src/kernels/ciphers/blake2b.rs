@@ -3,7 +3,7 @@
 //! It fixes the zero block and commutes with rotating the columns. It is safe only inside the MEM
 //! modes, whose initial blocks avoid those symmetries, so it is not part of the public interface.
 
-use crate::cpu::{Backend, Cpu, Lanes, Soft, Vector, Word, WordCpu, Words};
+use crate::cpu::{Backend, Cpu, Soft, Vector, Word, WordCpu, Words};
 use crate::engine::permutation::{Permutes, SerialJob, SlicedJob};
 use crate::unroll;
 
@@ -36,7 +36,7 @@ impl Permutes for Blake2b {
         if self.backend.prefers_rows() {
             with_words!(self.backend, |cpu| self.rows_on(cpu, job));
         } else {
-            Soft.enter(
+            Soft.with_features(
                 #[inline(always)]
                 || self.scalar(job),
             );
@@ -114,9 +114,9 @@ fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool
 /// Brings word `i + places` of a row to word `i`.
 #[inline(always)]
 fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V> {
-    let opposite = V::from_blocks(
+    let opposite = V::from_lanes(
         #[inline(always)]
-        |i| row.block(1 - i),
+        |i| row.lane(1 - i),
     );
     let rotated = match places {
         1 => row.swap64().zip_low(opposite),

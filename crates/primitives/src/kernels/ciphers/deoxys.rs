@@ -1,10 +1,9 @@
 //! Deoxys-BC (v1.43): AES rounds under round keys that are linear in key and tweak.
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
-use crate::engine::hash::Absorb;
-use crate::engine::keystream::{BATCH, Keystream, apply};
-use crate::engine::tweakable::{Batched, Job, Tweak, TweakCounter, Tweakable};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::engine::keystream::{BURST, Keystream, apply};
+use crate::engine::tweakable::{Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn};
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak, powers};
 use crate::unroll;
 
@@ -107,34 +106,39 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     fn encrypt_registers<C: AesCpu, const N: usize>(
         &self,
         cpu: C,
-        input: [(Tweak<C::Broad>, C::Broad); N],
-    ) -> [C::Broad; N] {
+        input: [(Tweak<C::LogicWide>, C::LogicWide); N],
+    ) -> [C::LogicWide; N] {
         let mut schedules = [TweakSchedule::<_, TWEAK>::new(input[0].0); N];
-        let mut states = [C::BroadLanes::constant(cpu, 0).enter(); N];
+        let mut states = [C::LogicForAes::constant(cpu, 0).to_state(); N];
         for i in 0..N {
             schedules[i] = TweakSchedule::new(input[i].0);
-            states[i] = C::to_lanes(input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).enter();
+            states[i] =
+                C::to_aes_unit(input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).to_state();
         }
         each_round!(round in 1..KEYS {
             let key = self.key(cpu, round);
             for i in 0..N {
-                C::BroadLanes::round_in_place(&mut states[i], &C::to_lanes(schedules[i].next(round) ^ key).enter());
+                C::LogicForAes::round_in_place(&mut states[i], &C::to_aes_unit(schedules[i].next(round) ^ key).to_state());
             }
         });
         let mut output = [input[0].1; N];
         for i in 0..N {
-            output[i] = C::from_lanes(C::BroadLanes::leave(states[i]));
+            output[i] = C::from_aes_unit(C::LogicForAes::from_state(states[i]));
         }
         output
     }
 
     /// In software the rounds are long, so all callers share one copy of them.
     #[inline(always)]
-    fn encrypt_register<C: AesCpu>(&self, cpu: C, input: (Tweak<C::Broad>, C::Broad)) -> C::Broad {
+    fn encrypt_register<C: AesCpu>(
+        &self,
+        cpu: C,
+        input: (Tweak<C::LogicWide>, C::LogicWide),
+    ) -> C::LogicWide {
         if C::PIPELINED {
             return self.encrypt_registers(cpu, [input])[0];
         }
-        cpu.enter(
+        cpu.with_features(
             #[inline(always)]
             || self.encrypt_registers(cpu, [input])[0],
         )
@@ -148,11 +152,11 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     #[inline(always)]
     fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
         let keys = self.round_keys(load_tweak(cpu, tweak));
-        let mut state = (cpu.load(block) ^ keys[0]).enter();
+        let mut state = (cpu.load(block) ^ keys[0]).to_state();
         for round in 1..KEYS {
-            state = C::One::round(state, keys[round].enter());
+            state = C::One::round(state, keys[round].to_state());
         }
-        C::One::leave(state).store(block);
+        C::One::from_state(state).store(block);
     }
 
     /// The inverse of [`Self::encrypt`].
@@ -177,18 +181,18 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         cpu: C,
         counter: &'a TweakCounter<END>,
     ) -> impl Keystream<C> {
-        Stream { cpu, cipher: self, counter }
+        DeoxysKeystream { cpu, cipher: self, counter }
     }
 }
 
 impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
-    /// Two batches of the shorter blocks, so that the end of a message takes one call.
+    /// Two bursts of the shorter blocks, so that the end of a message takes one call.
     type Buffer = [u8; 8 * 32];
 
     #[inline(always)]
-    fn run(&self, job: impl Job) {
+    fn run(&self, job: impl TweakJob) {
         with_aes!(self.backend, |cpu| job.run(cpu, self));
     }
 
@@ -202,7 +206,7 @@ impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
     }
 }
 
-impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> Batched<C, C::Broad>
+impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> TweakableOn<C, C::LogicWide>
     for &Deoxys<KEYS, TWEAK>
 {
     #[inline(always)]
@@ -210,8 +214,8 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> Batched<C, C::Broad>
         self,
         cpu: C,
         registers: usize,
-        mut input: impl FnMut(usize) -> (Tweak<C::Broad>, C::Broad),
-        mut output: impl FnMut(usize, C::Broad),
+        mut input: impl FnMut(usize) -> (Tweak<C::LogicWide>, C::LogicWide),
+        mut output: impl FnMut(usize, C::LogicWide),
     ) {
         // Each register keeps up to eight more alive, so two at a time is all that fits. The CPU
         // overlaps successive pairs.
@@ -229,20 +233,20 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> Batched<C, C::Broad>
 }
 
 #[derive(Clone, Copy)]
-struct Stream<'a, C, const KEYS: usize, const TWEAK: usize, const END: usize> {
+struct DeoxysKeystream<'a, C, const KEYS: usize, const TWEAK: usize, const END: usize> {
     cpu: C,
     cipher: &'a Deoxys<KEYS, TWEAK>,
     counter: &'a TweakCounter<END>,
 }
 
 impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystream<C>
-    for Stream<'_, C, KEYS, TWEAK, END>
+    for DeoxysKeystream<'_, C, KEYS, TWEAK, END>
 {
     /// The round keys for a count of zero, with the block already in the first.
-    type Keys<V: Lanes<C>> = [V; KEYS];
+    type Keys<V: AesVector<C>> = [V; KEYS];
 
     #[inline(always)]
-    fn keys<V: Lanes<C>>(self) -> [V; KEYS] {
+    fn keys<V: AesVector<C>>(self) -> [V; KEYS] {
         let (cpu, TweakCounter { tweak, block, .. }) = (self.cpu, self.counter);
         let mut keys = self
             .cipher
@@ -257,21 +261,21 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     }
 
     #[inline(always)]
-    fn blocks<V: Lanes<C>, const N: usize>(
+    fn blocks<V: AesVector<C>, const N: usize>(
         self,
         keys: &[V; KEYS],
         index: u64,
         mut between: impl FnMut(usize),
     ) -> [V; N] {
-        // The count is in TK1, which is only permuted. Within an aligned batch adding is XORing,
-        // so a round key is one value for the batch XOR a constant for the register.
+        // The count is in TK1, which is only permuted. Within an aligned burst adding is XORing,
+        // so a round key is one value for the burst XOR a constant for the register.
         let cpu = self.cpu;
         let counts = V::constant(cpu, index.into()).add64(V::indices(cpu));
 
-        let mut states = [keys[0].enter(); N];
+        let mut states = [keys[0].to_state(); N];
         let shared = keys[0] ^ counts.shuffle(&Self::PLACES[0]);
         for i in 0..N {
-            states[i] = Self::offset(shared, 0, i).enter();
+            states[i] = Self::offset(shared, 0, i).to_state();
         }
         each_round!(round in 1..KEYS {
             let mut shared = keys[round] ^ counts.shuffle(&Self::PLACES[round % 8]);
@@ -279,26 +283,26 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
                 shared = shared.pin();
             }
             for i in 0..N {
-                V::round_in_place(&mut states[i], &Self::offset(shared, round, i).enter());
+                V::round_in_place(&mut states[i], &Self::offset(shared, round, i).to_state());
                 if N > 1 {
                     states[i] = V::pin_state(states[i]);
                 }
             }
             // Eight steps, spread over the first 14 rounds.
-            if round <= 14 && round * BATCH / 14 > (round - 1) * BATCH / 14 {
-                between(round * BATCH / 14 - 1);
+            if round <= 14 && round * BURST / 14 > (round - 1) * BURST / 14 {
+                between(round * BURST / 14 - 1);
             }
         });
         let mut output = [keys[0]; N];
         for i in 0..N {
-            output[i] = V::leave(states[i]);
+            output[i] = V::from_state(states[i]);
         }
         output
     }
 }
 
 impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
-    Stream<'_, C, KEYS, TWEAK, END>
+    DeoxysKeystream<'_, C, KEYS, TWEAK, END>
 {
     /// Where the count's bytes are after each power of h.
     const PLACES: [Block; 8] = {
@@ -322,7 +326,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
         lowest
     };
 
-    /// The round key of register `i` of a batch, from that of the first.
+    /// The round key of register `i` of a burst, from that of the first.
     #[inline(always)]
     fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
         key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])

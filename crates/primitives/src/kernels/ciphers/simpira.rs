@@ -1,19 +1,19 @@
 //! Simpira v2 on two blocks (Gueron and Mouha), keyed as DCT keys it.
 
 use crate::base::Block;
-use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
+use crate::cpu::{AesCpu, AesVector, Vector};
 use crate::unroll;
 
 #[inline(always)]
 pub(crate) fn simpira<C: AesCpu>(cpu: C, key: &Block, inverse: bool, block: &mut [u8]) {
     let key = cpu.load(key);
-    let mut halves = [(cpu.load(block) ^ key).enter(), cpu.load(&block[16..]).enter()];
+    let mut halves = [(cpu.load(block) ^ key).to_state(), cpu.load(&block[16..]).to_state()];
     unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
         let c = if inverse { 16 - i } else { i };
         let constant = (c as u128 * (u128::MAX / 0xffff_ffff)) ^ 0x32_0000_0022_0000_0012_0000_0002;
-        let inner = C::One::round(halves[1 - c % 2], cpu.block(constant).enter());
+        let inner = C::One::round(halves[1 - c % 2], cpu.block(constant).to_state());
         halves[c % 2] = C::One::round(inner, halves[c % 2]);
     });
-    (C::One::leave(halves[0]) ^ key).store(block);
-    C::One::leave(halves[1]).store(&mut block[16..]);
+    (C::One::from_state(halves[0]) ^ key).store(block);
+    C::One::from_state(halves[1]).store(&mut block[16..]);
 }

@@ -1,7 +1,7 @@
 //! The parts of the tweakey schedule that Deoxys-BC and SKINNY share.
 
 use crate::base::Block;
-use crate::cpu::{Cpu, NibbleMap, Vector};
+use crate::cpu::{Cpu, NibbleMap};
 use crate::engine::tweakable::Tweak;
 
 /// The powers 0 to 7 of a permutation of bytes.

@@ -1,9 +1,9 @@
 //! The hash of DCT: Bernstein's BRW polynomials under two keys, with the lengths outside the tree.
 
 use crate::base::{Block, Secret};
-use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
-use crate::engine::hash::{Absorb, Input};
-use crate::engine::keystream::BATCH;
+use crate::cpu::{AesCpu, AesVector, Backend, Vector};
+use crate::engine::hash::{BurstHash, HashInput};
+use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::Product;
 use crate::unroll;
 
@@ -18,7 +18,7 @@ const LEVELS: usize = 39;
 
 /// Modulo x^128 + x^7 + x^2 + x + 1.
 #[inline(always)]
-fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> V {
+fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
     let middle = middle ^ high.clmul_high_by(0x87);
     (low ^ middle.word_up()) ^ (high ^ middle.word_down()).clmul_low_by(0x87)
 }
@@ -70,11 +70,11 @@ impl BrwKey {
 
     /// `k^(2^j)` for both keys, repeated across the register.
     #[inline(always)]
-    fn power<C: AesCpu, V: Lanes<C>>(&self, cpu: C, j: usize) -> V {
+    fn power<C: AesCpu, V: AesVector<C>>(&self, cpu: C, j: usize) -> V {
         let stored = C::Two::load(cpu, &self.powers[j.min(STORED - 1)]);
-        let mut power = V::from_blocks(
+        let mut power = V::from_lanes(
             #[inline(always)]
-            |i| stored.block(i % 2),
+            |i| stored.lane(i % 2),
         );
         for _ in STORED..=j {
             power = reduce(Product::of(power, power));
@@ -106,22 +106,22 @@ pub struct BrwState<'a, C> {
 type Low<V> = [Product<V>; 2];
 
 /// Those levels for one subtree at a time, or for two.
-type Run<C> = (Low<<C as AesCpu>::Two>, Low<<C as AesCpu>::Wide>);
+type Run<C> = (Low<<C as AesCpu>::Two>, Low<<C as AesCpu>::AesWide>);
 
 impl<C: AesCpu> BrwState<'_, C> {
-    /// Groups in each subtree of a batch. The widest registers take two subtrees side by side.
-    const GROUPS: usize = if C::Wide::BLOCKS == 1 { 2 } else { 4 };
-    const BATCH_BYTES: usize = BATCH * C::Wide::BYTES;
+    /// Groups in each subtree of a burst. The widest registers take two subtrees side by side.
+    const GROUPS: usize = if C::AesWide::BLOCKS == 1 { 2 } else { 4 };
+    const BURST_BYTES: usize = BURST * C::AesWide::BYTES;
     /// Whether two smaller subtrees at once beat single groups.
-    const PAIRS: bool = C::PIPELINED && C::Wide::BLOCKS == 4;
+    const PAIRS: bool = C::PIPELINED && C::AesWide::BLOCKS == 4;
 
     /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
     #[inline(always)]
-    fn load<V: Lanes<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
+    fn load<V: AesVector<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
         let mut blocks = [V::constant(self.cpu, 0); 4];
         for i in 0..4 {
             let at = 64 * (j - 1) + 16 * i;
-            blocks[i] = V::from_blocks(
+            blocks[i] = V::from_lanes(
                 #[inline(always)]
                 |lane| self.cpu.load(&data[lane / 2 * 64 * groups + at..]),
             );
@@ -131,7 +131,7 @@ impl<C: AesCpu> BrwState<'_, C> {
 
     /// Absorbs such a group.
     #[inline(always)]
-    fn group<V: Lanes<C>>(
+    fn group<V: AesVector<C>>(
         &mut self,
         low: &mut Low<V>,
         [a, b, c, d]: [V; 4],
@@ -150,11 +150,11 @@ impl<C: AesCpu> BrwState<'_, C> {
             return;
         }
         for subtree in 0..V::BLOCKS / 2 {
-            let v = C::Two::from_blocks(
+            let v = C::Two::from_lanes(
                 #[inline(always)]
-                |i| v.block(2 * subtree + i),
+                |i| v.lane(2 * subtree + i),
             );
-            self.push(z, v, C::Two::splat(d.block(2 * subtree)));
+            self.push(z, v, C::Two::splat(d.lane(2 * subtree)));
         }
     }
 
@@ -174,7 +174,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     /// Does group `j` of the subtrees that the widest registers take at once.
     #[inline(always)]
     fn wide_group(&mut self, run: &mut Run<C>, data: &[u8], groups: usize, j: usize) {
-        if C::Wide::BLOCKS == 4 {
+        if C::AesWide::BLOCKS == 4 {
             self.group(&mut run.1, self.load(data, groups, j), groups, j);
         } else {
             self.group(&mut run.0, self.load(data, groups, j), groups, j);
@@ -193,7 +193,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         let mut run = self.begin();
         unroll!(groups in [4, 2, 1] {
-            let len = Self::BATCH_BYTES / Self::GROUPS * groups;
+            let len = Self::BURST_BYTES / Self::GROUPS * groups;
             let aligned = if groups == Self::GROUPS { self.lead() == 0 } else { self.blocks.is_multiple_of(len as u64 / 16) };
             if (groups == Self::GROUPS || Self::PAIRS) && aligned && data.len() >= len {
                 unroll!(j in [1, 2, 3, 4] {
@@ -250,13 +250,13 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 }
 
-impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
+impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
     type Run = Run<C>;
 
     #[inline(always)]
-    fn absorb(&mut self, mut input: Input<'_>) {
+    fn absorb(&mut self, mut input: HashInput<'_>) {
         if input.len() > 16 * (3 - self.blocks as usize % 4) {
-            return self.cpu.enter(
+            return self.cpu.with_features(
                 #[inline(always)]
                 move || {
                     while !input.body.is_empty() {
@@ -290,10 +290,10 @@ impl<C: AesCpu> Absorb<C> for BrwState<'_, C> {
     }
 
     #[inline(always)]
-    fn step(&mut self, run: &mut Self::Run, batch: &[u8], i: usize) {
-        let steps = BATCH / Self::GROUPS;
+    fn step(&mut self, run: &mut Self::Run, burst: &[u8], i: usize) {
+        let steps = BURST / Self::GROUPS;
         if (i + 1).is_multiple_of(steps) {
-            self.wide_group(run, batch, Self::GROUPS, (i + 1) / steps);
+            self.wide_group(run, burst, Self::GROUPS, (i + 1) / steps);
         }
     }
 

@@ -1,9 +1,9 @@
 //! CLHASH (Lemire and Kaser) in two Toeplitz lanes: the hash of RIV.
 
 use crate::base::Secret;
-use crate::cpu::{AesCpu, Cpu, Lanes, Vector};
-use crate::engine::hash::{Absorb, Input, SHORT};
-use crate::engine::keystream::BATCH;
+use crate::cpu::{AesCpu, AesVector, Vector};
+use crate::engine::hash::{BurstHash, HashInput, SHORT};
+use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::Product;
 
 /// A key of `LEN` bytes: 96 more than a chunk.
@@ -35,7 +35,7 @@ impl<const LEN: usize> ClhashKey<LEN> {
 
 /// The product of the two words of `data ^ key`.
 #[inline(always)]
-fn product<C: AesCpu, V: Lanes<C>>(data: V, key: &[u8]) -> V {
+fn product<C: AesCpu, V: AesVector<C>>(data: V, key: &[u8]) -> V {
     let masked = data ^ V::load(data.cpu(), key);
     masked.clmul_cross(masked)
 }
@@ -53,8 +53,11 @@ pub struct ClhashState<'a, C: AesCpu, const LEN: usize> {
 impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     const CHUNK: usize = ClhashKey::<LEN>::CHUNK;
     /// A run starts and stays at multiples of this, so chunks end only between its steps.
-    const STRIDE: usize =
-        if Self::CHUNK < BATCH * C::Wide::BYTES { Self::CHUNK } else { BATCH * C::Wide::BYTES };
+    const STRIDE: usize = if Self::CHUNK < BURST * C::AesWide::BYTES {
+        Self::CHUNK
+    } else {
+        BURST * C::AesWide::BYTES
+    };
 
     #[inline(always)]
     fn position(&self) -> usize {
@@ -77,16 +80,16 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
 
     /// Absorbs one block.
     #[inline(always)]
-    pub fn block(&mut self, block: C::One) {
+    pub fn absorb_block(&mut self, block: C::One) {
         self.close_chunk_if_full();
         self.sum = self.sum ^ product(C::Two::splat(block), &self.key.0[self.position()..]);
         self.len += 16;
     }
 
     #[inline(always)]
-    fn add(&mut self, lanes: [C::Wide; 2]) {
+    fn add(&mut self, lanes: [C::AesWide; 2]) {
         self.sum = self.sum
-            ^ C::Two::from_blocks(
+            ^ C::Two::from_lanes(
                 #[inline(always)]
                 |lane| lanes[lane].fold(),
             );
@@ -94,14 +97,14 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
 
     #[inline(always)]
     fn absorb_body(&mut self, mut body: &[u8]) {
-        let (mut lanes, batch) = (self.begin(), BATCH * C::Wide::BYTES);
+        let (mut lanes, burst) = (self.begin(), BURST * C::AesWide::BYTES);
         while !body.is_empty() {
-            if self.lead() > 0 || body.len() < batch {
+            if self.lead() > 0 || body.len() < burst {
                 body = self.piece(&mut lanes, body);
                 continue;
             }
-            while let Some(batch) = body.split_off(..batch) {
-                crate::unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut lanes, batch, i) });
+            while let Some(burst) = body.split_off(..burst) {
+                crate::unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { self.step(&mut lanes, burst, i) });
             }
         }
         self.add(lanes);
@@ -109,14 +112,14 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
 
     /// Absorbs whole blocks up to where a run can begin, and gives the rest.
     #[inline(always)]
-    fn piece<'a>(&mut self, lanes: &mut [C::Wide; 2], data: &'a [u8]) -> &'a [u8] {
-        self.settle_at_chunk_end(lanes);
-        let (cpu, bytes, position) = (self.sum.cpu(), C::Wide::BYTES, self.position());
+    fn piece<'a>(&mut self, lanes: &mut [C::AesWide; 2], data: &'a [u8]) -> &'a [u8] {
+        self.fold_at_chunk_end(lanes);
+        let (cpu, bytes, position) = (self.sum.cpu(), C::AesWide::BYTES, self.position());
         let (data, rest) = data.split_at(data.len().min(Self::STRIDE - position % Self::STRIDE));
         let key = &self.key.0[position..][..data.len() + 16];
         let keys = key.chunks_exact(bytes).zip(key[16..].chunks_exact(bytes));
         for (data, (first, second)) in data.chunks_exact(bytes).zip(keys) {
-            let data = C::Wide::load(cpu, data);
+            let data = C::AesWide::load(cpu, data);
             *lanes = [lanes[0] ^ product(data, first), lanes[1] ^ product(data, second)];
         }
         let whole = data.len() / bytes * bytes;
@@ -139,7 +142,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     #[inline(always)]
-    fn settle_at_chunk_end(&mut self, lanes: &mut [C::Wide; 2]) {
+    fn fold_at_chunk_end(&mut self, lanes: &mut [C::AesWide; 2]) {
         if self.position() == 0 {
             self.add(core::mem::replace(lanes, self.begin()));
             self.close_chunk_if_full();
@@ -155,7 +158,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
             sum = product(sum, &key[ClhashKey::<LEN>::KA..]);
         }
         let kl = cpu.load(&key[ClhashKey::<LEN>::KL..]);
-        let kl = C::Two::from_blocks(
+        let kl = C::Two::from_lanes(
             #[inline(always)]
             |lane| [kl, kl.swap64()][lane],
         );
@@ -163,19 +166,19 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         // Modulo x^64 + x^4 + x^3 + x + 1.
         let folded = sum.clmul_high_by(27);
         let hashes = sum ^ folded ^ folded.clmul_high_by(27);
-        hashes.block(0).zip_low(hashes.block(1))
+        hashes.lane(0).zip_low(hashes.lane(1))
     }
 }
 
-impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
+impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
     /// The products of each lane that are not yet in the sum.
-    type Run = [C::Wide; 2];
+    type Run = [C::AesWide; 2];
 
     #[inline(always)]
-    fn absorb(&mut self, Input { body, end }: Input<'_>) {
+    fn absorb(&mut self, HashInput { body, end }: HashInput<'_>) {
         let (cpu, mut state) = (self.sum.cpu(), *self);
         if !body.is_empty() {
-            (self.sum, self.len) = cpu.enter(
+            (self.sum, self.len) = cpu.with_features(
                 #[inline(always)]
                 move || {
                     state.absorb_body(body);
@@ -187,7 +190,7 @@ impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
             return self.within_chunk(end);
         }
         for block in end.chunks(16) {
-            self.block(C::One::load_padded(cpu, block));
+            self.absorb_block(C::One::load_padded(cpu, block));
         }
     }
 
@@ -205,21 +208,21 @@ impl<C: AesCpu, const LEN: usize> Absorb<C> for ClhashState<'_, C, LEN> {
 
     #[inline(always)]
     fn begin(&self) -> Self::Run {
-        [C::Wide::constant(self.sum.cpu(), 0); 2]
+        [C::AesWide::constant(self.sum.cpu(), 0); 2]
     }
 
     #[inline(always)]
-    fn step(&mut self, lanes: &mut Self::Run, batch: &[u8], i: usize) {
-        let (at, within) = (i * C::Wide::BYTES, i * C::Wide::BYTES % Self::STRIDE);
+    fn step(&mut self, lanes: &mut Self::Run, burst: &[u8], i: usize) {
+        let (at, within) = (i * C::AesWide::BYTES, i * C::AesWide::BYTES % Self::STRIDE);
         if within == 0 {
-            self.settle_at_chunk_end(lanes);
+            self.fold_at_chunk_end(lanes);
         }
         let key = &self.key.0[self.position() / Self::STRIDE * Self::STRIDE + within..];
-        let data = C::Wide::load(self.sum.cpu(), &batch[at..]);
+        let data = C::AesWide::load(self.sum.cpu(), &burst[at..]);
         for lane in 0..2 {
             lanes[lane] = (lanes[lane] ^ product(data, &key[16 * lane..])).pin();
         }
-        if within + C::Wide::BYTES == Self::STRIDE {
+        if within + C::AesWide::BYTES == Self::STRIDE {
             self.len += Self::STRIDE as u64;
         }
     }

@@ -1,30 +1,30 @@
 //! POLYVAL (RFC 8452), and GHASH as POLYVAL on reversed blocks.
 
 use crate::base::{Block, Secret};
-use crate::cpu::{AesCpu, Backend, Cpu, Lanes, Vector};
-use crate::engine::hash::{Absorb, Input, SHORT};
-use crate::engine::keystream::BATCH;
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::engine::hash::{BurstHash, HashInput, SHORT};
+use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::{Product, word_sum};
 use crate::unroll;
 
 /// Bits 64 to 127 of the field polynomial.
 const MODULUS: u64 = 0xc200_0000_0000_0000;
 
-/// The powers for a batch of the widest registers.
-const MOST: usize = 4 * BATCH;
+/// The powers for a burst of the widest registers.
+const MOST: usize = 4 * BURST;
 
 /// Up to this many blocks are hashed inline, with one reduction.
 const FEW: usize = 4;
 
 /// `product * x^-128` in the field: two Montgomery steps.
 #[inline(always)]
-fn reduce<C: AesCpu, V: Lanes<C>>(Product { low, middle, high }: Product<V>) -> V {
+fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
     let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
     (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
 }
 
 #[inline(always)]
-fn multiply<C: AesCpu, V: Lanes<C>>(a: V, b: V) -> V {
+fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
     reduce(Product::of(a, b))
 }
 
@@ -73,9 +73,9 @@ impl<const GHASH: bool> Powers<GHASH> {
         let third = if blocks > 2 { multiply(second, key) } else { key };
         let fourth = if blocks > 3 { square::<C>(second) } else { key };
         let lowest = [fourth, third, second, key];
-        for register in 0..FEW / C::Wide::BLOCKS {
-            let at = register * C::Wide::BLOCKS;
-            let joined = C::Wide::from_blocks(
+        for register in 0..FEW / C::AesWide::BLOCKS {
+            let at = register * C::AesWide::BLOCKS;
+            let joined = C::AesWide::from_lanes(
                 #[inline(always)]
                 |i| lowest[at + i],
             );
@@ -84,7 +84,7 @@ impl<const GHASH: bool> Powers<GHASH> {
         self.count = FEW;
         let mut highest = fourth;
         unroll!(count in [4, 8, 16] {
-            if count == BATCH * C::Wide::BLOCKS || blocks <= 3 * count {
+            if count == BURST * C::AesWide::BLOCKS || blocks <= 3 * count {
                 return;
             }
             highest = self.double(cpu, count, highest);
@@ -96,9 +96,10 @@ impl<const GHASH: bool> Powers<GHASH> {
     fn double<C: AesCpu>(&mut self, cpu: C, count: usize, highest: C::One) -> C::One {
         let table = self.table[MOST - 2 * count..MOST].as_flattened_mut();
         let (new, old) = table.split_at_mut(16 * count);
-        for i in 0..count / C::Wide::BLOCKS {
-            let at = i * C::Wide::BYTES;
-            multiply(C::Wide::load(cpu, &old[at..]), C::Wide::splat(highest)).store(&mut new[at..]);
+        for i in 0..count / C::AesWide::BLOCKS {
+            let at = i * C::AesWide::BYTES;
+            multiply(C::AesWide::load(cpu, &old[at..]), C::AesWide::splat(highest))
+                .store(&mut new[at..]);
         }
         self.count = 2 * count;
         cpu.load(new)
@@ -112,7 +113,7 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// Between the byte order of the hash and that of POLYVAL.
     #[inline(always)]
-    fn convert<C: AesCpu, V: Lanes<C>>(blocks: V) -> V {
+    fn convert<C: AesCpu, V: AesVector<C>>(blocks: V) -> V {
         if GHASH { blocks.reverse() } else { blocks }
     }
 
@@ -124,9 +125,9 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
     #[inline(always)]
-    pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> Hasher<'_, C, GHASH> {
+    pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> PolyvalState<'_, C, GHASH> {
         let (cpu, last) = (last.cpu(), Self::convert(last));
-        Hasher {
+        PolyvalState {
             powers: self,
             sum: cpu.block(0),
             few: if C::PIPELINED && blocks <= FEW { blocks } else { 0 },
@@ -136,9 +137,9 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// Adds `input` to `sum`.
     #[inline(always)]
-    pub(crate) fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: Input<'_>) -> C::One {
+    pub(crate) fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: HashInput<'_>) -> C::One {
         let cpu = sum.cpu();
-        cpu.enter(
+        cpu.with_features(
             #[inline(always)]
             move || {
                 if !C::PIPELINED {
@@ -148,18 +149,18 @@ impl<const GHASH: bool> Powers<GHASH> {
                     }
                     return sum;
                 }
-                let len = BATCH * C::Wide::BYTES;
+                let len = BURST * C::AesWide::BYTES;
                 if input.body.len() >= len && 16 * self.count == len {
                     let mut run = Run::<C>::new(self, sum);
-                    while let Some((batch, rest)) = input.body.split_at_checked(len) {
-                        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { run.step::<GHASH>(batch, i) });
+                    while let Some((burst, rest)) = input.body.split_at_checked(len) {
+                        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] { run.step::<GHASH>(burst, i) });
                         input.body = rest;
                     }
                     sum = run.sum;
                 }
                 while input.len() > 0 {
                     let group = match input.body.split_off(..16 * self.count) {
-                        Some(body) => Input { body, end: &[] },
+                        Some(body) => HashInput { body, end: &[] },
                         None => core::mem::take(&mut input),
                     };
                     sum = self.group::<C>(sum, group);
@@ -171,13 +172,13 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// Adds blocks that share a reduction.
     #[inline(always)]
-    fn group<C: AesCpu>(&self, sum: C::One, mut input: Input<'_>) -> C::One {
-        let (cpu, bytes) = (sum.cpu(), C::Wide::BYTES);
+    fn group<C: AesCpu>(&self, sum: C::One, mut input: HashInput<'_>) -> C::One {
+        let (cpu, bytes) = (sum.cpu(), C::AesWide::BYTES);
         let (highest, powers) = self.from(input.len().div_ceil(16)).split_at(bytes);
         let first = match input.body.split_off(..bytes) {
-            Some(first) => C::Wide::load(cpu, first),
+            Some(first) => C::AesWide::load(cpu, first),
             // Block by block, as a short input was stored.
-            None => C::Wide::from_blocks(
+            None => C::AesWide::from_lanes(
                 #[inline(always)]
                 |_| {
                     let block = input.end.split_off(..input.end.len().min(16));
@@ -188,23 +189,25 @@ impl<const GHASH: bool> Powers<GHASH> {
         let mut products = Product::zero(cpu);
         let (powers, last_powers) = powers.split_at(input.body.len());
         for (data, power) in input.body.chunks_exact(bytes).zip(powers.chunks_exact(bytes)) {
-            products = products ^ Self::term::<C>(C::Wide::load(cpu, data), power);
+            products = products ^ Self::term::<C>(C::AesWide::load(cpu, data), power);
         }
         for i in 0..SHORT / bytes {
             if input.end.len() > i * bytes {
-                let blocks = C::Wide::load_padded(cpu, &input.end[i * bytes..]);
+                let blocks = C::AesWide::load_padded(cpu, &input.end[i * bytes..]);
                 products = products ^ Self::term::<C>(blocks, &last_powers[i * bytes..]);
             }
         }
         // The first register comes last, since only it waits for the previous group.
-        let first =
-            Product::of(Self::convert(first) ^ C::Wide::widen(sum), C::Wide::load(cpu, highest));
+        let first = Product::of(
+            Self::convert(first) ^ C::AesWide::widen(sum),
+            C::AesWide::load(cpu, highest),
+        );
         reduce(products.finish_karatsuba() ^ first).fold()
     }
 
     #[inline(always)]
-    fn term<C: AesCpu>(blocks: C::Wide, powers: &[u8]) -> Product<C::Wide> {
-        let powers = C::Wide::load(blocks.cpu(), powers);
+    fn term<C: AesCpu>(blocks: C::AesWide, powers: &[u8]) -> Product<C::AesWide> {
+        let powers = C::AesWide::load(blocks.cpu(), powers);
         Product::karatsuba(Self::convert(blocks), powers, word_sum(powers))
     }
 }
@@ -212,7 +215,7 @@ impl<const GHASH: bool> Powers<GHASH> {
 /// The hash of a message whose length is known.
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations)]
-pub struct Hasher<'a, C: AesCpu, const GHASH: bool> {
+pub struct PolyvalState<'a, C: AesCpu, const GHASH: bool> {
     powers: &'a Powers<GHASH>,
     /// Horner's sum, unless the blocks are few.
     sum: C::One,
@@ -222,7 +225,7 @@ pub struct Hasher<'a, C: AesCpu, const GHASH: bool> {
     products: Product<C::One>,
 }
 
-impl<C: AesCpu, const GHASH: bool> Hasher<'_, C, GHASH> {
+impl<C: AesCpu, const GHASH: bool> PolyvalState<'_, C, GHASH> {
     /// The hash.
     #[inline(always)]
     pub fn finish(mut self) -> C::One {
@@ -239,12 +242,12 @@ impl<C: AesCpu, const GHASH: bool> Hasher<'_, C, GHASH> {
     }
 }
 
-/// The state of a [`Hasher`] over whole batches.
+/// The state of a [`PolyvalState`] over whole bursts.
 #[allow(missing_debug_implementations)]
 pub struct Run<C: AesCpu> {
-    powers: [C::Wide; BATCH],
-    word_sums: [C::Wide; BATCH],
-    products: Product<C::Wide>,
+    powers: [C::AesWide; BURST],
+    word_sums: [C::AesWide; BURST],
+    products: Product<C::AesWide>,
     sum: C::One,
 }
 
@@ -252,23 +255,24 @@ impl<C: AesCpu> Run<C> {
     #[inline(always)]
     fn new<const GHASH: bool>(powers: &Powers<GHASH>, sum: C::One) -> Self {
         let products = Product::zero(sum.cpu());
-        let blank = [products.low; BATCH];
+        let blank = [products.low; BURST];
         let mut run = Self { powers: blank, word_sums: blank, products, sum };
-        for i in 0..BATCH {
-            run.powers[i] = C::Wide::load(sum.cpu(), powers.from((BATCH - i) * C::Wide::BLOCKS));
+        for i in 0..BURST {
+            run.powers[i] =
+                C::AesWide::load(sum.cpu(), powers.from((BURST - i) * C::AesWide::BLOCKS));
             run.word_sums[i] = word_sum(run.powers[i]);
         }
         run
     }
 
     #[inline(always)]
-    fn step<const GHASH: bool>(&mut self, batch: &[u8], step: usize) {
-        // Backwards, since only the first register waits for the previous batch.
-        let i = BATCH - 1 - step;
-        let mut blocks = C::Wide::load(self.sum.cpu(), &batch[i * C::Wide::BYTES..]);
+    fn step<const GHASH: bool>(&mut self, burst: &[u8], step: usize) {
+        // Backwards, since only the first register waits for the previous burst.
+        let i = BURST - 1 - step;
+        let mut blocks = C::AesWide::load(self.sum.cpu(), &burst[i * C::AesWide::BYTES..]);
         blocks = Powers::<GHASH>::convert(blocks);
         if i == 0 {
-            blocks = blocks ^ C::Wide::widen(self.sum);
+            blocks = blocks ^ C::AesWide::widen(self.sum);
         }
         let product = Product::karatsuba(blocks, self.powers[i], self.word_sums[i]);
         self.products = if step == 0 { product } else { (self.products ^ product).pin() };
@@ -278,11 +282,11 @@ impl<C: AesCpu> Run<C> {
     }
 }
 
-impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
+impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
     type Run = Run<C>;
 
     #[inline(always)]
-    fn absorb(&mut self, input: Input<'_>) {
+    fn absorb(&mut self, input: HashInput<'_>) {
         if self.few > 0 {
             unroll!(at in [0, 16, 32] {
                 if at >= input.end.len() {
@@ -306,13 +310,16 @@ impl<C: AesCpu, const GHASH: bool> Absorb<C> for Hasher<'_, C, GHASH> {
 
     #[inline(always)]
     fn begin(&self) -> Run<C> {
-        assert!(self.powers.count == BATCH * C::Wide::BLOCKS, "a long message has all the powers");
+        assert!(
+            self.powers.count == BURST * C::AesWide::BLOCKS,
+            "a long message has all the powers"
+        );
         Run::new(self.powers, self.sum)
     }
 
     #[inline(always)]
-    fn step(&mut self, run: &mut Run<C>, batch: &[u8], i: usize) {
-        run.step::<GHASH>(batch, i);
+    fn step(&mut self, run: &mut Run<C>, burst: &[u8], i: usize) {
+        run.step::<GHASH>(burst, i);
     }
 
     #[inline(always)]

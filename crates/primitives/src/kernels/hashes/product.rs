@@ -2,7 +2,7 @@
 
 use core::ops::BitXor;
 
-use crate::cpu::{AesCpu, Lanes, Vector};
+use crate::cpu::{AesCpu, AesVector};
 
 /// The polynomial `low + middle x^64 + high x^128`, in each block of the registers.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ impl<V: BitXor<Output = V>> BitXor for Product<V> {
 
 /// The XOR of the two words, in both: Karatsuba's third operand.
 #[inline(always)]
-pub(crate) fn word_sum<C: AesCpu, V: Lanes<C>>(value: V) -> V {
+pub(crate) fn word_sum<C: AesCpu, V: AesVector<C>>(value: V) -> V {
     value ^ value.swap64()
 }
 
@@ -35,7 +35,7 @@ impl<V: Copy> Product<V> {
     #[inline(always)]
     pub(crate) fn zero<C: AesCpu>(cpu: C) -> Self
     where
-        V: Lanes<C>,
+        V: AesVector<C>,
     {
         let zero = V::constant(cpu, 0);
         Self { low: zero, middle: zero, high: zero }
@@ -45,7 +45,7 @@ impl<V: Copy> Product<V> {
     #[inline(always)]
     pub(crate) fn of<C: AesCpu>(a: V, b: V) -> Self
     where
-        V: Lanes<C>,
+        V: AesVector<C>,
     {
         if !C::PIPELINED {
             return Self::karatsuba(a, b, word_sum(b)).finish_karatsuba();
@@ -58,7 +58,7 @@ impl<V: Copy> Product<V> {
     #[inline(always)]
     pub(crate) fn karatsuba<C: AesCpu>(a: V, b: V, b_word_sum: V) -> Self
     where
-        V: Lanes<C>,
+        V: AesVector<C>,
     {
         let middle = word_sum(a).clmul_low(b_word_sum);
         Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
@@ -75,7 +75,7 @@ impl<V: Copy> Product<V> {
     #[inline(always)]
     pub(crate) fn pin<C: AesCpu>(self) -> Self
     where
-        V: Lanes<C>,
+        V: AesVector<C>,
     {
         Self { low: self.low.pin(), middle: self.middle.pin(), high: self.high.pin() }
     }

@@ -4,9 +4,8 @@ mod narrow;
 mod sliced;
 
 use crate::base::{Block, Secret, wipe};
-use crate::cpu::{Backend, Cpu, Double, Lanes, Vector, WIDEST, WordCpu};
-use crate::engine::hash::Absorb;
-use crate::engine::tweakable::{Batched, Job, Tweak, Tweakable};
+use crate::cpu::{Backend, Cpu, Double, Vector, WIDEST, WordCpu};
+use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn};
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak};
 
 /// SKINNY with a 16-byte key and a tweak of `TWEAK` blocks.
@@ -61,17 +60,17 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
 impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
-    const BATCH: usize = sliced::BATCH * WIDEST;
+    const PARALLEL_BLOCKS: usize = sliced::SLICES * WIDEST;
 
-    type Buffer = [u8; sliced::BATCH * WIDEST * 48];
+    type Buffer = [u8; sliced::SLICES * WIDEST * 48];
 
     #[inline(always)]
-    fn run(&self, job: impl Job) {
+    fn run(&self, job: impl TweakJob) {
         with_words!(self.backend, |cpu| job.run(cpu, self));
     }
 }
 
-impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> Batched<C, C::Bits>
+impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits>
     for &Skinny<ROUNDS, TWEAK>
 {
     #[inline(always)]
@@ -83,9 +82,9 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> Batched<C, C::Bits>
         mut output: impl FnMut(usize, C::Bits),
     ) {
         let zero = C::Bits::constant(cpu, 0);
-        let (mut blocks, mut tweaks) = ([zero; sliced::BATCH], [[zero; sliced::BATCH]; TWEAK]);
-        for start in (0..registers).step_by(sliced::BATCH) {
-            let count = sliced::BATCH.min(registers - start);
+        let (mut blocks, mut tweaks) = ([zero; sliced::SLICES], [[zero; sliced::SLICES]; TWEAK]);
+        for start in (0..registers).step_by(sliced::SLICES) {
+            let count = sliced::SLICES.min(registers - start);
             for i in 0..count {
                 let tweak;
                 (tweak, blocks[i]) = input(start + i);
@@ -93,7 +92,7 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> Batched<C, C::Bits>
                     tweaks[word][i] = tweak[word];
                 }
             }
-            self.encrypt_batch(cpu, count, &mut tweaks, &mut blocks);
+            self.encrypt_burst(cpu, count, &mut tweaks, &mut blocks);
             for i in 0..count {
                 output(start + i, blocks[i]);
             }
@@ -106,14 +105,14 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> Batched<C, C::Bits>
 impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
     /// Encrypts at least the first `count` registers, and spoils the tweaks.
     #[inline(always)]
-    fn encrypt_batch<C: WordCpu>(
+    fn encrypt_burst<C: WordCpu>(
         &self,
         cpu: C,
         count: usize,
-        tweaks: &mut [[C::Bits; sliced::BATCH]; TWEAK],
-        blocks: &mut [C::Bits; sliced::BATCH],
+        tweaks: &mut [[C::Bits; sliced::SLICES]; TWEAK],
+        blocks: &mut [C::Bits; sliced::SLICES],
     ) {
-        cpu.enter(
+        cpu.with_features(
             #[inline(always)]
             || {
                 if count > 2 || !C::SHUFFLES {

@@ -9,8 +9,8 @@ use crate::cpu::{Cpu, Vector, WordCpu};
 use crate::kernels::ciphers::tweakey::powers;
 use crate::unroll;
 
-/// Registers in a batch.
-pub(super) const BATCH: usize = 32;
+/// Registers in a burst.
+pub(super) const SLICES: usize = 32;
 
 /// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
 pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
@@ -50,15 +50,15 @@ fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, 
 
 /// From blocks to slices, or back.
 #[inline(always)]
-fn transpose<C: Cpu, V: Vector<C>>(batch: &mut [V; BATCH]) {
+fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
     for i in 0..8 {
-        let mut rows = [batch[i], batch[i + 8], batch[i + 16], batch[i + 24]];
+        let mut rows = [burst[i], burst[i + 8], burst[i + 16], burst[i + 24]];
         unroll!(j in [0, 2] { exchange(&mut rows, j, j + 1, 5) });
         unroll!(j in [0, 1] {
-            (batch[i + 8 * j], batch[i + 8 * j + 16]) = (rows[j].zip_low(rows[j + 2]), rows[j].zip_high(rows[j + 2]));
+            (burst[i + 8 * j], burst[i + 8 * j + 16]) = (rows[j].zip_low(rows[j + 2]), rows[j].zip_high(rows[j + 2]));
         });
     }
-    for row in batch.as_chunks_mut::<8>().0 {
+    for row in burst.as_chunks_mut::<8>().0 {
         unroll!(log in [0, 1, 2] {
             each_bit!(i {
                 if i >> log & 1 == 0 {
@@ -109,7 +109,7 @@ type Half<V> = [[V; 2]; 8];
 /// The half of a tweakey word that is on top in `round`. They take turns, so they stay where they
 /// are in memory.
 #[inline(always)]
-fn half<V>(word: &mut [V; BATCH], round: usize) -> &mut Half<V> {
+fn half<V>(word: &mut [V; SLICES], round: usize) -> &mut Half<V> {
     &mut word.as_chunks_mut().0.as_chunks_mut().0[round % 2]
 }
 
@@ -130,7 +130,7 @@ fn shuffle<C: Cpu, V: Vector<C>>([first, second]: [V; 2], power: usize) -> [V; 2
 /// Moves the half that is on top in `round` on to its next use. The permutation is left until then,
 /// when one shuffle serves both words; but software is quick only with a constant order.
 #[inline(always)]
-fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; BATCH]], round: usize, steps: usize) {
+fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; SLICES]], round: usize, steps: usize) {
     if let [_, second] = tweaks {
         let half = half(second, round);
         half[place(7, steps)] = xor(half[place(7, steps)], half[place(5, steps)]);
@@ -163,8 +163,8 @@ fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
 #[inline(always)]
 pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
     keys: &[RoundKey],
-    tweaks: &mut [[V; BATCH]; TWEAK],
-    blocks: &mut [V; BATCH],
+    tweaks: &mut [[V; SLICES]; TWEAK],
+    blocks: &mut [V; SLICES],
 ) {
     let cpu = blocks[0].cpu();
     transpose(blocks);
