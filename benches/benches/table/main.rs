@@ -1,11 +1,15 @@
 //! Prints ours beside the peers: `cargo bench --bench table -- [OPTIONS] [NAME...]`.
 
-mod between;
 mod chart;
+mod cliffs;
 #[path = "../contestants/mod.rs"]
 mod contestants;
+mod layouts;
+mod long;
 mod ratios;
 mod report;
+mod setup;
+mod streams;
 mod timing;
 
 use std::error::Error;
@@ -56,11 +60,11 @@ impl Settings {
                 Backend::available().map(|backend| (backend, self.field(backend))),
             )),
             "papers" => report::papers(&field),
-            "cliffs" => between::cliffs(&field),
-            "layouts" => between::layouts(&field),
-            "long" => between::long_messages(&field),
-            "setup" => between::key_setup(&field),
-            "streams" => between::streams(),
+            "cliffs" => cliffs::cliffs(&field),
+            "layouts" => layouts::layouts(&field),
+            "long" => long::long_messages(&field),
+            "setup" => setup::key_setup(&field),
+            "streams" => streams::streams(),
             _ => return Err(USAGE),
         })
     }

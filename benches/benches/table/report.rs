@@ -57,6 +57,10 @@ pub fn costs<'a>(entries: impl IntoIterator<Item = (&'a Contestant, Op, usize)>)
     )
 }
 
+pub fn our_ciphers(field: &[Contestant]) -> impl Iterator<Item = &Contestant> {
+    field.iter().filter(|entry| entry.is_ours() && entry.ops.contains(&Op::Seal))
+}
+
 pub fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).to_vec()
 }

@@ -6,8 +6,9 @@ use aead::consts::U32;
 use mrae_primitives::impl_keyed;
 use mrae_primitives::internal::Blake2b;
 
+use crate::jump::jump;
 use crate::key::Keyed;
-use crate::mask::{BETA, GAMMA, jump, step};
+use crate::mask::{BETA, GAMMA, step};
 use crate::{Block, State, serial};
 
 /// A tweak of MEM. It is public: the time taken depends on the three indices.

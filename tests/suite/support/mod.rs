@@ -1,0 +1,22 @@
+//! What several modules of the suite need.
+
+mod guarded;
+mod inputs;
+mod json;
+mod subjects;
+
+pub use guarded::*;
+pub use inputs::*;
+pub(crate) use json::*;
+pub use subjects::*;
+
+/// Makes a test of each function, called with the same argument.
+macro_rules! tests_for {
+    ($argument:expr; $($module:ident::$test:ident,)+) => {$(
+        #[test]
+        fn $test() {
+            crate::$module::$test($argument);
+        }
+    )+};
+}
+pub(crate) use tests_for;
