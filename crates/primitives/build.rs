@@ -6,6 +6,22 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(mrae_arch, values("aarch64", "portable", "x86"))"#);
     println!(r#"cargo::rustc-cfg=mrae_arch="{}""#, architecture());
+
+    // Kernels write `#[cfg_attr(optimised, inline(always))]`. Without optimisation, inlined locals
+    // share no stack slots, so a kernel would need most of a megabyte and minutes to compile.
+    println!("cargo::rustc-check-cfg=cfg(optimised, overridden)");
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let level = match flags.rsplit_once("opt-level=") {
+        Some((_, level)) => level.into(),
+        None => env::var("OPT_LEVEL").unwrap_or_default(),
+    };
+    if !level.starts_with('0') {
+        println!("cargo::rustc-cfg=optimised");
+        // A debug build that optimises its dependencies, for `on_demand!`.
+        if env::var("PROFILE").is_ok_and(|profile| profile == "debug") {
+            println!("cargo::rustc-cfg=overridden");
+        }
+    }
 }
 
 /// The folder of `src/cpu` that has the back ends for the target.

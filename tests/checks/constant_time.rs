@@ -96,7 +96,7 @@ fn main() {
     }
     // Alternating the form of single BLAKE2b blocks runs each on several back ends.
     for (i, backend) in backends().into_iter().enumerate() {
-        let backend = backend.with_rows(i % 2 == 0);
+        let backend = backend.with_quick_vector_adds(i % 2 == 0);
         aeads().iter().for_each(|aead| cipher(aead, backend));
         macs().iter().for_each(|each| mac(each, backend));
         tweakable::<DeoxysBc256>(backend);

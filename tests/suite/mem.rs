@@ -12,7 +12,9 @@ fn modes() -> [Aead; 8] {
 
 /// A CPU uses one of the two single-block forms, so ask for each.
 fn both_forms() -> impl Iterator<Item = Backend> {
-    backends().into_iter().flat_map(|backend| [backend.with_rows(false), backend.with_rows(true)])
+    backends().into_iter().flat_map(|backend| {
+        [backend.with_quick_vector_adds(false), backend.with_quick_vector_adds(true)]
+    })
 }
 
 #[test]

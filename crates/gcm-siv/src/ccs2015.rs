@@ -90,16 +90,16 @@ impl<
 #[derive(Clone)]
 pub struct ThreeKey(Tuned<2>);
 
-impl_keyed!(ThreeKey, U48, |key, backend| Self(Tuned::new(key, backend)));
-impl_aead!([] ThreeKey, nonce: U16, tag: U16, Postfix, LIMITS);
+impl_keyed!(on_demand ThreeKey, U48, |key, backend| Self(Tuned::new(key, backend)));
+impl_aead!(on_demand [] ThreeKey, nonce: U16, tag: U16, Postfix, LIMITS);
 
 /// The two-key scheme: a 32-byte key (hash, cipher), a 15-byte nonce and a 16-byte tag.
 #[doc = mrae_primitives::example!(cipher "mrae_gcm_siv::ccs2015", TwoKey)]
 #[derive(Clone)]
 pub struct TwoKey(Tuned<1>);
 
-impl_keyed!(TwoKey, U32, |key, backend| Self(Tuned::new(key, backend)));
-impl_aead!([] TwoKey, nonce: U15, tag: U16, Postfix, LIMITS);
+impl_keyed!(on_demand TwoKey, U32, |key, backend| Self(Tuned::new(key, backend)));
+impl_aead!(on_demand [] TwoKey, nonce: U15, tag: U16, Postfix, LIMITS);
 
 /// The one-key scheme: a 16-byte key, a 15-byte nonce and a 16-byte tag.
 ///
@@ -109,14 +109,14 @@ impl_aead!([] TwoKey, nonce: U15, tag: U16, Postfix, LIMITS);
 #[derive(Clone)]
 pub struct OneKey(Tuned<1>);
 
-impl_keyed!(OneKey, U16, |key, backend| {
+impl_keyed!(on_demand OneKey, U16, |key, backend| {
     let master = RoundKeys::<11>::new(key, backend);
     let mut keys = Secret([0; 32]);
     keys[31] = 1;
     with_aes!(backend, |cpu| master.encrypt_blocks(cpu, &mut *keys));
     Self(Tuned::new(&*keys, backend))
 });
-impl_aead!([] OneKey, nonce: U15, tag: U16, Postfix, LIMITS);
+impl_aead!(on_demand [] OneKey, nonce: U15, tag: U16, Postfix, LIMITS);
 
 /// Universal-SIV: the three-key scheme over any XOR-universal hash and 128-bit block cipher.
 ///

@@ -135,7 +135,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
             is_zero::<C>(self.tag::<C>(hash) ^ tag),
             buf,
             #[inline(always)]
-            |buf| cipher.ctr::<F::Counter>(cpu, counter, buf),
+            |buf| cipher.ctr_out_of_line::<F::Counter>(cpu, counter, buf),
         )
     }
 
@@ -150,7 +150,9 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
 
     #[inline(always)]
     fn counter<C: AesCpu>(tag: C::One) -> C::One {
-        // As a pinned XOR, the separator can join the first round key while the tag is being made.
+        // Setting the separator with OR would add a step between the tag and the keystream. As an
+        // XOR it can be merged into the first round key ahead of time. The pins hide the constants,
+        // or the optimiser would turn it back into an OR.
         tag & tag.cpu().block(F::COUNTER_BITS & !F::SEPARATOR).pin()
             ^ tag.cpu().block(F::SEPARATOR).pin()
     }

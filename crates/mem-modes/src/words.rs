@@ -1,5 +1,5 @@
-//! Small operations on blocks. They go word by word, as the permutation stores its output: a wider
-//! load would stall.
+//! Small operations on blocks. They go word by word to avoid store-forwarding stalls: the
+//! permutation stores single words, and a load that spans several recent stores must wait for them.
 
 use mrae_primitives::internal::{Buf, load_word, read_le};
 

@@ -50,6 +50,7 @@ pub mod internal {
     pub use crate::kernels::ciphers::blake2b::Blake2b;
     pub use crate::kernels::ciphers::deoxys::Deoxys;
     pub use crate::kernels::ciphers::skinny::Skinny;
+    pub use crate::kernels::doubling::times_x;
     pub use crate::kernels::hashes::brw::BrwKey;
     pub use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
     pub use crate::kernels::hashes::polyval::Powers;

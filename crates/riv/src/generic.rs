@@ -8,7 +8,7 @@ use mrae_primitives::internal::{BlockCipher, Buf, Cpu, Foreign, Soft, SoftBlock,
 use mrae_primitives::universal_hash::UniversalHash;
 use mrae_primitives::{impl_aead, impl_generic};
 
-use crate::riv::{LIMITS, Message, OnFailure, Parts, decrypt_unverified};
+use crate::riv::{Form, LIMITS, Message, Operation, Parts, decrypt_unverified, seal_and_open};
 use crate::{Nonce, Tag};
 
 /// A keyed pseudorandom function on whole blocks. Any [`Mac`] with a 16-byte tag is accepted; it
@@ -136,23 +136,17 @@ struct Generic<F, E> {
 }
 
 impl<F: Prf, E: NonceBasedEncryption> Generic<F, E> {
-    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
-        Message::new(Soft, self, nonce, aad).seal_riv(buf)
-    }
+    seal_and_open!();
 
-    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.open_or(nonce, aad, buf, tag, OnFailure::Withhold)
-    }
-
-    fn open_or(
+    fn run(
         &self,
+        operation: Operation,
         nonce: &Nonce,
         aad: &[u8],
         buf: Buf<'_>,
-        tag: &Tag,
-        on_failure: OnFailure,
+        tag: &mut Tag,
     ) -> aead::Result<()> {
-        Message::new(Soft, self, nonce, aad).open_riv(buf, tag, on_failure)
+        Message::new(Soft, self, nonce, aad).run(operation, buf, tag)
     }
 }
 
@@ -179,13 +173,15 @@ impl<F: Prf, E: NonceBasedEncryption> Parts<Soft> for &Generic<F, E> {
         self.encryption.encrypt(&iv.to_bytes(), buf);
     }
 
-    fn encrypt_into(self, iv: SoftBlock, mut buf: Buf<'_>, state: &mut F) {
-        self.encrypt(iv, buf.reborrow());
-        state.absorb_padded(buf.get_out());
+    fn form(self) -> Form {
+        Form::Riv
     }
 
-    fn decrypt_into(self, iv: SoftBlock, mut buf: Buf<'_>, state: &mut F) {
-        self.encryption.decrypt(&iv.to_bytes(), buf.reborrow());
+    fn crypt_into(self, operation: Operation, iv: SoftBlock, mut buf: Buf<'_>, state: &mut F) {
+        match operation {
+            Operation::Seal => self.encryption.encrypt(&iv.to_bytes(), buf.reborrow()),
+            _ => self.encryption.decrypt(&iv.to_bytes(), buf.reborrow()),
+        }
         state.absorb_padded(buf.get_out());
     }
 }

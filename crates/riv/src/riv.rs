@@ -1,7 +1,6 @@
 //! RIV and its two-pass form, over any PRF and any encryption.
 
 use aead::inout::InOutBuf;
-use mrae_primitives::internal::subtle::Choice;
 use mrae_primitives::internal::{
     AesCpu, Buf, Limits, Vector, declassify_verdict, is_zero, read_le, release_or_restore,
 };
@@ -33,11 +32,35 @@ pub(crate) trait Parts<C: AesCpu>: Copy {
     fn absorb_block(state: &mut Self::State, block: C::One);
     fn finish(self, state: Self::State) -> C::One;
 
+    /// Which form this is.
+    fn form(self) -> Form;
+
     fn encrypt(self, iv: C::One, buf: Buf<'_>);
-    /// Encrypts, and absorbs the output.
-    fn encrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State);
-    /// Decrypts, and absorbs the output.
-    fn decrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State);
+    /// The same after a failed decryption, where speed does not matter.
+    #[inline(always)]
+    fn restore(self, iv: C::One, buf: Buf<'_>) {
+        self.encrypt(iv, buf);
+    }
+    /// Encrypts for [`Operation::Seal`] and otherwise decrypts, and absorbs the output.
+    fn crypt_into(self, operation: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State);
+}
+
+/// The two modes. It is a value, and a whole word, so that both share one copy of the code.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(usize)]
+pub(crate) enum Form {
+    /// The tag is the IV, masked with the PRF of the ciphertext.
+    Riv,
+    /// The tag is the IV.
+    TwoPass,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Operation {
+    Seal,
+    Open,
+    /// Decrypts, and leaves the plaintext even if the tag is wrong.
+    OpenUnverified,
 }
 
 /// One message, with its header `A || N` hashed once for both calls of the PRF.
@@ -73,84 +96,80 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
         self.parts.finish(state)
     }
 
+    /// Writes `tag` when sealing, and reads it when opening.
+    ///
+    /// RIV is a Feistel network on the tag and the message, so both directions take the same steps
+    /// with the domains exchanged. Sealing goes from zero to the tag, and opening an authentic
+    /// message from the tag back to zero. The two-pass form leaves out the PRF of the ciphertext.
     #[inline(always)]
-    fn prf_of(&self, domain: u64, data: &[u8]) -> C::One {
-        self.prf(
-            domain,
-            data.len(),
+    pub(crate) fn run(
+        &self,
+        operation: Operation,
+        mut buf: Buf<'_>,
+        tag: &mut Tag,
+    ) -> aead::Result<()> {
+        let (cpu, parts, len) = (self.cpu, self.parts, buf.len());
+        let (sealing, is_riv) = (operation == Operation::Seal, parts.form() == Form::Riv);
+        let (mut iv, input_domain, output_domain) = match sealing {
+            true => (cpu.block(0), PLAINTEXT, CIPHERTEXT),
+            false => (cpu.load(tag), CIPHERTEXT, PLAINTEXT),
+        };
+        if sealing || is_riv {
+            iv = iv
+                ^ self.prf(
+                    input_domain,
+                    len,
+                    #[inline(always)]
+                    |state| P::update(state, buf.get_in()),
+                );
+        }
+        if sealing && !is_riv {
+            parts.encrypt(iv, buf);
+            iv.store(tag);
+            return Ok(());
+        }
+        let result = iv
+            ^ self.prf(
+                output_domain,
+                len,
+                #[inline(always)]
+                |state| parts.crypt_into(operation, iv, buf.reborrow(), state),
+            );
+        if sealing {
+            result.store(tag);
+            return Ok(());
+        }
+        let valid = is_zero::<C>(result);
+        if operation == Operation::OpenUnverified {
+            return declassify_verdict(valid).then_some(()).ok_or(aead::Error);
+        }
+        release_or_restore(
+            valid,
+            buf,
             #[inline(always)]
-            |state| P::update(state, data),
+            |buf| parts.restore(iv, buf),
         )
     }
+}
 
-    /// Decrypts, and tells whether `iv` is the PRF of the result.
-    #[inline(always)]
-    fn decrypt(&self, iv: C::One, buf: Buf<'_>) -> Choice {
-        let expected = self.prf(
-            PLAINTEXT,
-            buf.len(),
-            #[inline(always)]
-            |state| self.parts.decrypt_into(iv, buf, state),
-        );
-        is_zero::<C>(expected ^ iv)
-    }
-
-    #[inline(always)]
-    pub(crate) fn seal_riv(&self, buf: Buf<'_>) -> Tag {
-        let iv = self.prf_of(PLAINTEXT, buf.get_in());
-        let mask = self.prf(
-            CIPHERTEXT,
-            buf.len(),
-            #[inline(always)]
-            |state| self.parts.encrypt_into(iv, buf, state),
-        );
-        (mask ^ iv).to_bytes().into()
-    }
-
-    #[inline(always)]
-    pub(crate) fn seal_two_pass(&self, buf: Buf<'_>) -> Tag {
-        let iv = self.prf_of(PLAINTEXT, buf.get_in());
-        self.parts.encrypt(iv, buf);
-        iv.to_bytes().into()
-    }
-
-    #[inline(always)]
-    pub(crate) fn open_riv(
-        &self,
-        buf: Buf<'_>,
-        tag: &Tag,
-        on_failure: OnFailure,
-    ) -> aead::Result<()> {
-        let iv = self.prf_of(CIPHERTEXT, buf.get_in()) ^ self.cpu.load(tag);
-        self.open(iv, buf, on_failure)
-    }
-
-    #[inline(always)]
-    pub(crate) fn open_two_pass(&self, buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.open(self.cpu.load(tag), buf, OnFailure::Withhold)
-    }
-
-    #[inline(always)]
-    fn open(&self, iv: C::One, mut buf: Buf<'_>, on_failure: OnFailure) -> aead::Result<()> {
-        let valid = self.decrypt(iv, buf.reborrow());
-        match on_failure {
-            OnFailure::Withhold => release_or_restore(
-                valid,
-                buf,
-                #[inline(always)]
-                |buf| self.parts.encrypt(iv, buf),
-            ),
-            OnFailure::Release => declassify_verdict(valid).then_some(()).ok_or(aead::Error),
+/// The calls of `impl_aead!`, for a type with a method `run` like that of [`Message`].
+macro_rules! seal_and_open {
+    () => {
+        #[inline]
+        fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+            let mut tag = Tag::default();
+            // Only opening can fail.
+            _ = self.run(Operation::Seal, nonce, aad, buf, &mut tag);
+            tag
         }
-    }
-}
 
-/// What becomes of the plaintext when the tag is wrong.
-#[derive(Clone, Copy)]
-pub(crate) enum OnFailure {
-    Withhold,
-    Release,
+        #[inline]
+        fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+            self.run(Operation::Open, nonce, aad, buf, &mut { *tag })
+        }
+    };
 }
+pub(crate) use seal_and_open;
 
 /// The leakage function, given a decryption that releases its plaintext.
 pub(crate) fn unverified(
@@ -162,7 +181,7 @@ pub(crate) fn unverified(
     Ok(open(buf).map_or(Verdict::Forged, |()| Verdict::Authentic))
 }
 
-/// Adds `decrypt_unverified` to a newtype whose field has `open_or`.
+/// Adds `decrypt_unverified` to a newtype whose field has `run`.
 macro_rules! decrypt_unverified {
     () => {
         /// Decrypts `buffer` and leaves the result there **even if it is forged**.
@@ -181,7 +200,7 @@ macro_rules! decrypt_unverified {
             tag: &Tag,
         ) -> aead::Result<crate::Verdict> {
             crate::riv::unverified(associated_data, buffer, |buf| {
-                self.0.open_or(nonce, associated_data, buf, tag, OnFailure::Release)
+                self.0.run(Operation::OpenUnverified, nonce, associated_data, buf, &mut { *tag })
             })
         }
     };

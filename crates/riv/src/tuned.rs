@@ -6,25 +6,26 @@ use mrae_primitives::internal::{
 };
 use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes};
 
-use crate::riv::{LIMITS, Message, OnFailure, Parts, decrypt_unverified};
+use crate::riv::{Form, LIMITS, Message, Operation, Parts, decrypt_unverified, seal_and_open};
 use crate::{Nonce, Tag};
 
 /// Bytes of hash key for chunks of 1024 and of 256 bytes.
 const FULL: usize = 1120;
 const COMPACT: usize = 352;
 
-/// AES with `KEYS` round keys and a hash key of `HASH` bytes, for `RIV` or the two-pass mode.
+/// AES with `KEYS` round keys and a hash key of `HASH` bytes.
 #[derive(Clone)]
-struct Tuned<const KEYS: usize, const HASH: usize, const RIV: bool> {
+struct Tuned<const KEYS: usize, const HASH: usize> {
     hash: ClhashKey<HASH>,
     cipher: RoundKeys<KEYS>,
+    form: Form,
     backend: Backend,
 }
 
-impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RIV> {
-    fn new(key: &[u8], backend: Backend) -> Self {
+impl<const KEYS: usize, const HASH: usize> Tuned<KEYS, HASH> {
+    fn new(key: &[u8], form: Form, backend: Backend) -> Self {
         // Keeps the subkeys of the variants apart under one key.
-        let variant = u8::from(!RIV) + 2 * u8::from(HASH == COMPACT);
+        let variant = u8::from(form == Form::TwoPass) + 2 * u8::from(HASH == COMPACT);
         let mut blocks = Secret::<[[u8; 16]; (32 + FULL) / 16]>::BLANK;
         for (i, block) in (0..).zip(&mut *blocks) {
             (block[0], block[15]) = (i, variant);
@@ -36,6 +37,7 @@ impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RI
         Self {
             hash: ClhashKey::new(hash_key),
             cipher: RoundKeys::new(cipher_key, backend),
+            form,
             backend,
         }
     }
@@ -43,46 +45,28 @@ impl<const KEYS: usize, const HASH: usize, const RIV: bool> Tuned<KEYS, HASH, RI
     /// RIV enciphers the IV, or a changed tag would only shift the keystream.
     #[inline(always)]
     fn counter<C: AesCpu>(&self, iv: C::One) -> C::One {
-        if RIV { BlockCipher::<C>::encrypt(&self.cipher, iv) } else { iv }
+        if self.form == Form::Riv { BlockCipher::<C>::encrypt(&self.cipher, iv) } else { iv }
     }
 
-    fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
-        with_aes!(self.backend, |cpu| {
-            let message = Message::new(cpu, self, nonce, aad);
-            if RIV {
-                message.seal_riv(buf.reborrow())
-            } else {
-                message.seal_two_pass(buf.reborrow())
-            }
-        })
-    }
+    seal_and_open!();
 
-    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.open_or(nonce, aad, buf, tag, OnFailure::Withhold)
-    }
-
-    fn open_or(
+    fn run(
         &self,
+        operation: Operation,
         nonce: &Nonce,
         aad: &[u8],
         mut buf: Buf<'_>,
-        tag: &Tag,
-        on_failure: OnFailure,
+        tag: &mut Tag,
     ) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| {
-            let message = Message::new(cpu, self, nonce, aad);
-            if RIV {
-                message.open_riv(buf.reborrow(), tag, on_failure)
-            } else {
-                message.open_two_pass(buf.reborrow(), tag)
-            }
-        })
+        with_aes!(self.backend, |cpu| Message::new(cpu, self, nonce, aad).run(
+            operation,
+            buf.reborrow(),
+            tag
+        ))
     }
 }
 
-impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize, const RIV: bool> Parts<C>
-    for &'a Tuned<KEYS, HASH, RIV>
-{
+impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize> Parts<C> for &'a Tuned<KEYS, HASH> {
     type State = ClhashState<'a, C, HASH>;
 
     #[inline(always)]
@@ -111,24 +95,29 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize, const RIV: bool> Parts
     }
 
     #[inline(always)]
-    fn encrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
-        self.cipher.ctr_and_absorb::<Xor>(iv.cpu(), self.counter::<C>(iv), buf, state);
+    fn form(self) -> Form {
+        self.form
     }
 
     #[inline(always)]
-    fn decrypt_into(self, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
-        Parts::<C>::encrypt_into(self, iv, buf, state);
+    fn restore(self, iv: C::One, buf: Buf<'_>) {
+        self.cipher.ctr_out_of_line::<Xor>(iv.cpu(), self.counter::<C>(iv), buf);
+    }
+
+    #[inline(always)]
+    fn crypt_into(self, _: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
+        self.cipher.ctr_and_absorb::<Xor>(iv.cpu(), self.counter::<C>(iv), buf, state);
     }
 }
 
 macro_rules! algorithm {
-    ($(#[$doc:meta])* $name:ident, $key_size:ty, $tuned:ty $(, $method:ident!)?) => {
+    ($(#[$doc:meta])* $name:ident, $key_size:ty, $tuned:ty, $form:ident $(, $method:ident!)?) => {
         $(#[$doc])*
         #[doc = mrae_primitives::example!(cipher "mrae_riv", $name)]
         #[derive(Clone)]
         pub struct $name($tuned);
 
-        impl_keyed!($name, $key_size, |key, backend| Self(Tuned::new(key, backend)));
+        impl_keyed!($name, $key_size, |key, backend| Self(Tuned::new(key, Form::$form, backend)));
         impl_aead!([] $name, nonce: U16, tag: U16, Postfix, LIMITS);
 
         $(impl $name {
@@ -139,17 +128,17 @@ macro_rules! algorithm {
 
 algorithm! {
     /// RIV over AES-128, as its authors published it. Key, nonce and tag have 16 bytes.
-    Aes128Riv, U16, Tuned<11, FULL, true>, decrypt_unverified!
+    Aes128Riv, U16, Tuned<11, FULL>, Riv, decrypt_unverified!
 }
 
 algorithm! {
     /// RIV over AES-256: a 32-byte key, a 16-byte nonce and a 16-byte tag.
-    Aes256Riv, U32, Tuned<15, FULL, true>, decrypt_unverified!
+    Aes256Riv, U32, Tuned<15, FULL>, Riv, decrypt_unverified!
 }
 
 algorithm! {
     /// [`Aes128Riv`] with a smaller hash key: quicker to set up, slower on long messages.
-    Aes128RivCompact, U16, Tuned<11, COMPACT, true>, decrypt_unverified!
+    Aes128RivCompact, U16, Tuned<11, COMPACT>, Riv, decrypt_unverified!
 }
 
 algorithm! {
@@ -163,7 +152,7 @@ algorithm! {
     /// ```
     /// let _ = mrae_riv::Aes128Riv::decrypt_unverified;
     /// ```
-    Aes128ClhashSiv, U16, Tuned<11, FULL, false>
+    Aes128ClhashSiv, U16, Tuned<11, FULL>, TwoPass
 }
 
 algorithm! {
@@ -172,5 +161,5 @@ algorithm! {
     /// ```compile_fail,E0599
     /// let _ = mrae_riv::Aes128ClhashSivCompact::decrypt_unverified;
     /// ```
-    Aes128ClhashSivCompact, U16, Tuned<11, COMPACT, false>
+    Aes128ClhashSivCompact, U16, Tuned<11, COMPACT>, TwoPass
 }

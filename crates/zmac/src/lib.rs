@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod mac;
+mod tweaks;
 pub mod variants;
 mod zae;
 mod zhash;

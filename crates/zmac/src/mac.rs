@@ -3,19 +3,20 @@
 use aead::consts::{U16, U32};
 use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 use mrae_primitives::impl_generic;
-use mrae_primitives::internal::{Foreign, Tweakable};
+use mrae_primitives::internal::Foreign;
 
+use crate::tweaks::Family;
 use crate::zhash::{Plain, Variant};
-use crate::zmac::{Family, ZmacKey, ZmacState};
+use crate::zmac::{Buffered, ZmacKey, ZmacState};
 use crate::{Deoxys256, Deoxys384, Skinny256, Skinny384};
 
 #[derive(Clone)]
-pub(crate) struct Incremental<T: Tweakable, K> {
+pub(crate) struct Incremental<T: Buffered, K> {
     key: ZmacKey<T, K>,
     state: ZmacState<T>,
 }
 
-impl<T: Tweakable, K: Variant> Incremental<T, K> {
+impl<T: Buffered, K: Variant> Incremental<T, K> {
     pub(crate) fn new(cipher: T, family: Family) -> Self {
         let key = ZmacKey::new(cipher, family);
         Self { state: ZmacState::new(&key), key }
@@ -37,7 +38,7 @@ impl<T: Tweakable, K: Variant> Incremental<T, K> {
 
 /// Implements `Mac`, with reset, for a newtype around [`Incremental`].
 macro_rules! impl_mac {
-    ([$($generics:tt)*] $type:ty, $tag_size:ty) => {
+    ($when:ident [$($generics:tt)*] $type:ty, $tag_size:ty) => {
         impl<$($generics)*> digest::MacMarker for $type {}
 
         impl<$($generics)*> digest::OutputSizeUser for $type {
@@ -45,14 +46,18 @@ macro_rules! impl_mac {
         }
 
         impl<$($generics)*> digest::Update for $type {
-            fn update(&mut self, data: &[u8]) {
-                self.0.update(data);
+            mrae_primitives::$when! {
+                fn update(&mut self, data: &[u8]) {
+                    self.0.update(data);
+                }
             }
         }
 
         impl<$($generics)*> digest::FixedOutput for $type {
-            fn finalize_into(mut self, out: &mut digest::Output<Self>) {
-                self.0.finish(out);
+            mrae_primitives::$when! {
+                fn finalize_into(mut self, out: &mut digest::Output<Self>) {
+                    self.0.finish(out);
+                }
             }
         }
 
@@ -63,9 +68,11 @@ macro_rules! impl_mac {
         }
 
         impl<$($generics)*> digest::FixedOutputReset for $type {
-            fn finalize_into_reset(&mut self, out: &mut digest::Output<Self>) {
-                self.0.finish(out);
-                self.0.reset();
+            mrae_primitives::$when! {
+                fn finalize_into_reset(&mut self, out: &mut digest::Output<Self>) {
+                    self.0.finish(out);
+                    self.0.reset();
+                }
             }
         }
     };
@@ -73,22 +80,22 @@ macro_rules! impl_mac {
 pub(crate) use impl_mac;
 
 macro_rules! named {
-    ($module:literal $($(#[$doc:meta])* $name:ident: $cipher:ty, $variant:ty, $family:ident, $tag_size:ty;)+) => {$(
+    ($when:ident $module:literal $($(#[$doc:meta])* $name:ident: $cipher:ty, $variant:ty, $family:ident, $tag_size:ty;)+) => {$(
         $(#[$doc])*
         #[doc = mrae_primitives::example!(mac $module, $name)]
         #[derive(Clone)]
         pub struct $name(Incremental<$cipher, $variant>);
 
-        mrae_primitives::impl_keyed!($name, U16, |key, backend| {
+        mrae_primitives::impl_keyed!($when $name, U16, |key, backend| {
             Self(Incremental::new(<$cipher>::new(key, backend), Family::$family))
         });
-        crate::mac::impl_mac!([] $name, $tag_size);
+        crate::mac::impl_mac!($when [] $name, $tag_size);
     )+};
 }
 pub(crate) use named;
 
 named! {
-    "mrae_zmac"
+    ahead "mrae_zmac"
     /// ZMAC over Deoxys-BC-256: a 16-byte key and a 32-byte tag.
     ZmacDeoxys256: Deoxys256, Plain, Zmac, U32;
     /// ZMAC over Deoxys-BC-384: a 16-byte key and a 32-byte tag.
@@ -121,7 +128,7 @@ macro_rules! generic {
         }
 
         impl_generic!($name<T: TweakBlockCipherEncrypt<BlockSize = U16>>);
-        impl_mac!([T: TweakBlockCipherEncrypt<BlockSize = U16>] $name<T>, $tag_size);
+        impl_mac!(ahead [T: TweakBlockCipherEncrypt<BlockSize = U16>] $name<T>, $tag_size);
     )+};
 }
 

@@ -5,8 +5,8 @@
 use aead::consts::{U16, U32};
 
 use crate::mac::{Incremental, named};
+use crate::tweaks::Family;
 use crate::zhash::Variant;
-use crate::zmac::Family;
 use crate::{Deoxys256, Deoxys384};
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ impl Variant for Birthday {
 }
 
 named! {
-    "mrae_zmac::variants"
+    on_demand "mrae_zmac::variants"
     /// For study: the block's number replaces the masks. A 16-byte key and a 32-byte tag.
     ///
     /// # Panics

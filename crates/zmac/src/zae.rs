@@ -3,15 +3,15 @@
 use aead::array::Array;
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
-
 use mrae_primitives::internal::{
     Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, declassify, equal,
     release_or_restore,
 };
 use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed};
 
+use crate::tweaks::{Family, domain};
 use crate::zhash::Plain;
-use crate::zmac::{Family, ZmacKey, ZmacState, domain};
+use crate::zmac::{Buffered, ZmacKey, ZmacState};
 use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384};
 
 /// Lengths are encoded as 64-bit counts of bits.
@@ -27,7 +27,7 @@ fn length_block(aad: usize, message: usize) -> [u8; 16] {
 
 /// The ZMAC of the encoded inputs, where `message` supplies the `len` bytes of the plaintext.
 #[inline(always)]
-fn iv<T: Tweakable>(
+fn iv<T: Buffered>(
     key: &ZmacKey<T, Plain>,
     aad: &[u8],
     len: usize,
@@ -72,7 +72,7 @@ fn apply_keystream<S: Tweakable>(
     }
 }
 
-fn seal<T: Tweakable>(
+fn seal<T: Buffered>(
     key: &ZmacKey<T, Plain>,
     stream: &impl Tweakable,
     aad: &[u8],
@@ -84,7 +84,7 @@ fn seal<T: Tweakable>(
     iv
 }
 
-fn open<T: Tweakable>(
+fn open<T: Buffered>(
     key: &ZmacKey<T, Plain>,
     stream: &impl Tweakable,
     aad: &[u8],
@@ -107,7 +107,7 @@ fn open<T: Tweakable>(
 #[derive(Clone)]
 struct OneCipher<T>(ZmacKey<T, Plain>);
 
-impl<T: Tweakable> OneCipher<T> {
+impl<T: Buffered> OneCipher<T> {
     fn new(cipher: T) -> Self {
         Self(ZmacKey::new(cipher, Family::Zae))
     }

@@ -1,13 +1,22 @@
 //! ZHASH, the loop of ZMAC: one cipher call for each block, on as many blocks as a register holds.
+//!
+//! A block has 16 bytes Xl for the cipher's input, and 15 or 31 bytes Xr for its tweak. Each is
+//! XORed with a mask, Ll or Lr, that doubles from block to block. With C as the cipher's output,
+//! the hash is `U = 2 (U + C)` and `V = V + C + Xr`. The format writes field elements big-endian,
+//! so they are reversed where they meet a block.
+//!
+//! Lane `i` of a register takes every `n`th block from block `i` on. So the masks, and each lane's
+//! share of U, are multiplied by x^n in a step, and the shares are joined at the end.
 
 use core::marker::PhantomData;
 
-use mrae_primitives::internal::{Cpu, Secret, Tweak, TweakJob, Tweakable, TweakableOn, Vector};
-
+use mrae_primitives::internal::{
+    Cpu, Secret, Tweak, TweakJob, Tweakable, TweakableOn, Vector, times_x,
+};
 use mrae_primitives::unroll;
 
 use crate::Block;
-use crate::zmac::{Family, domain};
+use crate::tweaks::{Family, domain};
 
 /// Where the paper's variants differ from ZMAC.
 pub(crate) trait Variant: Clone {
@@ -45,19 +54,6 @@ impl Chain {
         Self { masks: Secret::BLANK, u: Secret::BLANK, v: Secret::BLANK };
 }
 
-/// Multiplies each block by x^`power`, for a small constant.
-#[inline(always)]
-pub(crate) fn times_x<C: Cpu, V: Vector<C>>(value: V, power: usize) -> V {
-    if power == 1 {
-        let carries = value.sign32().shuffle32([3, 3, 1, 1]);
-        return value.add64(value) ^ carries & V::constant(value.cpu(), 1 << 64 | 0x87);
-    }
-    let carries = value.shr64(64 - power as u32);
-    let overflow = carries.word_down();
-    (value.shl64(power as u32) ^ carries.swap64())
-        ^ (overflow.shl64(1) ^ overflow.shl64(2) ^ overflow.shl64(7))
-}
-
 /// Absorbs `blocks` blocks. `data` is filled with zeros to a multiple of four blocks; if there are
 /// any such zeros, nothing more may be absorbed.
 pub(crate) struct HashBlocks<'a, T, K> {
@@ -71,7 +67,7 @@ pub(crate) struct HashBlocks<'a, T, K> {
 impl<T: Tweakable, K: Variant> TweakJob for HashBlocks<'_, T, K> {
     #[inline(always)]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
-        self.absorb(cpu, cipher);
+        self.absorb::<C, V, false>(cpu, cipher);
     }
 }
 
@@ -115,8 +111,9 @@ impl<'a, T: Tweakable, K: Variant> HashBlocks<'a, T, K> {
         c.reverse() ^ if K::BIRTHDAY { u } else { times_x(u, blocks) }
     }
 
+    /// `FEW` says that these are the last blocks of a message, which fit its buffer.
     #[inline(always)]
-    pub(crate) fn absorb<C: Cpu, V: Vector<C>>(
+    pub(crate) fn absorb<C: Cpu, V: Vector<C>, const FEW: bool>(
         &mut self,
         cpu: C,
         cipher: impl TweakableOn<C, V>,
@@ -138,8 +135,9 @@ impl<'a, T: Tweakable, K: Variant> HashBlocks<'a, T, K> {
         let mut right_mask = V::load(cpu, chain.masks[1].as_flattened());
         let mut rights = [zero; 2];
 
-        // Each position sums its own share of U. Outputs join one step late, since the last
-        // register may be only partly used; so the old U goes in as the first of them.
+        // The last register may be only partly used, so its lanes need care after the loop. The
+        // loop therefore adds each output one step late, and `newest` holds the one that waits.
+        // It starts as the old U, placed like the output of the block before the first.
         let old = cpu.load(&*chain.u).reverse();
         let mut newest = V::from_lanes(
             #[inline(always)]
@@ -147,8 +145,9 @@ impl<'a, T: Tweakable, K: Variant> HashBlocks<'a, T, K> {
         );
         let (mut shares, mut outputs) = (zero, newest);
 
-        cipher.encrypt_each(
+        encrypt::<C, V, FEW>(
             cpu,
+            cipher,
             blocks.div_ceil(V::BLOCKS),
             #[inline(always)]
             |i| {
@@ -202,5 +201,20 @@ impl<'a, T: Tweakable, K: Variant> HashBlocks<'a, T, K> {
         left_mask.store(chain.masks[0].as_flattened_mut());
         right_mask.store(chain.masks[1].as_flattened_mut());
         chain
+    }
+}
+
+#[inline(always)]
+fn encrypt<C: Cpu, V: Vector<C>, const FEW: bool>(
+    cpu: C,
+    cipher: impl TweakableOn<C, V>,
+    registers: usize,
+    input: impl FnMut(usize) -> (Tweak<V>, V),
+    output: impl FnMut(usize, V),
+) {
+    if FEW {
+        cipher.encrypt_few(cpu, registers, input, output);
+    } else {
+        cipher.encrypt_each(cpu, registers, input, output);
     }
 }

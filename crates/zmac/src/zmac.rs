@@ -2,48 +2,16 @@
 
 use core::marker::PhantomData;
 
+use aead::consts::U16;
+use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 use mrae_primitives::internal::{
-    Cpu, Secret, Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn, Vector,
+    Blank, Cpu, Deoxys, Foreign, Secret, Skinny, Soft, TweakCounter, TweakJob, Tweakable,
+    TweakableOn, Vector, times_x,
 };
 
 use crate::Block;
-use crate::zhash::{Chain, HashBlocks, Variant, times_x};
-
-/// The low half of the tweak's last byte. The high half is the [`Family`].
-pub(crate) mod domain {
-    pub(crate) const FINISH_WHOLE: u8 = 0;
-    pub(crate) const FINISH_PADDED: u8 = 4;
-    pub(crate) const HASH: u8 = 8;
-    pub(crate) const MASKS: u8 = 9;
-    pub(crate) const KEYSTREAM: u8 = 10;
-    pub(crate) const DERIVE: u8 = 11;
-}
-
-/// Each mode has its own tweaks, so that one key in two of them does no harm.
-#[derive(Clone, Copy)]
-#[repr(usize)]
-pub(crate) enum Family {
-    Zmac = 0x00,
-    Zae = 0x10,
-    Mixed = 0x20,
-    Indexed = 0x30,
-    Birthday = 0x40,
-}
-
-impl Family {
-    /// A tweak for the cipher `T`: `first` if it has two blocks, 15 bytes of `last`, and the domain.
-    #[inline(always)]
-    pub(crate) fn tweak<T: Tweakable>(self, domain: u8, first: Block, last: u128) -> Tweak<Block> {
-        let last = (last << 8 | u128::from(self as u8 + domain)).to_be_bytes();
-        [if T::TWEAK_BLOCKS == 1 { last } else { first }, last]
-    }
-}
-
-/// The doubling of CMAC.
-#[inline(always)]
-fn double(x: u128) -> u128 {
-    x << 1 ^ (x as i128 >> 127) as u128 & 0x87
-}
+use crate::tweaks::{Family, domain};
+use crate::zhash::{Chain, HashBlocks, Variant};
 
 /// A cipher, and the masks that every message starts with.
 #[derive(Clone)]
@@ -66,14 +34,33 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
             let counter = TweakCounter::<15> { tweak, block: [0; 16], first: 0 };
             cipher.apply_keystream(&counter, first.as_flattened_mut().into());
             for (side, first) in masks.iter_mut().zip(&*first) {
-                let mut mask = u128::from_be_bytes(*first);
+                let mut mask = Soft.load(first).reverse();
                 for slot in side {
-                    (*slot, mask) = (mask.to_le_bytes(), double(mask));
+                    (*slot, mask) = (mask.to_bytes(), times_x(mask, 1));
                 }
             }
         }
         Self { cipher, family, masks, variant: PhantomData }
     }
+}
+
+/// A cipher, with room for the input that waits for one of its bursts.
+pub(crate) trait Buffered: Tweakable {
+    /// One or more bursts of blocks, which have up to 48 bytes.
+    type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
+}
+
+impl<const KEYS: usize, const TWEAK: usize> Buffered for Deoxys<KEYS, TWEAK> {
+    /// Two bursts of the shorter blocks, so that the end of a message takes one call.
+    type Buffer = [u8; 8 * 32];
+}
+
+impl<const ROUNDS: usize, const TWEAK: usize> Buffered for Skinny<ROUNDS, TWEAK> {
+    type Buffer = [u8; crate::Skinny256::PARALLEL_BLOCKS * 48];
+}
+
+impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Buffered for Foreign<T> {
+    type Buffer = [u8; 4 * 48];
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +72,7 @@ enum SincePad {
 
 /// A message under way.
 #[derive(Clone)]
-pub(crate) struct ZmacState<T: Tweakable> {
+pub(crate) struct ZmacState<T: Buffered> {
     chain: Chain,
     /// Input that waits for more, then zeros.
     buffer: Secret<T::Buffer>,
@@ -93,7 +80,7 @@ pub(crate) struct ZmacState<T: Tweakable> {
     since_pad: SincePad,
 }
 
-impl<T: Tweakable> ZmacState<T> {
+impl<T: Buffered> ZmacState<T> {
     #[inline(always)]
     pub(crate) fn new<K>(key: &ZmacKey<T, K>) -> Self {
         let mut state = Self {
@@ -204,7 +191,7 @@ struct Finish<'a, T, K> {
 impl<T: Tweakable, K: Variant> TweakJob for Finish<'_, T, K> {
     #[inline(always)]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
-        let Chain { u, v, .. } = self.last.absorb(cpu, cipher);
+        let Chain { u, v, .. } = self.last.absorb::<C, V, true>(cpu, cipher);
         let (u, v) = match K::BIRTHDAY {
             true => (cpu.load(&**u), [cpu.block(0); 2]),
             false => (times_x(cpu.load(&**u), 1), [cpu.load(&v[0]), cpu.load(&v[1])]),
@@ -212,7 +199,7 @@ impl<T: Tweakable, K: Variant> TweakJob for Finish<'_, T, K> {
         let last = V::splat(v[T::TWEAK_BLOCKS - 1] & cpu.block(u128::MAX >> 8));
         let calls = if K::BIRTHDAY { 1 } else { self.tag.len() / 8 };
         let mut y = [cpu.block(0); 4];
-        cipher.encrypt_each(
+        cipher.encrypt_few(
             cpu,
             calls.div_ceil(V::BLOCKS),
             #[inline(always)]

@@ -19,11 +19,13 @@ macro_rules! aes {
             backend: Backend,
         }
 
-        impl_keyed!($name, $key_size, |key, backend| Self { keys: RoundKeys::new(key, backend), backend });
+        impl_keyed!(on_demand $name, $key_size, |key, backend| Self { keys: RoundKeys::new(key, backend), backend });
 
         impl $name {
-            fn encrypt_bytes(&self, blocks: &mut [u8]) {
-                with_aes!(self.backend, |cpu| self.keys.encrypt_blocks(cpu, blocks))
+            crate::on_demand! {
+                fn encrypt_bytes(&self, blocks: &mut [u8]) {
+                    with_aes!(self.backend, |cpu| self.keys.encrypt_blocks(cpu, blocks))
+                }
             }
         }
 
@@ -59,15 +61,20 @@ pub struct Simpira {
     backend: Backend,
 }
 
-impl_keyed!(Simpira, U16, |key, backend| Self { key: Secret(key.0), backend });
+impl_keyed!(on_demand Simpira,
+    U16,
+    |key, backend| Self { key: Secret(key.0), backend }
+);
 block_cipher!([] Simpira, U32);
 
 impl Simpira {
-    fn encrypt(&self, block: &mut [u8]) {
-        with_aes!(self.backend, |cpu| simpira(cpu, &self.key, false, block));
-    }
+    crate::on_demand! {
+        fn encrypt(&self, block: &mut [u8]) {
+            with_narrow_aes!(self.backend, |cpu| simpira(cpu, &self.key, false, block));
+        }
 
-    fn decrypt(&self, block: &mut [u8]) {
-        with_aes!(self.backend, |cpu| simpira(cpu, &self.key, true, block));
+        fn decrypt(&self, block: &mut [u8]) {
+            with_narrow_aes!(self.backend, |cpu| simpira(cpu, &self.key, true, block));
+        }
     }
 }

@@ -48,8 +48,6 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
         _ => panic!("the tweak must have 16 or 32 bytes"),
     };
 
-    type Buffer = [u8; 4 * 48];
-
     fn run(&self, job: impl TweakJob) {
         job.run(Soft, self);
     }

@@ -59,28 +59,32 @@ macro_rules! polyval {
             backend: Backend,
         }
 
-        impl_keyed!($name, U16, |key, backend| {
+        impl_keyed!(on_demand $name, U16, |key, backend| {
             Self { powers: Powers::for_key(key, backend), sum: Secret::BLANK, backend }
         });
 
         universal_hash!($name);
 
         impl $name {
-            fn absorb(&mut self, data: &[u8]) {
-                with_aes!(self.backend, |cpu| self.absorb_on(cpu, data));
+            crate::on_demand! {
+                fn absorb(&mut self, data: &[u8]) {
+                    with_aes!(self.backend, |cpu| self.absorb_on(cpu, data));
+                }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn absorb_on<C: AesCpu>(&mut self, cpu: C, data: &[u8]) {
                 self.powers.absorb::<C>(cpu.load(&*self.sum), HashInput::new(data)).store(&mut *self.sum);
             }
 
-            fn output(&self) -> Block {
-                let mut hash = *self.sum;
-                if $ghash {
-                    hash.reverse();
+            crate::on_demand! {
+                fn output(&self) -> Block {
+                    let mut hash = *self.sum;
+                    if $ghash {
+                        hash.reverse();
+                    }
+                    hash
                 }
-                hash
             }
         }
 
@@ -113,30 +117,32 @@ macro_rules! clhash {
             backend: Backend,
         }
 
-        impl_keyed!($name, $key_size, |key, backend| {
+        impl_keyed!(on_demand $name, $key_size, |key, backend| {
             Self { key: ClhashKey::new(key), sum: Secret::BLANK, len: 0, backend }
         });
 
         universal_hash!($name);
 
         impl $name {
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn resume<'a, C: AesCpu>(&'a self, cpu: C) -> ClhashState<'a, C, $key_len> {
                 ClhashState { key: &self.key, sum: C::Two::load(cpu, &*self.sum), len: self.len }
             }
 
-            fn absorb(&mut self, data: &[u8]) {
-                with_aes!(self.backend, |cpu| {
-                    let mut state = self.resume(cpu);
-                    state.update(data);
-                    let (sum, len) = (state.sum, state.len);
-                    sum.store(&mut *self.sum);
-                    self.len = len;
-                });
-            }
+            crate::on_demand! {
+                fn absorb(&mut self, data: &[u8]) {
+                    with_aes!(self.backend, |cpu| {
+                        let mut state = self.resume(cpu);
+                        state.update(data);
+                        let (sum, len) = (state.sum, state.len);
+                        sum.store(&mut *self.sum);
+                        self.len = len;
+                    });
+                }
 
-            fn output(&self) -> [u8; 16] {
-                with_aes!(self.backend, |cpu| self.resume(cpu).finish().to_bytes())
+                fn output(&self) -> [u8; 16] {
+                    with_aes!(self.backend, |cpu| self.resume(cpu).finish().to_bytes())
+                }
             }
         }
 
@@ -166,16 +172,21 @@ clhash! {
 #[derive(Clone)]
 pub struct Brw(BrwKey);
 
-impl_keyed!(Brw, U32, |key, backend| Self(BrwKey::new(&key.0, backend)));
+impl_keyed!(on_demand Brw,
+    U32,
+    |key, backend| Self(BrwKey::new(&key.0, backend))
+);
 
 impl Brw {
-    /// Hashes two strings.
-    ///
-    /// # Panics
-    ///
-    /// If together they have more than 2^44 bytes.
-    #[must_use]
-    pub fn hash(&self, first: &[u8], second: &[u8]) -> [u8; 32] {
-        self.0.hash(first, second)
+    crate::on_demand! {
+        /// Hashes two strings.
+        ///
+        /// # Panics
+        ///
+        /// If together they have more than 2^44 bytes.
+        #[must_use]
+        pub fn hash(&self, first: &[u8], second: &[u8]) -> [u8; 32] {
+            self.0.hash(first, second)
+        }
     }
 }

@@ -13,21 +13,22 @@ macro_rules! tweakable_cipher {
         #[derive(Clone)]
         pub struct $name($inner);
 
-        crate::impl_keyed!($name, $key_size, |key, backend| Self(<$inner>::new(key, backend)));
+        crate::impl_keyed!(on_demand $name, $key_size, |key, backend| Self(<$inner>::new(key, backend)));
 
         const _: () = {
             use cipher::tweak::*;
 
             use crate::api::adapters::TweakFn;
 
-            // Not generic, so that the cipher is compiled here and not in each caller.
             impl $name {
-                fn encrypt(&self, tweak: &[u8], block: &mut Block) {
-                    self.0.encrypt(tweak, block);
-                }
+                crate::on_demand! {
+                    fn encrypt(&self, tweak: &[u8], block: &mut Block) {
+                        self.0.encrypt(tweak, block);
+                    }
 
-                fn decrypt(&self, tweak: &[u8], block: &mut Block) {
-                    self.0.decrypt(tweak, block);
+                    fn decrypt(&self, tweak: &[u8], block: &mut Block) {
+                        self.0.decrypt(tweak, block);
+                    }
                 }
             }
 

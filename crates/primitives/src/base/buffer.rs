@@ -4,12 +4,12 @@ use aead::inout::InOutBuf;
 
 /// Input and output, which are the same bytes or do not overlap.
 ///
-/// Dispatched code should reborrow it. A move copies it with loads wider than the stores that made
-/// it, and those wait for everything before them.
+/// Inside `with_aes!` and its like, reborrow it and do not move it. The caller stored it word by
+/// word, and a move would load two words at once: a store-forwarding stall.
 pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
 
 /// Cuts `buf` into pieces that stay in the cache between two passes, and gives their offsets.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn cached_pieces(buf: Buf<'_>) -> impl Iterator<Item = (usize, Buf<'_>)> {
     const PIECE: usize = 1 << 14;
     let mut rest = Some(buf);

@@ -3,7 +3,7 @@
 //! Two overlapping accesses cover any length, so nothing is copied through the stack.
 
 /// At most 16 bytes as a little-endian integer.
-#[inline(always)]
+#[inline]
 pub fn read_le(bytes: &[u8]) -> u128 {
     let len = bytes.len();
     if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
@@ -21,7 +21,7 @@ pub fn read_le(bytes: &[u8]) -> u128 {
 }
 
 /// Fills fewer than 16 bytes from a little-endian integer.
-#[inline(always)]
+#[inline]
 pub fn write_le(value: u128, mut bytes: &mut [u8]) {
     let mut word = value as u64;
     if bytes.len() >= 8 {

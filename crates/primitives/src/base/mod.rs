@@ -1,11 +1,11 @@
-//! **Layer 1, base:** blocks, buffers, secrets and unrolling.
+//! **Layer 1, base:** blocks, buffers, secrets, and macros that steer the compiler.
 //!
 //! Nothing here knows about a CPU or an algorithm.
 
 mod buffer;
 mod bytes;
+mod codegen;
 mod secret;
-mod unroll;
 
 pub use buffer::{Buf, cached_pieces, edge_lengths};
 pub use bytes::{read_le, write_le};

@@ -47,14 +47,14 @@ impl<T: Blank> Drop for Secret<T> {
 impl<T: Blank> Deref for Secret<T> {
     type Target = T;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn deref(&self) -> &T {
         &self.0
     }
 }
 
 impl<T: Blank> DerefMut for Secret<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
     }
@@ -67,7 +67,7 @@ impl<T: Blank> fmt::Debug for Secret<T> {
 }
 
 /// Overwrites a buffer of registers, if the `zeroize` feature is on.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn wipe<T: Copy>(buffer: &mut [T], zero: T) {
     #[cfg(feature = "zeroize")]
     {

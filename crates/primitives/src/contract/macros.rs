@@ -18,7 +18,10 @@ macro_rules! impl_opaque_debug {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_keyed {
-    ($name:ident, $size:ty, |$key:ident, $backend:ident| $new:expr) => {
+    ($name:ident, $($rest:tt)+) => {
+        $crate::impl_keyed!(ahead $name, $($rest)+);
+    };
+    ($when:ident $name:ident, $size:ty, |$key:ident, $backend:ident| $new:expr) => {
         $crate::impl_opaque_debug!($name);
 
         impl $crate::internal::aead::KeySizeUser for $name {
@@ -34,11 +37,13 @@ macro_rules! impl_keyed {
 
         #[doc(hidden)]
         impl $crate::internal::WithBackend for $name {
-            fn with_backend(
-                $key: &$crate::internal::aead::Key<Self>,
-                $backend: $crate::Backend,
-            ) -> Self {
-                $new
+            $crate::$when! {
+                fn with_backend(
+                    $key: &$crate::internal::aead::Key<Self>,
+                    $backend: $crate::Backend,
+                ) -> Self {
+                    $new
+                }
             }
         }
 
@@ -63,11 +68,15 @@ macro_rules! impl_generic {
 
 /// Implements `AeadInOut` for a newtype whose field has the methods of [`Mode`].
 ///
-/// For a type without parameters those are compiled here, under this crate's profile.
+/// For a type without parameters those are compiled in the mode's crate, under its profile, unless
+/// the first word is `on_demand`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_aead {
-    ([$($generics:tt)*] $type:ty, nonce: $nonce:ty, tag: $tag:ty, $position:ident, $limits:expr) => {
+    ([$($generics:tt)*] $($rest:tt)+) => {
+        $crate::impl_aead!(ahead [$($generics)*] $($rest)+);
+    };
+    ($when:ident [$($generics:tt)*] $type:ty, nonce: $nonce:ty, tag: $tag:ty, $position:ident, $limits:expr) => {
         const _: () = {
             use $crate::internal::aead::inout::InOutBuf;
             use $crate::internal::aead::{self, Nonce, Tag};
@@ -77,12 +86,14 @@ macro_rules! impl_aead {
             impl<$($generics)*> Mode for $type {
                 const LIMITS: $crate::internal::Limits = $limits;
 
-                fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
-                    self.0.seal(nonce, aad, buf)
-                }
+                $crate::$when! {
+                    fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
+                        self.0.seal(nonce, aad, buf)
+                    }
 
-                fn open(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
-                    self.0.open(nonce, aad, buf, tag)
+                    fn open(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
+                        self.0.open(nonce, aad, buf, tag)
+                    }
                 }
             }
 

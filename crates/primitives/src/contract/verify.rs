@@ -9,7 +9,7 @@ use crate::base::Buf;
 use crate::cpu::{Cpu, Vector};
 
 /// Whether all 16 bytes are zero, in constant time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
     let folded = u128::from_le_bytes((block | block.swap64()).to_bytes());
     (folded as u64).ct_eq(&0)
@@ -23,13 +23,13 @@ pub fn equal(a: &Array<u8, U32>, b: &Array<u8, U32>) -> Choice {
 }
 
 /// Marks a tag that is about to be sent as public, so that code may branch on it.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn declassify(tag: &mut [u8]) {
     crate::cpu::valgrind::mark_public(tag);
 }
 
 /// The verdict of a comparison, which is public.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn declassify_verdict(verdict: Choice) -> bool {
     let mut verdict = [verdict.unwrap_u8()];
     declassify(&mut verdict);
@@ -38,7 +38,7 @@ pub fn declassify_verdict(verdict: Choice) -> bool {
 
 /// Ends a decryption. If it was not `valid`, a buffer used in place gets its ciphertext back
 /// through `encrypt_again`, and a separate output is cleared.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn release_or_restore(
     valid: Choice,
     mut buf: Buf<'_>,

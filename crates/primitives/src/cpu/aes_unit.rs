@@ -13,28 +13,26 @@ pub trait AesCpu: Cpu<One: AesVector<Self>> {
     /// The same blocks in one register that the AES unit takes, or in a pair.
     type LogicForAes: AesVector<Self>;
 
-    /// Whether independent rounds overlap, so that bursts of registers pay. If not, a
-    /// [`Self::AesWide`] costs as much as a single block.
-    const PIPELINED: bool = true;
+    /// Whether independent AES rounds overlap in a pipeline, so that it pays to keep a burst of
+    /// registers in flight. If not, an [`Self::AesWide`] costs as much as a single block.
+    const OVERLAPS_ROUNDS: bool = true;
+    /// Whether a round is so little code that each short path can have its own copy of a cipher.
+    const INLINE_ROUNDS: bool = true;
+    /// Whether a carry-less product is one pipelined instruction. Then it pays to spend products to
+    /// save reductions or latency; in software it is the other way round.
+    const FAST_PRODUCTS: bool = true;
 
     /// Moves blocks to where the AES unit can take them.
     fn to_aes_unit(blocks: Self::LogicWide) -> Self::LogicForAes;
     /// Moves them back.
     fn from_aes_unit(blocks: Self::LogicForAes) -> Self::LogicWide;
 
-    /// SubBytes on four equal columns, then XOR with `key`. ShiftRows does nothing to those, so it
-    /// is a last round, which is several times faster than `aeskeygenassist`.
-    #[inline(always)]
-    fn sub_word(columns: Self::One, key: Self::One) -> Self::One {
-        Self::One::from_state(Self::One::last_round(columns.to_state(), key.to_state()))
-    }
-
     /// InvMixColumns.
     fn inv_mix(block: Self::One) -> Self::One;
     /// InvShiftRows and InvSubBytes, then XOR with `key`.
     fn inv_last_round(block: Self::One, key: Self::One) -> Self::One;
     /// InvShiftRows, InvSubBytes and InvMixColumns, then XOR with `key`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn inv_round(block: Self::One, key: Self::One) -> Self::One {
         Self::inv_mix(Self::inv_last_round(block, block.cpu().block(0))) ^ key
     }
@@ -54,6 +52,9 @@ pub trait AesVector<C: Cpu>: Vector<C> {
     /// SubBytes and ShiftRows, then XOR with `key`.
     fn last_round(state: Self::State, key: Self::State) -> Self::State;
 
+    /// XOR with `key`, which comes before the first round.
+    fn add_key(state: Self::State, key: Self::State) -> Self::State;
+
     /// The product of the low words.
     fn clmul_low(self, other: Self) -> Self;
     /// The product of the high words.
@@ -61,32 +62,39 @@ pub trait AesVector<C: Cpu>: Vector<C> {
     /// The product of the high word of `self` and the low word of `other`.
     fn clmul_cross(self, other: Self) -> Self;
 
+    /// SubBytes on blocks of four equal columns, then XOR with `key`. ShiftRows does nothing to
+    /// those, so this is a last round, which is several times faster than `aeskeygenassist`.
+    #[cfg_attr(optimised, inline(always))]
+    fn sub_word(self, key: Self) -> Self {
+        Self::from_state(Self::last_round(self.to_state(), key.to_state()))
+    }
+
     /// [`Self::round`] in place, which spares software a copy of its large state.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_in_place(state: &mut Self::State, key: &Self::State) {
         *state = Self::round(*state, *key);
     }
 
     /// As [`Vector::pin`], where that does not keep a round from fusing with the next.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pin_state(state: Self::State) -> Self::State {
         state
     }
 
     /// `key` in every position, in the form that suits the given round, counted from [`Self::to_state`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_key(key: C::One, _round: usize) -> Self::State {
         Self::splat(key).to_state()
     }
 
     /// The product of the low word and a public constant with few bits set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_low_by(self, constant: u64) -> Self {
         self.clmul_low(Self::constant(self.cpu(), constant.into()))
     }
 
     /// The product of the high word and a public constant with few bits set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_high_by(self, constant: u64) -> Self {
         self.clmul_cross(Self::constant(self.cpu(), constant.into()))
     }

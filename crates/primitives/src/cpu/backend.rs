@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::arch::{self, AesToken, WordToken};
+use super::arch::{self, AesToken, NarrowAesToken, WordToken};
 use super::soft::Soft;
 
 /// The set of CPU instructions that a key object runs on.
@@ -17,8 +17,9 @@ use super::soft::Soft;
 pub struct Backend {
     aes: AesToken,
     words: WordToken,
-    /// Whether one BLAKE2b block is quicker in vector registers than in plain ones.
-    rows: bool,
+    /// Whether a vector addition takes one cycle. If not, a serial chain of them is quicker in
+    /// general-purpose registers.
+    quick_vector_adds: bool,
     /// Makes a whole word, so that keys have no padding.
     filler: [u8; 8 - size_of::<(AesToken, WordToken, bool)>()],
 }
@@ -27,7 +28,7 @@ impl Backend {
     const SOFT: Self = Self {
         aes: AesToken::Soft(Soft),
         words: WordToken::Soft(Soft),
-        rows: false,
+        quick_vector_adds: false,
         filler: [0; _],
     };
 
@@ -52,30 +53,41 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         let found = arch::BACKENDS.iter().filter_map(|(_, detect)| detect());
         found
-            .map(|(aes, words)| Self { aes, words, rows: arch::prefers_rows(), ..Self::SOFT })
+            .map(|(aes, words)| Self {
+                aes,
+                words,
+                quick_vector_adds: arch::quick_vector_adds(),
+                ..Self::SOFT
+            })
             .chain([Self::SOFT])
     }
 
-    /// Overrides the choice of form for single BLAKE2b blocks, so that tests can run both.
+    /// Overrides what was detected, so that tests can run the code for both kinds of CPU.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_rows(self, rows: bool) -> Self {
-        Self { rows, ..self }
+    pub fn with_quick_vector_adds(self, quick_vector_adds: bool) -> Self {
+        Self { quick_vector_adds, ..self }
     }
 
-    #[inline(always)]
-    pub(crate) fn prefers_rows(self) -> bool {
-        self.rows
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn quick_vector_adds(self) -> bool {
+        self.quick_vector_adds
     }
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn aes_token(self) -> AesToken {
         self.aes
     }
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
+    pub fn narrow_aes_token(self) -> NarrowAesToken {
+        arch::narrow(self.aes)
+    }
+
+    #[doc(hidden)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn word_token(self) -> WordToken {
         self.words
     }

@@ -1,10 +1,11 @@
-//! CPU back ends: the only place with `unsafe` code.
+//! **Layer 2, CPU:** registers and their instructions, and the only place with `unsafe` code.
 //!
 //! A *token* such as `Vaes512` is a zero-sized value that only detection can make. Registers carry
-//! their token, so holding one proves that its instructions exist, and kernels are safe code.
+//! their token, so holding one proves that its instructions exist, and kernels are safe code. Each
+//! architecture has a folder that implements the register traits; `soft` does so with integers.
 //!
-//! Everything between [`Cpu::with_features`] and an intrinsic must be `#[inline(always)]`, closures too.
-//! Code that is not inlined loses the CPU features, and each intrinsic becomes a call.
+//! Everything between [`Cpu::with_features`] and an intrinsic must be inlined, closures too. Code
+//! that is not inlined loses the CPU features, and each intrinsic in it becomes a call.
 
 #![allow(unsafe_code)]
 
@@ -38,7 +39,7 @@ use portable as arch;
 use x86 as arch;
 
 pub use aes_unit::{AesCpu, AesVector};
-pub use arch::{AesToken, WIDEST, WordToken};
+pub use arch::{AesToken, NarrowAesToken, WIDEST, WordToken};
 pub use backend::Backend;
 pub use double::Double;
 pub use nibbles::NibbleMap;

@@ -4,7 +4,7 @@ use crate::base::read_le;
 
 /// The first eight bytes, by a load that the optimiser cannot merge with its neighbours. A wider
 /// load of words that were just stored one by one would stall.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn load_word(bytes: &[u8]) -> u64 {
     #[derive(Clone, Copy)]
     #[repr(C, packed)]

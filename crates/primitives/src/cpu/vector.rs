@@ -17,19 +17,19 @@ pub trait Cpu: Copy {
     fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     /// The block that holds `value` in little-endian order.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(self, value: u128) -> Self::One {
         self.load(&value.to_le_bytes())
     }
 
     /// As [`Self::load`], for bytes that were just stored as two words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_words(self, bytes: &[u8]) -> Self::One {
         self.block(u128::from(load_word(bytes)) | u128::from(load_word(&bytes[8..])) << 64)
     }
 
     /// The first 16 bytes of `bytes`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(self, bytes: &[u8]) -> Self::One {
         Self::One::load(self, bytes)
     }
@@ -79,19 +79,19 @@ pub trait Vector<C: Cpu>:
 
     /// Hides the value from the optimiser, and keeps it in program order with other pinned values.
     /// Otherwise sums are reordered until they spill, and interleaved work is pulled apart.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pin(self) -> Self {
         self
     }
 
     /// At most [`Self::BYTES`] bytes, then zeros.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_partial(cpu: C, bytes: &[u8]) -> Self {
         load_by_blocks(cpu, bytes)
     }
 
     /// The first register of `bytes`, padded with zeros if they are too few.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_padded(cpu: C, bytes: &[u8]) -> Self {
         if bytes.len() >= Self::BYTES {
             Self::load(cpu, bytes)
@@ -101,52 +101,52 @@ pub trait Vector<C: Cpu>:
     }
 
     /// Fills `bytes`, which are at most [`Self::BYTES`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         store_by_blocks(self, bytes);
     }
 
     /// Writes the start of `bytes`, or all of them if they are fewer than a register.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store_cut(self, bytes: &mut [u8]) {
         if bytes.len() >= Self::BYTES { self.store(bytes) } else { self.store_partial(bytes) }
     }
 
     /// `block` in every position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat(block: C::One) -> Self {
         Self::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |_| block,
         )
     }
 
     /// `value` in every position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn constant(cpu: C, value: u128) -> Self {
         Self::splat(cpu.block(value))
     }
 
     /// `block`, then zeros.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn widen(block: C::One) -> Self {
         Self::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i| if i == 0 { block } else { block.cpu().block(0) },
         )
     }
 
     /// The register whose block `i` is the integer `i`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn indices(cpu: C) -> Self {
         Self::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i| cpu.block(i as u128),
         )
     }
 
     /// The XOR of the blocks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fold(self) -> C::One {
         match Self::BLOCKS {
             1 => self.lane(0),
@@ -156,7 +156,7 @@ pub trait Vector<C: Cpu>:
     }
 
     /// The bytes of the first block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to_bytes(self) -> Block {
         let mut bytes = [0; 16];
         self.lane(0).store(&mut bytes);
@@ -164,7 +164,7 @@ pub trait Vector<C: Cpu>:
     }
 
     /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle32(self, order: [u8; 4]) -> Self {
         let mut bytes = 0;
         crate::unroll!(i in [0, 1, 2, 3] {
@@ -175,13 +175,13 @@ pub trait Vector<C: Cpu>:
     }
 
     /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle_within_words(self, order: &Block) -> Self {
         self.shuffle(order)
     }
 
     /// Rotates 32-bit words left by 8, 16 or 24 bits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotl32(self, bits: u32) -> Self {
         let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
         self.shuffle_within_words(
@@ -190,13 +190,13 @@ pub trait Vector<C: Cpu>:
     }
 
     /// `word` in every 32 bits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat32(cpu: C, word: u32) -> Self {
         Self::splat(cpu.block(word.into()).shuffle32([0; 4]))
     }
 
     /// Rotates 64-bit words right by a constant from 1 to 63.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotr64(self, bits: u32) -> Self {
         if !bits.is_multiple_of(8) {
             return self.shr64(bits) | self.shl64(64 - bits);
@@ -209,12 +209,12 @@ pub trait Vector<C: Cpu>:
     }
 
     /// The even blocks of `self` and then of `other`; and likewise the odd ones.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unzip_lanes(self, other: Self) -> (Self, Self) {
         let mut halves = [self; 2];
         for odd in 0..2 {
             halves[odd] = Self::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |i| [self, other][(2 * i + odd) / Self::BLOCKS].lane((2 * i + odd) % Self::BLOCKS),
             );
         }
@@ -222,34 +222,34 @@ pub trait Vector<C: Cpu>:
     }
 
     /// Exchanges the two 64-bit words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn swap64(self) -> Self {
         self.shuffle32([2, 3, 0, 1])
     }
 
     /// Moves the low 64-bit word up, and puts zero in its place.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn word_up(self) -> Self {
         Self::constant(self.cpu(), 0).zip_low(self)
     }
 
     /// Moves the high 64-bit word down, and puts zero in its place.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn word_down(self) -> Self {
         self.zip_high(Self::constant(self.cpu(), 0))
     }
 
     /// Reverses the 16 bytes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reverse(self) -> Self {
         self.shuffle(&[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0])
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn load_by_blocks<C: Cpu, V: Vector<C>>(cpu: C, bytes: &[u8]) -> V {
     V::from_lanes(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         |i| match bytes.get(16 * i..) {
             Some(rest) if rest.len() >= 16 => cpu.load(rest),
             Some(rest) => cpu.block(read_le(rest)),
@@ -258,7 +258,7 @@ pub(super) fn load_by_blocks<C: Cpu, V: Vector<C>>(cpu: C, bytes: &[u8]) -> V {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn store_by_blocks<C: Cpu, V: Vector<C>>(value: V, bytes: &mut [u8]) {
     for i in 0..V::BLOCKS {
         let rest = &mut bytes[16 * i..];

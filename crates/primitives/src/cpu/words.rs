@@ -1,4 +1,4 @@
-//! Registers seen as 64-bit words, for BLAKE2b.
+//! Registers seen as 64-bit words, for algorithms that add and rotate those.
 
 use core::ops::BitXor;
 
@@ -12,7 +12,7 @@ pub trait WordCpu: Cpu {
     /// The widest register of 64-bit words.
     type Word: Word<Self>;
     /// A register, or a pair of them, of four 64-bit words.
-    type Row: Vector<Self>;
+    type FourWords: Vector<Self>;
 
     /// Whether a shuffle of bytes is one instruction.
     const SHUFFLES: bool = true;
@@ -30,7 +30,7 @@ pub trait Word<C: Cpu>: Copy + BitXor<Output = Self> {
     /// The first [`Self::BYTES`] of `bytes`.
     fn load(cpu: C, bytes: &[u8]) -> Self;
     /// The same, for bytes that were just stored word by word.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_words(cpu: C, bytes: &[u8]) -> Self {
         Self::load(cpu, bytes)
     }
@@ -55,47 +55,47 @@ pub trait Word<C: Cpu>: Copy + BitXor<Output = Self> {
 impl<C: Cpu> Word<C> for u64 {
     const LANES: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat(_: C, word: u64) -> Self {
         word
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(_: C, bytes: &[u8]) -> Self {
         load_word(bytes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(self, bytes: &mut [u8]) {
         bytes[..8].copy_from_slice(&self.to_le_bytes());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn and(self, other: Self) -> Self {
         self & other
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         self.wrapping_add(other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         self.wrapping_sub(other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shl(self, bits: u32) -> Self {
         self << bits
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotr(self, bits: u32) -> Self {
         self.rotate_right(bits)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn transpose(_: &mut [Self]) {}
 }
 
@@ -106,7 +106,7 @@ pub struct Words<V>(pub V);
 impl<V: BitXor<Output = V>> BitXor for Words<V> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bitxor(self, other: Self) -> Self {
         Self(self.0 ^ other.0)
     }
@@ -115,56 +115,56 @@ impl<V: BitXor<Output = V>> BitXor for Words<V> {
 impl<C: Cpu, V: Vector<C>> Word<C> for Words<V> {
     const LANES: usize = 2 * V::BLOCKS;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat(cpu: C, word: u64) -> Self {
         Self(V::constant(cpu, u128::from(word) << 64 | u128::from(word)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(cpu: C, bytes: &[u8]) -> Self {
         Self(V::load(cpu, bytes))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_words(cpu: C, bytes: &[u8]) -> Self {
         Self(V::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i| cpu.load_words(&bytes[16 * i..]),
         ))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(self, bytes: &mut [u8]) {
         self.0.store(bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         Self(self.0.add64(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         Self(self.0.sub64(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shl(self, bits: u32) -> Self {
         Self(self.0.shl64(bits))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotr(self, bits: u32) -> Self {
         Self(self.0.rotr64(bits))
     }
 
     /// Each pass moves one bit of a word's position into the register's index.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn transpose(square: &mut [Self]) {
         crate::unroll!(distance in [1, 2, 4] {
             for i in 0..2 * V::BLOCKS {

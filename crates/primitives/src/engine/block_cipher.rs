@@ -11,7 +11,7 @@ pub trait BlockCipher<C: AesCpu> {
     fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N];
 
     /// Encrypts one block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt(&self, block: C::One) -> C::One {
         self.encrypt_all([block])[0]
     }
@@ -19,8 +19,14 @@ pub trait BlockCipher<C: AesCpu> {
     /// Counter mode, starting with the counter block `first`.
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>);
 
+    /// The same without a copy of the code for short messages, for paths whose speed does not matter.
+    #[cfg_attr(optimised, inline(always))]
+    fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
+        self.ctr::<K>(cpu, first, buf);
+    }
+
     /// Counter mode, with the output going into `hash`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn ctr_and_absorb<K: Counter>(
         &self,
         cpu: C,

@@ -14,7 +14,7 @@ pub trait Counter: Copy {
 pub struct Le32;
 
 impl Counter for Le32 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn advance<C: Cpu, V: Vector<C>>(block: V, count: V) -> V {
         block.add32(count)
     }
@@ -25,7 +25,7 @@ impl Counter for Le32 {
 pub struct Be32;
 
 impl Counter for Be32 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn advance<C: Cpu, V: Vector<C>>(block: V, count: V) -> V {
         block ^ count.reverse()
     }
@@ -36,7 +36,7 @@ impl Counter for Be32 {
 pub struct Xor;
 
 impl Counter for Xor {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn advance<C: Cpu, V: Vector<C>>(block: V, count: V) -> V {
         block ^ count
     }

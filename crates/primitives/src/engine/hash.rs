@@ -1,4 +1,4 @@
-//! What the counter loop needs from a universal hash.
+//! What the keystream loop needs from a universal hash.
 
 use crate::cpu::AesCpu;
 
@@ -7,8 +7,9 @@ pub(crate) const SHORT: usize = 64;
 
 /// Bytes to hash, whose end may lie elsewhere.
 ///
-/// A load from a partly stored register waits until all earlier work is done. So a cipher keeps a
-/// copy of the end of its output, stored whole, and the hash reads that.
+/// This avoids a store-forwarding stall. The end of a cipher's output is stored in pieces, and a
+/// load that spans several recent stores waits until they retire. So the cipher also stores its
+/// last registers whole, in a buffer of its own, and the hash reads those.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HashInput<'a> {
     /// A multiple of [`SHORT`] bytes.
@@ -18,42 +19,67 @@ pub struct HashInput<'a> {
 }
 
 impl<'a> HashInput<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn new(data: &'a [u8]) -> Self {
         let (body, end) =
             data.split_at(if data.len() > SHORT { data.len() / SHORT * SHORT } else { 0 });
         Self { body, end }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn len(self) -> usize {
         self.body.len() + self.end.len()
     }
 }
 
 /// A hash whose work on a burst comes in steps that fit between the rounds of a cipher.
-pub trait BurstHash<C: AesCpu> {
-    /// The state while whole bursts go by, which stays in registers.
+///
+/// A *run* is a stretch of whole bursts, during which the hash keeps its sums in registers.
+pub trait BurstHash<C: AesCpu>: Sized {
+    /// What stays in registers during a run.
     type Run;
 
-    /// Absorbs `input`, padded with zeros to whole blocks.
-    fn absorb(&mut self, input: HashInput<'_>);
+    /// Absorbs `input`, padded with zeros to whole blocks, in code that all callers share.
+    fn absorb_long(&mut self, input: HashInput<'_>);
+
+    /// Absorbs up to [`SHORT`] bytes inline, or tells that they need [`Self::absorb_long`].
+    fn try_absorb_short(&mut self, data: &[u8]) -> bool;
+
+    /// Absorbs `input` in whichever way suits it.
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb(&mut self, input: HashInput<'_>) {
+        if !(input.body.is_empty() && self.try_absorb_short(input.end)) {
+            self.absorb_long(input);
+        }
+    }
 
     /// The same for a slice.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn update(&mut self, data: &[u8]) {
         self.absorb(HashInput::new(data));
     }
 
-    /// How many bytes [`Self::update`] must take before a run can begin; less than two bursts.
-    #[inline(always)]
+    /// How many bytes must be absorbed before a run can begin; less than two bursts.
+    #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
         0
     }
 
-    /// Lends the hash to code that is not inlined. A small one lends a copy, so that on the short
-    /// paths it stays in registers.
-    fn lend(&mut self, borrower: impl FnOnce(&mut Self));
+    /// A copy, if the state is small enough to live in registers.
+    fn copy_if_small(&self) -> Option<Self>;
+
+    /// Lets code that is not inlined update the hash.
+    ///
+    /// Once its address escapes, a variable lives in memory on every path, the short ones too. So
+    /// a small state lends a copy of itself, and takes the result back.
+    #[cfg_attr(optimised, inline(always))]
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = self.copy_if_small();
+        borrower(copy.as_mut().unwrap_or(self));
+        if let Some(copy) = copy {
+            *self = copy;
+        }
+    }
 
     /// Starts a run.
     fn begin(&self) -> Self::Run;

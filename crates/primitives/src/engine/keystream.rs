@@ -4,7 +4,8 @@ use crate::base::{Buf, Secret};
 use crate::cpu::{AesCpu, AesVector, Vector};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 
-/// Registers in flight: enough to hide the latency of two AES units.
+/// Registers in a *burst*, which go through the rounds side by side. Eight hide the latency of two
+/// AES units.
 pub(crate) const BURST: usize = 8;
 
 /// A cipher run on a counter.
@@ -12,10 +13,14 @@ pub trait Keystream<C: AesCpu>: Copy {
     /// What stays the same from burst to burst, in registers of type `V`.
     type Keys<V: AesVector<C>>;
 
+    /// Loads that.
     fn keys<V: AesVector<C>>(self) -> Self::Keys<V>;
 
     /// The index of the first block.
-    fn start(self) -> u64;
+    #[cfg_attr(optimised, inline(always))]
+    fn start(self) -> u64 {
+        0
+    }
 
     /// `N` registers of keystream from block `index` on. If `N` is [`BURST`], `index` is a multiple
     /// of the number of blocks made. Calls `between(0..BURST)`, spread over the rounds.
@@ -27,19 +32,20 @@ pub trait Keystream<C: AesCpu>: Copy {
     ) -> [V; N];
 
     /// `data` XOR one register of keystream.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn xor<V: AesVector<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
         self.blocks::<V, 1>(keys, index, |_| ())[0] ^ data
     }
 }
 
-/// Gets the output after the last multiple of its size, for an [`HashInput`].
+/// Room for a second copy of the output's last registers, stored whole. A hash reads that copy, and
+/// so avoids a store-forwarding stall; see [`HashInput`].
 type End<'a> = Option<&'a mut [u8; SHORT]>;
 
 /// XORs the keystream into `buf`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: End<'_>) {
-    if C::PIPELINED && buf.len() <= SHORT {
+    if C::INLINE_ROUNDS && buf.len() <= SHORT {
         apply_singly::<C, K, C::One>(cpu, stream, &stream.keys(), stream.start(), buf, end);
     } else {
         apply_long(cpu, stream, 0, buf, end);
@@ -47,7 +53,7 @@ pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: E
 }
 
 /// The same after `skip` blocks of the keystream, which are a whole number of bursts.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn apply_long<C: AesCpu, K: Keystream<C>>(
     cpu: C,
     stream: K,
@@ -56,14 +62,14 @@ pub fn apply_long<C: AesCpu, K: Keystream<C>>(
     end: End<'_>,
 ) {
     cpu.with_features(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         move || {
             let keys = stream.keys::<C::AesWide>();
             let burst = BURST * C::AesWide::BYTES;
             let mut index = stream.start().wrapping_add(skip);
             // A burst must start at a multiple of its size.
             let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % burst;
-            if C::PIPELINED && buf.len() >= lead + burst {
+            if C::OVERLAPS_ROUNDS && buf.len() >= lead + burst {
                 let (head, rest) = buf.split_at(lead);
                 apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, head, None);
                 (buf, index) = (rest, index.wrapping_add(lead as u64 / 16));
@@ -79,7 +85,7 @@ pub fn apply_long<C: AesCpu, K: Keystream<C>>(
 }
 
 /// One register at a time. The iterations are independent, so the CPU overlaps them.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn apply_singly<C: AesCpu, K: Keystream<C>, V: AesVector<C>>(
     cpu: C,
     stream: K,
@@ -101,7 +107,7 @@ fn apply_singly<C: AesCpu, K: Keystream<C>, V: AesVector<C>>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn xor_burst<C: AesCpu>(stream: [C::AesWide; BURST], mut burst: Buf<'_>) {
     for i in 0..BURST {
         let at = i * C::AesWide::BYTES;
@@ -111,7 +117,7 @@ fn xor_burst<C: AesCpu>(stream: [C::AesWide; BURST], mut burst: Buf<'_>) {
 }
 
 /// XORs a keystream that starts at index zero into `buf`, and hashes the output.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     cpu: C,
     stream: K,
@@ -119,9 +125,11 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     hash: &mut H,
 ) {
     let burst = BURST * C::AesWide::BYTES;
-    if C::PIPELINED && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst {
+    if const { C::OVERLAPS_ROUNDS && C::FAST_PRODUCTS }
+        && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst
+    {
         return hash.lend(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |hash| interleave(cpu, stream, buf, hash),
         );
     }
@@ -133,7 +141,7 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
 
 /// One pass, in which the hash trails by a burst or more. It runs on the multiplier while the AES
 /// unit is busy.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn interleave<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     cpu: C,
     stream: K,
@@ -144,11 +152,11 @@ fn interleave<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     let (head, tail) = (lead.next_multiple_of(burst) + burst, buf.len() / burst * burst);
     apply_long(cpu, stream, 0, buf.reborrow().split_at(head).0, None);
     if lead > 0 {
-        hash.update(&buf.get_out()[..lead]);
+        hash.absorb_long(HashInput::new(&buf.get_out()[..lead]));
     }
     let (mut middle, hasher) = (buf.reborrow().split_at(tail).0, &mut *hash);
     cpu.with_features(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         move || {
             let keys = stream.keys::<C::AesWide>();
             let mut run = hasher.begin();
@@ -161,7 +169,7 @@ fn interleave<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
                 let blocks = stream.blocks(
                     &keys,
                     index,
-                    #[inline(always)]
+                    #[cfg_attr(optimised, inline(always))]
                     |i| hasher.step(&mut run, written, i),
                 );
                 xor_burst::<C>(blocks, next);
@@ -171,5 +179,5 @@ fn interleave<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
         },
     );
     apply_long(cpu, stream, tail as u64 / 16, buf.reborrow().split_at(tail).1, None);
-    hash.update(&buf.get_out()[lead + tail - head..]);
+    hash.absorb_long(HashInput::new(&buf.get_out()[lead + tail - head..]));
 }

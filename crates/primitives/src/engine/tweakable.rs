@@ -1,6 +1,6 @@
 //! What the modes need from a tweakable block cipher.
 
-use crate::base::{Blank, Block, Buf};
+use crate::base::{Block, Buf};
 use crate::cpu::{Cpu, Vector};
 
 /// A tweak of one or two blocks. A cipher with the shorter kind ignores the second.
@@ -13,9 +13,6 @@ pub trait Tweakable {
 
     /// Blocks that it takes at once on the widest back end: a multiple of four.
     const PARALLEL_BLOCKS: usize = 4;
-
-    /// Room for one or more bursts of ZMAC's blocks, which have up to 48 bytes.
-    type Buffer: Blank + AsRef<[u8]> + AsMut<[u8]>;
 
     /// Runs `job` on the cipher's back end.
     fn run(&self, job: impl TweakJob);
@@ -42,6 +39,18 @@ pub trait TweakableOn<C: Cpu, V: Vector<C>>: Copy {
         input: impl FnMut(usize) -> (Tweak<V>, V),
         output: impl FnMut(usize, V),
     );
+
+    /// The same where there are only a few registers, and less code counts for more than throughput.
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_few(
+        self,
+        cpu: C,
+        registers: usize,
+        input: impl FnMut(usize) -> (Tweak<V>, V),
+        output: impl FnMut(usize, V),
+    ) {
+        self.encrypt_each(cpu, registers, input, output);
+    }
 }
 
 /// Counter in tweak: keystream block `i` is `block` encrypted under `tweak` XOR `first + i`. That
@@ -75,7 +84,7 @@ struct KeystreamJob<'a, const END: usize> {
 }
 
 impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         let TweakCounter { tweak, block, first } = self.counter;
         let base = [V::splat(cpu.load(&tweak[0])), V::splat(cpu.load(&tweak[1]))];
@@ -83,7 +92,7 @@ impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
         cipher.encrypt_each(
             cpu,
             self.buf.len().div_ceil(V::BYTES),
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |_| {
                 let count = counts.shuffle(&TweakCounter::<END>::PLACE);
                 counts = counts.add64(V::constant(cpu, V::BLOCKS as u128));
@@ -94,7 +103,7 @@ impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
                 };
                 (tweak, V::splat(cpu.load(block)))
             },
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i, stream| {
                 let mut rest = self.buf.reborrow().split_at(i * V::BYTES).1;
                 (stream ^ V::load_padded(cpu, rest.get_in())).store_cut(rest.get_out());

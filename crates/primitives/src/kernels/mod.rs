@@ -4,4 +4,5 @@
 //! Ciphers and hashes do not know of each other: the engine joins them.
 
 pub(crate) mod ciphers;
+pub(crate) mod doubling;
 pub(crate) mod hashes;

@@ -9,7 +9,16 @@ use super::{AesCpu, AesVector, Cpu, Double, NibbleMap, Soft, Vector, WordCpu, Wo
 use crate::base::Block;
 
 tokens!($ with_aes, AesToken from aes_token: Armv8, Soft);
+tokens!($ with_narrow_aes, NarrowAesToken from narrow_aes_token: Armv8, Soft);
 tokens!($ with_words, WordToken from word_token: Neon, Soft);
+
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn narrow(token: AesToken) -> NarrowAesToken {
+    match token {
+        AesToken::Armv8(cpu) => NarrowAesToken::Armv8(cpu),
+        AesToken::Soft(cpu) => NarrowAesToken::Soft(cpu),
+    }
+}
 
 /// Blocks in the widest integer register.
 pub const WIDEST: usize = 1;
@@ -20,7 +29,7 @@ pub(super) const BACKENDS: &[Candidate<AesToken, WordToken>] = &[
 ];
 
 /// Vector additions take two cycles here.
-pub(super) fn prefers_rows() -> bool {
+pub(super) fn quick_vector_adds() -> bool {
     false
 }
 
@@ -40,7 +49,7 @@ impl Cpu for Neon {
 impl WordCpu for Neon {
     type Bits = Q<Self>;
     type Word = Words<Q<Self>>;
-    type Row = Double<Q<Self>>;
+    type FourWords = Double<Q<Self>>;
 }
 
 /// Proof of AES and PMULL, which Rust calls `aes` together.
@@ -58,7 +67,7 @@ impl Armv8 {
 impl Cpu for Armv8 {
     type One = Q<Self>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
         #[inline(never)]
         #[target_feature(enable = "aes")]
@@ -77,7 +86,7 @@ pub struct Q<C>(uint8x16_t, C);
 /// Methods that are an expression of NEON intrinsics on the registers `a` and `b`, seen as `$view`.
 macro_rules! neon {
     ($($name:ident($a:ident $(, $b:ident)? as $view:ty $(; $arg:ident: $type:ty)?) = $value:expr;)+) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name(self $(, $b: Self)? $(, $arg: $type)?) -> Self {
             // SAFETY: the target has NEON, and all views are 16 bytes of plain data.
             #[allow(clippy::useless_transmute, clippy::missing_transmute_annotations)]
@@ -128,45 +137,45 @@ impl<C: Cpu<One = Self>> Vector<C> for Q<C> {
         swap64(a as uint8x16_t) = vextq_u8::<8>(a, a);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cpu(self) -> C {
         self.1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(cpu: C, bytes: &[u8]) -> Self {
         // SAFETY: the slice has the register's size, and any bytes are a valid register.
         Self(unsafe { bytes[..16].as_ptr().cast::<uint8x16_t>().read_unaligned() }, cpu)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(self, bytes: &mut [u8]) {
         // SAFETY: the slice has the register's size.
         unsafe { bytes[..16].as_mut_ptr().cast::<uint8x16_t>().write_unaligned(self.0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
         block(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, _: usize) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle(self, order: &Block) -> Self {
         self.look_up(self.1.load(order))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn map_bytes(self, map: &NibbleMap) -> Self {
         self.1.load(&map.tables[0]).look_up(self.low_nibbles())
             ^ self.1.load(&map.tables[1]).look_up(self.high_nibbles())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pin(mut self) -> Self {
         // SAFETY: the template is only a comment.
         unsafe { asm!("/* {:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags)) };
@@ -177,7 +186,7 @@ impl<C: Cpu<One = Self>> Vector<C> for Q<C> {
 /// Methods of two registers that need the `aes` feature.
 macro_rules! crypto {
     ($($name:ident($a:ident, $b:ident) = $value:expr;)+) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name(a: Q<Armv8>, b: Q<Armv8>) -> Q<Armv8> {
             #[inline]
             #[target_feature(enable = "aes")]
@@ -207,37 +216,42 @@ crypto! {
 impl AesVector<Armv8> for Q<Armv8> {
     type State = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to_state(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_state(state: Self) -> Self {
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round(state: Self, key: Self) -> Self {
         round(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
+    fn add_key(state: Self, key: Self) -> Self {
+        state ^ key
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn last_round(state: Self, key: Self) -> Self {
         last_round(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_low(self, other: Self) -> Self {
         clmul_low(self, other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_high(self, other: Self) -> Self {
         clmul_high(self, other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_cross(self, other: Self) -> Self {
         clmul_high(self, other.swap64())
     }
@@ -249,22 +263,22 @@ impl AesCpu for Armv8 {
     type LogicWide = Q<Self>;
     type LogicForAes = Q<Self>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to_aes_unit(blocks: Q<Self>) -> Q<Self> {
         blocks
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_aes_unit(blocks: Q<Self>) -> Q<Self> {
         blocks
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn inv_mix(block: Q<Self>) -> Q<Self> {
         inv_mix(block, block)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn inv_last_round(block: Q<Self>, key: Q<Self>) -> Q<Self> {
         inv_last_round(block, key)
     }

@@ -12,21 +12,18 @@ impl AesCpu for Soft {
     type AesWide = Blocks<4>;
     type LogicWide = Blocks<4>;
     type LogicForAes = Blocks<4>;
-    const PIPELINED: bool = false;
+    const OVERLAPS_ROUNDS: bool = false;
+    const INLINE_ROUNDS: bool = false;
+    const FAST_PRODUCTS: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
-    }
-
-    #[inline(never)]
-    fn sub_word(columns: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
-        Blocks([columns.to_state().planes().sub_bytes().first()]) ^ key
     }
 
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
@@ -41,7 +38,7 @@ impl AesCpu for Soft {
 impl<const N: usize> AesVector<Soft> for Blocks<N> {
     type State = State;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to_state(self) -> State {
         if N == 1 {
             return State::repeat(self.0[0], 0);
@@ -51,7 +48,7 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
         State::new(Planes::slice(blocks))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_state(state: State) -> Self {
         if N == 1 {
             return Self([state.planes().first(); N]);
@@ -60,49 +57,59 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
         Self::from_lanes(|i| Blocks([blocks[i]]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_key(key: Blocks<1>, round: usize) -> State {
         State::repeat(key.0[0], round)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round(mut state: State, key: State) -> State {
         state.round(&key, true);
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_in_place(state: &mut State, key: &State) {
         state.round(key, true);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn last_round(mut state: State, key: State) -> State {
         state.round(&key, false);
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
+    fn add_key(state: State, key: State) -> State {
+        state.add_key(key)
+    }
+
+    #[inline(never)]
+    fn sub_word(self, key: Self) -> Self {
+        Self::from_state(State::new(self.to_state().planes().sub_bytes())) ^ key
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_low(self, other: Self) -> Self {
         self.zip(other, |a, b| split(clmul::product(a[0], b[0])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_high(self, other: Self) -> Self {
         self.swap64().clmul_low(other.swap64())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_cross(self, other: Self) -> Self {
         self.swap64().clmul_low(other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_low_by(self, constant: u64) -> Self {
         self.map(|[low, _]| split(clmul::by_constant(low, constant)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn clmul_high_by(self, constant: u64) -> Self {
         self.swap64().clmul_low_by(constant)
     }

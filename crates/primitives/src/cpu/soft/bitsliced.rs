@@ -12,7 +12,7 @@ const fn positions(log: u32) -> u64 {
 }
 
 /// Exchanges bit `log` of the position in a word with the bit `stride` of the word's index.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn exchange(words: &mut [u64], stride: usize, log: u32) {
     for i in 0..words.len() {
         if i & stride == 0 {
@@ -29,7 +29,7 @@ macro_rules! exchange_within_blocks {
 }
 
 /// Row `r` moves by `times * r` columns.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn shift_rows(mut plane: u64, times: u32) -> u64 {
     let by_two =
         [0, 0x00ff_00ff_0000_0000, 0x00ff_0000_00ff_0000, 0x0000_00ff_00ff_0000][times as usize];
@@ -53,21 +53,27 @@ pub struct State {
 }
 
 impl State {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(planes: Planes) -> Self {
         Self { planes, skew: 0 }
     }
 
     /// A block in all four positions, lagging as the state does after `round` rounds.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn repeat(block: Words, round: usize) -> Self {
         let skew = round as u32 % 4;
         Self { planes: Planes::repeat(block, (4 - skew) % 4), skew }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn planes(self) -> Planes {
         self.planes.shift_rows(self.skew)
+    }
+
+    /// Before the first round, when neither owes a ShiftRows.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn add_key(self, key: Self) -> Self {
+        Self::new(self.planes.xor(key.planes))
     }
 
     pub(super) fn round(&mut self, key: &Self, mix: bool) {
@@ -136,14 +142,14 @@ impl Planes {
     }
 
     /// MixColumns for planes that lag `skew` ShiftRows behind.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn mix_columns(self, skew: u32) -> Self {
         let next = self.rotate(1, skew);
         let pairs = self.xor(next);
         pairs.double().xor(next).xor(pairs.rotate(2, 2 * skew % 4))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn map(mut self, f: impl Fn(u64) -> u64) -> Self {
         for b in 0..8 {
             self.0[b] = f(self.0[b]);
@@ -151,7 +157,7 @@ impl Planes {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn xor(mut self, other: Self) -> Self {
         for b in 0..8 {
             self.0[b] ^= other.0[b];
@@ -160,14 +166,14 @@ impl Planes {
     }
 
     /// Multiplies every byte by two in the AES field.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn double(self) -> Self {
         let [b0, b1, b2, b3, b4, b5, b6, b7] = self.0;
         Self([b7, b0 ^ b7, b1, b2 ^ b7, b3 ^ b7, b4, b5, b6])
     }
 
     /// Brings the byte that is `rows` down and `columns` to the right.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotate(self, rows: u32, columns: u32) -> Self {
         let (bits, near) = (16 * rows + 4 * columns, u64::MAX / 0xffff * (0xffff >> (4 * columns)));
         self.map(|plane| plane.rotate_right(bits) & near | plane.rotate_right(bits - 16) & !near)
@@ -201,7 +207,7 @@ impl Planes {
 
     /// The circuit of Boyar and Peralta, "A new combinational logic minimization technique with
     /// applications to cryptology" (SEA 2010): inversion in a tower of fields, in 32 ANDs.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn sub_bytes(self) -> Self {
         let [b0, b1, b2, b3, b4, b5, b6, b7] = self.0;
 

@@ -23,7 +23,7 @@ impl Cpu for Soft {
 impl WordCpu for Soft {
     type Bits = Blocks<1>;
     type Word = u64;
-    type Row = Blocks<2>;
+    type FourWords = Blocks<2>;
     const SHUFFLES: bool = false;
 }
 
@@ -38,7 +38,7 @@ pub(super) type Words = [u64; 2];
 pub struct Blocks<const N: usize>(pub(super) [Words; N]);
 
 impl<const N: usize> Blocks<N> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn zip(mut self, other: Self, f: impl Fn(Words, Words) -> Words) -> Self {
         for i in 0..N {
             self.0[i] = f(self.0[i], other.0[i]);
@@ -46,28 +46,28 @@ impl<const N: usize> Blocks<N> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn zip_words(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
         self.zip(other, |a, b| [f(a[0], b[0]), f(a[1], b[1])])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn map(self, f: impl Fn(Words) -> Words) -> Self {
         self.zip(self, |a, _| f(a))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn map_words(self, f: impl Fn(u64) -> u64) -> Self {
         self.zip_words(self, |a, _| f(a))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn split(value: u128) -> Words {
     [value as u64, (value >> 64) as u64]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn join([low, high]: Words) -> u128 {
     u128::from(low) | u128::from(high) << 64
 }
@@ -77,7 +77,7 @@ macro_rules! operators {
         impl<const N: usize> $trait for Blocks<N> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $name(self, other: Self) -> Self {
                 self.zip_words(other, u64::$name)
             }
@@ -89,18 +89,18 @@ operators!(BitXor::bitxor, BitAnd::bitand, BitOr::bitor);
 impl<const N: usize> Vector<Soft> for Blocks<N> {
     const BLOCKS: usize = N;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cpu(self) -> Soft {
         Soft
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(_: Soft, bytes: &[u8]) -> Self {
         let (blocks, _) = bytes[..16 * N].as_chunks();
         Self::from_lanes(|i| Blocks([split(u128::from_le_bytes(blocks[i]))]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(self, bytes: &mut [u8]) {
         let (blocks, _) = bytes[..16 * N].as_chunks_mut();
         for i in 0..N {
@@ -108,7 +108,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Blocks<1>) -> Self {
         let mut blocks = [[0; 2]; N];
         for i in 0..N {
@@ -117,39 +117,39 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         Self(blocks)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, i: usize) -> Blocks<1> {
         Blocks([self.0[i]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add32(self, other: Self) -> Self {
         self.zip_words(other, |a, b| {
             u64::from((a as u32).wrapping_add(b as u32)) | (a >> 32).wrapping_add(b >> 32) << 32
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add64(self, other: Self) -> Self {
         self.zip_words(other, u64::wrapping_add)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub64(self, other: Self) -> Self {
         self.zip_words(other, u64::wrapping_sub)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shl64(self, bits: u32) -> Self {
         self.map_words(|word| word << bits)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shr64(self, bits: u32) -> Self {
         self.map_words(|word| word >> bits)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sign32(self) -> Self {
         self.map_words(|word| {
             let signs = word >> 31 & 0x1_0000_0001;
@@ -157,17 +157,17 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn zip_low(self, other: Self) -> Self {
         self.zip(other, |a, b| [a[0], b[0]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn zip_high(self, other: Self) -> Self {
         self.zip(other, |a, b| [a[1], b[1]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle(mut self, order: &Block) -> Self {
         for block in &mut self.0 {
             let [low, high] = *block;
@@ -189,7 +189,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle32(mut self, order: [u8; 4]) -> Self {
         for block in &mut self.0 {
             let old = core::mem::take(block);
@@ -202,24 +202,24 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rotl32(self, bits: u32) -> Self {
         let wrapped = ((1 << bits) - 1) * 0x1_0000_0001;
         self.map_words(|word| word << bits & !wrapped | word >> (32 - bits) & wrapped)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn swap64(self) -> Self {
         self.map(|[low, high]| [high, low])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reverse(self) -> Self {
         self.swap64().map_words(u64::swap_bytes)
     }
 
     /// Sums the terms of the algebraic normal form; those with a zero coefficient compile away.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn map_bytes(mut self, map: &NibbleMap) -> Self {
         const ONES: u64 = u64::MAX / 255;
         for word in self.0.as_flattened_mut() {

@@ -44,7 +44,7 @@ pub(super) fn product(a: u64, b: u64) -> u128 {
 }
 
 /// One shift for each bit of a public constant.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn by_constant(a: u64, mut constant: u64) -> u128 {
     let mut product = 0;
     while constant != 0 {

@@ -5,7 +5,7 @@ use super::intrinsics::*;
 use super::registers::{Xmm, Ymm, Zmm, binary, with};
 use crate::cpu::{AesVector, Double, Vector};
 
-macro_rules! lanes {
+macro_rules! aes_vector {
     ($name:ident needs $features:tt, $round:ident $last_round:ident $clmul:ident) => {
         impl<C: X86> $name<C> {
             binary!($features aes = $round, aes_last = $last_round);
@@ -14,27 +14,32 @@ macro_rules! lanes {
         impl<C: X86> AesVector<C> for $name<C> {
             type State = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn to_state(self) -> Self {
                 self
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn from_state(state: Self) -> Self {
                 state
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn pin_state(state: Self) -> Self {
                 state.pin()
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn round(state: Self, key: Self) -> Self {
                 state.aes(key)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
+            fn add_key(state: Self, key: Self) -> Self {
+                state ^ key
+            }
+
+            #[cfg_attr(optimised, inline(always))]
             fn last_round(state: Self, key: Self) -> Self {
                 state.aes_last(key)
             }
@@ -45,24 +50,24 @@ macro_rules! lanes {
     };
 }
 
-lanes!(Xmm needs ["aes" "pclmulqdq"], _mm_aesenc_si128 _mm_aesenclast_si128 _mm_clmulepi64_si128);
-lanes!(Ymm needs ["vaes" "vpclmulqdq"],
+aes_vector!(Xmm needs ["aes" "pclmulqdq"], _mm_aesenc_si128 _mm_aesenclast_si128 _mm_clmulepi64_si128);
+aes_vector!(Ymm needs ["vaes" "vpclmulqdq"],
     _mm256_aesenc_epi128 _mm256_aesenclast_epi128 _mm256_clmulepi64_epi128);
-lanes!(Zmm needs ["vaes" "vpclmulqdq" "avx512f"],
+aes_vector!(Zmm needs ["vaes" "vpclmulqdq" "avx512f"],
     _mm512_aesenc_epi128 _mm512_aesenclast_epi128 _mm512_clmulepi64_epi128);
 
 impl<C: X86> Xmm<C> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn inv_mix(self) -> Self {
         Self(with!("aes": _mm_aesimc_si128(self.0)), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn inv_round(self, key: Self) -> Self {
         Self(with!("aes": _mm_aesdec_si128(self.0, key.0)), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn inv_last_round(self, key: Self) -> Self {
         Self(with!("aes": _mm_aesdeclast_si128(self.0, key.0)), self.1)
     }
@@ -70,7 +75,7 @@ impl<C: X86> Xmm<C> {
 
 impl<C: X86> Ymm<C> {
     /// The upper half goes through memory, whose ports are idle while the shuffle port is not.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn split(self) -> Double<Xmm<C>> {
         let slot = self.0;
         // SAFETY: the second half of an initialised register is an aligned, smaller register.
@@ -78,10 +83,10 @@ impl<C: X86> Ymm<C> {
         Double(self.lane(0), Xmm(high, self.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn join(pair: Double<Xmm<C>>) -> Self {
         Self::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i| pair.lane(i),
         )
     }

@@ -15,6 +15,7 @@ use super::{AesCpu, Cpu, Double, Soft, WordCpu, Words};
 use registers::{Xmm, Ymm, Zmm};
 
 tokens!($ with_aes, AesToken from aes_token: Vaes512, Vaes256, AesAvx512, AesAvx2, AesNi, Soft);
+tokens!($ with_narrow_aes, NarrowAesToken from narrow_aes_token: AesNi, Soft);
 tokens!($ with_words, WordToken from word_token: Avx512, Avx2, Ssse3, Soft);
 
 /// Blocks in the widest integer register.
@@ -38,9 +39,22 @@ backends! {
     "ssse3": Soft + Ssse3,
 }
 
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn narrow(token: AesToken) -> NarrowAesToken {
+    match token {
+        AesToken::Soft(soft) => NarrowAesToken::Soft(soft),
+        // Each of these was detected with all the features of `AesNi`.
+        AesToken::Vaes512(_)
+        | AesToken::Vaes256(_)
+        | AesToken::AesAvx512(_)
+        | AesToken::AesAvx2(_)
+        | AesToken::AesNi(_) => NarrowAesToken::AesNi(AesNi(())),
+    }
+}
+
 /// Vector additions take two cycles from Zen 5 on, which is the only family with both of these.
 #[inline]
-pub(super) fn prefers_rows() -> bool {
+pub(super) fn quick_vector_adds() -> bool {
     cpufeatures::new!(zen5, "sse4a", "avx512vp2intersect");
     !zen5::get()
 }
@@ -71,7 +85,7 @@ const fn has<C: X86>(feature: &str) -> bool {
 
 /// LLVM aligns a frame only for a variable that asks for it. Without one, wide spills straddle
 /// cache lines.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn align_stack() {
     core::hint::black_box(&core::mem::MaybeUninit::<intrinsics::__m512i>::uninit());
 }
@@ -98,7 +112,7 @@ macro_rules! token {
         impl Cpu for $name {
             type One = Xmm<Self>;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
@@ -135,27 +149,27 @@ macro_rules! aes_cpu {
             type LogicWide = $broad;
             type LogicForAes = $lanes;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn to_aes_unit(blocks: $broad) -> $lanes {
                 $to_aes_unit(blocks)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn from_aes_unit(blocks: $lanes) -> $broad {
                 $from_aes_unit(blocks)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn inv_mix(block: Xmm<Self>) -> Xmm<Self> {
                 block.inv_mix()
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn inv_round(block: Xmm<Self>, key: Xmm<Self>) -> Xmm<Self> {
                 block.inv_round(key)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn inv_last_round(block: Xmm<Self>, key: Xmm<Self>) -> Xmm<Self> {
                 block.inv_last_round(key)
             }
@@ -174,17 +188,17 @@ aes_cpu!(Vaes512: Ymm<Self>, Zmm<Self>);
 impl WordCpu for Ssse3 {
     type Bits = Xmm<Self>;
     type Word = Words<Xmm<Self>>;
-    type Row = Double<Xmm<Self>>;
+    type FourWords = Double<Xmm<Self>>;
 }
 
 impl WordCpu for Avx2 {
     type Bits = Ymm<Self>;
     type Word = Words<Ymm<Self>>;
-    type Row = Ymm<Self>;
+    type FourWords = Ymm<Self>;
 }
 
 impl WordCpu for Avx512 {
     type Bits = Zmm<Self>;
     type Word = Words<Zmm<Self>>;
-    type Row = Ymm<Self>;
+    type FourWords = Ymm<Self>;
 }

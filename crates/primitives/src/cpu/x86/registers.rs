@@ -23,7 +23,7 @@ pub(super) use with;
 macro_rules! binary {
     ($features:tt $($name:ident = $intrinsic:expr),+) => {$(binary!(@ $features $name $intrinsic);)+};
     (@ [$($feature:literal)+] $name:ident $intrinsic:expr) => {
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name(self, other: Self) -> Self {
             Self(with!($($feature)+: $intrinsic(self.0, other.0)), self.1)
         }
@@ -62,7 +62,7 @@ macro_rules! register {
             const MASKED: bool = has::<C>("avx512bw") && has::<C>("avx512vl");
 
             /// A mask of `len` bytes, which selects nothing beyond them.
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn mask(len: usize) -> u64 {
                 !u64::MAX.unbounded_shl(len as u32)
             }
@@ -78,26 +78,26 @@ macro_rules! register {
             binary!([$feature] add32 = $add32, add64 = $add64, sub64 = $sub64);
             binary!([$feature] zip_low = $zip_low, zip_high = $zip_high);
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn cpu(self) -> C {
                 self.1
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn load(cpu: C, bytes: &[u8]) -> Self {
                 let source = bytes[..Self::BYTES].as_ptr().cast::<$raw>();
                 // SAFETY: the slice has the register's size, and any bytes are a valid register.
                 Self(unsafe { source.read_unaligned() }, cpu)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn store(self, bytes: &mut [u8]) {
                 let target = bytes[..Self::BYTES].as_mut_ptr().cast::<$raw>();
                 // SAFETY: the slice has the register's size.
                 unsafe { target.write_unaligned(self.0) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn load_partial(cpu: C, bytes: &[u8]) -> Self {
                 if !Self::MASKED {
                     return load_by_blocks(cpu, bytes);
@@ -107,7 +107,7 @@ macro_rules! register {
                 Self(unsafe { $masked_load(mask as _, bytes.as_ptr().cast()) }, cpu)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn store_partial(self, bytes: &mut [u8]) {
                 if !Self::MASKED {
                     return store_by_blocks(self, bytes);
@@ -117,27 +117,27 @@ macro_rules! register {
                 unsafe { $masked_store(bytes.as_mut_ptr().cast(), mask as _, self.0) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn shl64(self, bits: u32) -> Self {
                 Self(with!($feature: $shl(self.0, _mm_cvtsi32_si128(bits as i32))), self.1)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn shr64(self, bits: u32) -> Self {
                 Self(with!($feature: $shr(self.0, _mm_cvtsi32_si128(bits as i32))), self.1)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn sign32(self) -> Self {
                 Self(with!($feature: $sar::<31>(self.0)), self.1)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn shuffle(self, order: &Block) -> Self {
                 self.look_up(Self::splat(self.1.load(order)))
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn shuffle_within_words(self, order: &Block) -> Self {
                 #[inline]
                 #[target_feature(enable = $feature)]
@@ -156,7 +156,7 @@ macro_rules! register {
                 self.look_up(Self(with!($feature: hide(order.0)), self.1))
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn map_bytes(self, map: &NibbleMap) -> Self {
                 let cpu = self.1;
                 let nibble = Self::constant(cpu, u128::MAX / 17);
@@ -164,7 +164,7 @@ macro_rules! register {
                     ^ Self::splat(cpu.load(&map.tables[1])).look_up(self.shr64(4) & nibble)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn pin(self) -> Self {
                 #[inline]
                 #[target_feature(enable = $feature)]
@@ -187,12 +187,12 @@ register! {
     _mm_sll_epi64 _mm_srl_epi64 _mm_srai_epi32 _mm_unpacklo_epi64 _mm_unpackhi_epi64
     _mm_shuffle_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
         block(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, _: usize) -> Self {
         self
     }
@@ -205,13 +205,13 @@ register! {
     _mm256_unpackhi_epi64 _mm256_shuffle_epi8
     _mm256_maskz_loadu_epi8 _mm256_mask_storeu_epi8;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
         let (low, high) = (block(0), block(1));
         Self(with!("avx2": _mm256_set_m128i(high.0, low.0)), low.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, i: usize) -> Xmm<C> {
         let block = with!("avx2": match i {
             0 => _mm256_castsi256_si128(self.0),
@@ -228,7 +228,7 @@ register! {
     _mm512_unpackhi_epi64 _mm512_shuffle_epi8
     _mm512_maskz_loadu_epi8 _mm512_mask_storeu_epi8;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
         let [a, b, c, d] = [block(0), block(1), block(2), block(3)];
         let joined = with!("avx512f": {
@@ -238,19 +238,19 @@ register! {
         Self(joined, a.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unzip_lanes(self, other: Self) -> (Self, Self) {
         let even = with!("avx512f": _mm512_shuffle_i64x2::<0x88>(self.0, other.0));
         let odd = with!("avx512f": _mm512_shuffle_i64x2::<0xdd>(self.0, other.0));
         (Self(even, self.1), Self(odd, self.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat(block: Xmm<C>) -> Self {
         Self(with!("avx512f": _mm512_broadcast_i32x4(block.0)), block.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, i: usize) -> Xmm<C> {
         let block = with!("avx512f": match i {
             0 => _mm512_castsi512_si128(self.0),

@@ -1,5 +1,10 @@
 //! The BLAKE2b round function without message or constants, as a permutation of 128 bytes.
 //!
+//! The state is a 4 × 4 matrix of little-endian 64-bit words. A round applies the function `G` to
+//! each column and then to each diagonal. Independent blocks are *sliced*: register `j` holds word
+//! `j` of each, so nothing moves between lanes. A lone block is four rows of four words, which
+//! rotate to line the diagonals up, or else sixteen plain integers.
+//!
 //! It fixes the zero block and commutes with rotating the columns. It is safe only inside the MEM
 //! modes, whose initial blocks avoid those symmetries, so it is not part of the public interface.
 
@@ -26,18 +31,18 @@ impl Permutes for Blake2b {
         self.rounds as u8
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sliced<J: SlicedJob>(&self, job: J) {
         with_words!(self.backend, |cpu| self.sliced_on(cpu, job));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn serial<J: SerialJob>(&self, job: J) {
-        if self.backend.prefers_rows() {
+        if self.backend.quick_vector_adds() {
             with_words!(self.backend, |cpu| self.rows_on(cpu, job));
         } else {
             Soft.with_features(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || self.scalar(job),
             );
         }
@@ -45,31 +50,31 @@ impl Permutes for Blake2b {
 }
 
 impl Blake2b {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sliced_on<C: WordCpu, J: SlicedJob>(self, cpu: C, job: J) {
         job.run(
             cpu,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |state: &mut [C::Word; 16]| permute::<C, _>(state, self.rounds, J::INVERSE),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scalar<J: SerialJob>(self, job: J) {
         job.run(
             Soft,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |state: &mut [u64; 16]| permute::<Soft, _>(state, self.rounds, J::INVERSE),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rows_on<C: WordCpu, J: SerialJob>(self, cpu: C, job: J) {
         if C::SHUFFLES {
             job.run(
                 cpu,
-                #[inline(always)]
-                |rows: &mut [Words<C::Row>; 4]| permute_rows(rows, self.rounds, J::INVERSE),
+                #[cfg_attr(optimised, inline(always))]
+                |rows: &mut [Words<C::FourWords>; 4]| permute_rows(rows, self.rounds, J::INVERSE),
             );
         } else {
             self.scalar(job);
@@ -78,7 +83,7 @@ impl Blake2b {
 }
 
 /// `G` or its inverse on each of `N` groups of four words, step by step so that they overlap.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N], inverse: bool) {
     unroll!(step in [0, 1, 2, 3] {
         let step = if inverse { 3 - step } else { step };
@@ -97,7 +102,7 @@ fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N],
     });
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool) {
     const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
     const DIAGONALS: [[usize; 4]; 4] =
@@ -112,10 +117,10 @@ fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool
 }
 
 /// Brings word `i + places` of a row to word `i`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V> {
     let opposite = V::from_lanes(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         |i| row.lane(1 - i),
     );
     let rotated = match places {
@@ -123,12 +128,14 @@ fn rotate<C: Cpu, V: Vector<C>>(Words(row): Words<V>, places: usize) -> Words<V>
         2 => opposite,
         _ => opposite.swap64().zip_low(row),
     };
-    // LLVM would move the next rotation by 32 bits above the XOR, and so do it twice.
+    // Without the pin, LLVM merges `G`'s next rotation by 32 bits into this shuffle, and then needs
+    // a second shuffle for the other operand of the XOR.
     Words(rotated.pin())
 }
 
-/// Row 1 is the last that `G` writes and the first it reads, so the other three move instead.
-#[inline(always)]
+/// Row 1 is the last that `G` writes and the first that it reads, so rotating it would lengthen the
+/// critical path. The other three rotate against it instead.
+#[cfg_attr(optimised, inline(always))]
 fn permute_rows<C: Cpu, V: Vector<C>>(rows: &mut [Words<V>; 4], rounds: usize, inverse: bool) {
     const ROWS: [[usize; 4]; 1] = [[0, 1, 2, 3]];
     for _ in 0..rounds {

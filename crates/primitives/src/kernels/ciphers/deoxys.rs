@@ -1,4 +1,12 @@
-//! Deoxys-BC (v1.43): AES rounds under round keys that are linear in key and tweak.
+//! Deoxys-BC (v1.43): 14 or 16 AES rounds, under round keys that are linear in key and tweak.
+//!
+//! Key and tweak fill the *tweakey* words TK1 to TK3, of 16 bytes in AES's order. After each round
+//! the permutation h moves the bytes of every word, and an LFSR steps each byte of TK2 and TK3. A
+//! round key is the XOR of the words and a constant.
+//!
+//! Since that is linear, the key's share is computed once. The tweak's share differs for each block,
+//! and is made in registers beside the rounds: one shuffle a round for TK1. Each lane of a register
+//! holds one block, and the same lane of another register holds its tweak.
 
 use crate::base::{Block, Buf, Secret};
 use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
@@ -41,12 +49,12 @@ struct TweakSchedule<V, const TWEAK: usize> {
 }
 
 impl<V: Copy, const TWEAK: usize> TweakSchedule<V, TWEAK> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(tweak: Tweak<V>) -> Self {
         Self { tk1: tweak[TWEAK - 1], tk2: [tweak[0]; 8] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next<C: Cpu>(&mut self, round: usize) -> V
     where
         V: Vector<C>,
@@ -69,7 +77,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     /// Under a key that fills the tweakey words which the tweak leaves.
     pub fn new(key: &[u8], backend: Backend) -> Self {
         let mut cipher = Self { keys: Secret::BLANK, backend };
-        with_aes!(backend, |cpu| {
+        with_narrow_aes!(backend, |cpu| {
             let mut tk2 = if TWEAK == 1 { cpu.load(&key[key.len() - 16..]) } else { cpu.block(0) };
             let mut tk3 = if KEYS == 17 { cpu.load(key) } else { cpu.block(0) };
             for round in 0..KEYS {
@@ -83,17 +91,17 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     }
 
     /// The back end that the key was made for.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn backend(&self) -> Backend {
         self.backend
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn key<C: Cpu, V: Vector<C>>(&self, cpu: C, round: usize) -> V {
         V::splat(cpu.load(&self.keys[round]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_keys<C: Cpu, V: Vector<C>>(&self, tweak: Tweak<V>) -> [V; KEYS] {
         let (cpu, mut schedule) = (tweak[0].cpu(), TweakSchedule::<V, TWEAK>::new(tweak));
         let mut keys = [schedule.next(0) ^ self.key(cpu, 0); KEYS];
@@ -102,7 +110,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     }
 
     /// Encrypts `N` registers side by side, each block under its own tweak.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_registers<C: AesCpu, const N: usize>(
         &self,
         cpu: C,
@@ -129,27 +137,27 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     }
 
     /// In software the rounds are long, so all callers share one copy of them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_register<C: AesCpu>(
         &self,
         cpu: C,
         input: (Tweak<C::LogicWide>, C::LogicWide),
     ) -> C::LogicWide {
-        if C::PIPELINED {
+        if C::INLINE_ROUNDS {
             return self.encrypt_registers(cpu, [input])[0];
         }
         cpu.with_features(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.encrypt_registers(cpu, [input])[0],
         )
     }
 
     /// Encrypts one block under a tweak of 16 or 32 bytes.
     pub fn encrypt(&self, tweak: &[u8], block: &mut Block) {
-        with_aes!(self.backend, |cpu| self.encrypt_on(cpu, tweak, block));
+        with_narrow_aes!(self.backend, |cpu| self.encrypt_on(cpu, tweak, block));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
         let keys = self.round_keys(load_tweak(cpu, tweak));
         let mut state = (cpu.load(block) ^ keys[0]).to_state();
@@ -161,10 +169,10 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 
     /// The inverse of [`Self::encrypt`].
     pub fn decrypt(&self, tweak: &[u8], block: &mut Block) {
-        with_aes!(self.backend, |cpu| self.decrypt_on(cpu, tweak, block));
+        with_narrow_aes!(self.backend, |cpu| self.decrypt_on(cpu, tweak, block));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
         let keys = self.round_keys(load_tweak(cpu, tweak));
         let mut state = C::inv_mix(cpu.load(block) ^ keys[KEYS - 1]);
@@ -175,7 +183,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     }
 
     /// The counter-in-tweak keystream. Its block index is the count.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn keystream<'a, C: AesCpu, const END: usize>(
         &'a self,
         cpu: C,
@@ -188,10 +196,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
-    /// Two bursts of the shorter blocks, so that the end of a message takes one call.
-    type Buffer = [u8; 8 * 32];
-
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(&self, job: impl TweakJob) {
         with_aes!(self.backend, |cpu| job.run(cpu, self));
     }
@@ -209,7 +214,7 @@ impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
 impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> TweakableOn<C, C::LogicWide>
     for &Deoxys<KEYS, TWEAK>
 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_each(
         self,
         cpu: C,
@@ -220,13 +225,26 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> TweakableOn<C, C::LogicWi
         // Each register keeps up to eight more alive, so two at a time is all that fits. The CPU
         // overlaps successive pairs.
         let mut i = 0;
-        while C::PIPELINED && registers - i >= 2 {
+        while C::OVERLAPS_ROUNDS && registers - i >= 2 {
             let [first, second] = self.encrypt_registers(cpu, [input(i), input(i + 1)]);
             output(i, first);
             output(i + 1, second);
             i += 2;
         }
         for i in i..registers {
+            output(i, self.encrypt_register(cpu, input(i)));
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_few(
+        self,
+        cpu: C,
+        registers: usize,
+        mut input: impl FnMut(usize) -> (Tweak<C::LogicWide>, C::LogicWide),
+        mut output: impl FnMut(usize, C::LogicWide),
+    ) {
+        for i in 0..registers {
             output(i, self.encrypt_register(cpu, input(i)));
         }
     }
@@ -245,7 +263,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     /// The round keys for a count of zero, with the block already in the first.
     type Keys<V: AesVector<C>> = [V; KEYS];
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn keys<V: AesVector<C>>(self) -> [V; KEYS] {
         let (cpu, TweakCounter { tweak, block, .. }) = (self.cpu, self.counter);
         let mut keys = self
@@ -255,12 +273,12 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
         keys
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn start(self) -> u64 {
         self.counter.first
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blocks<V: AesVector<C>, const N: usize>(
         self,
         keys: &[V; KEYS],
@@ -327,7 +345,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
     };
 
     /// The round key of register `i` of a burst, from that of the first.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
         key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
     }

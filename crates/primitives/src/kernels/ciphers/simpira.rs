@@ -1,10 +1,14 @@
 //! Simpira v2 on two blocks (Gueron and Mouha), keyed as DCT keys it.
+//!
+//! It is a Feistel network of 15 steps on two AES states, whose function is two AES rounds. The
+//! first round adds a constant, and the second takes the other half as its round key, which makes
+//! the Feistel XOR free. The key is XORed into the first half before and after.
 
 use crate::base::Block;
 use crate::cpu::{AesCpu, AesVector, Vector};
 use crate::unroll;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn simpira<C: AesCpu>(cpu: C, key: &Block, inverse: bool, block: &mut [u8]) {
     let key = cpu.load(key);
     let mut halves = [(cpu.load(block) ^ key).to_state(), cpu.load(&block[16..]).to_state()];

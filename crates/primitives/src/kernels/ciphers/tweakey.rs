@@ -50,7 +50,7 @@ macro_rules! byte_map {
 pub(crate) use byte_map;
 
 /// The tweak in a slice of 16 or 32 bytes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn load_tweak<C: Cpu>(cpu: C, tweak: &[u8]) -> Tweak<C::One> {
     [cpu.load(tweak), cpu.load(&tweak[tweak.len() - 16..])]
 }

@@ -1,11 +1,20 @@
 //! The hash of DCT: Bernstein's BRW polynomials under two keys, with the lengths outside the tree.
+//!
+//! BRW takes one multiplication for every two blocks. Three blocks hash to `(a + k)(b + k²) + c`.
+//! Each fourth block `d` closes a subtree of `2^j` blocks: it multiplies the hash of the others by
+//! `d + k^(2^j)`. The hash is the sum of the closed subtrees and the last blocks. We go through the
+//! input once, in *groups* of four blocks, and keep the closed subtrees on a stack that merges them
+//! as a binary counter carries.
+//!
+//! A block is a little-endian integer whose bit `i` is the coefficient of x^i. Even lanes of a
+//! register work under the first key and odd ones under the second, on the same block. A register
+//! of four lanes does two neighbouring subtrees.
 
 use crate::base::{Block, Secret};
 use crate::cpu::{AesCpu, AesVector, Backend, Vector};
 use crate::engine::hash::{BurstHash, HashInput};
 use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::Product;
-use crate::unroll;
 
 /// One field element for each key.
 type Pair = [u8; 32];
@@ -17,14 +26,14 @@ const STORED: usize = 12;
 const LEVELS: usize = 39;
 
 /// Modulo x^128 + x^7 + x^2 + x + 1.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
     let middle = middle ^ high.clmul_high_by(0x87);
     (low ^ middle.word_up()) ^ (high ^ middle.word_down()).clmul_low_by(0x87)
 }
 
 /// Both lengths, big-endian, read as a field element.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn length_block(first: usize, second: usize) -> u128 {
     ((first as u128) << 64 | second as u128).swap_bytes()
 }
@@ -38,6 +47,7 @@ pub struct BrwKey {
 
 impl BrwKey {
     /// From the two keys.
+    #[inline]
     pub fn new(keys: &[u8; 32], backend: Backend) -> Self {
         let mut hash = Self { powers: Secret::BLANK, backend };
         hash.powers[0] = *keys;
@@ -51,6 +61,7 @@ impl BrwKey {
     ///
     /// If together they have more than 2^44 bytes.
     #[must_use]
+    #[inline]
     pub fn hash(&self, first: &[u8], second: &[u8]) -> [u8; 32] {
         with_aes!(self.backend, |cpu| {
             let mut state = self.start(cpu);
@@ -60,7 +71,7 @@ impl BrwKey {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fill<C: AesCpu>(&mut self, cpu: C) {
         for j in 1..STORED {
             let power = C::Two::load(cpu, &self.powers[j - 1]);
@@ -69,11 +80,11 @@ impl BrwKey {
     }
 
     /// `k^(2^j)` for both keys, repeated across the register.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn power<C: AesCpu, V: AesVector<C>>(&self, cpu: C, j: usize) -> V {
         let stored = C::Two::load(cpu, &self.powers[j.min(STORED - 1)]);
         let mut power = V::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |i| stored.lane(i % 2),
         );
         for _ in STORED..=j {
@@ -83,7 +94,7 @@ impl BrwKey {
     }
 
     /// An empty hash.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn start<C: AesCpu>(&self, cpu: C) -> BrwState<'_, C> {
         BrwState { cpu, key: self, stack: None, pending: Secret::BLANK, blocks: 0 }
     }
@@ -95,7 +106,7 @@ pub struct BrwState<'a, C> {
     cpu: C,
     key: &'a BrwKey,
     /// Entry `z` is a finished subtree of `4 << z` blocks, if that bit of `blocks` is set.
-    /// Clearing it would slow the shortest inputs, which have no subtree.
+    /// It is made on first use, since zeroing it would slow inputs too short to have a subtree.
     stack: Option<Secret<[Pair; LEVELS]>>,
     /// The blocks of a group that is not yet whole.
     pending: Secret<[Block; 4]>,
@@ -113,16 +124,16 @@ impl<C: AesCpu> BrwState<'_, C> {
     const GROUPS: usize = if C::AesWide::BLOCKS == 1 { 2 } else { 4 };
     const BURST_BYTES: usize = BURST * C::AesWide::BYTES;
     /// Whether two smaller subtrees at once beat single groups.
-    const PAIRS: bool = C::PIPELINED && C::AesWide::BLOCKS == 4;
+    const PAIRS: bool = C::FAST_PRODUCTS && C::AesWide::BLOCKS == 4;
 
     /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load<V: AesVector<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
         let mut blocks = [V::constant(self.cpu, 0); 4];
         for i in 0..4 {
             let at = 64 * (j - 1) + 16 * i;
             blocks[i] = V::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |lane| self.cpu.load(&data[lane / 2 * 64 * groups + at..]),
             );
         }
@@ -130,7 +141,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 
     /// Absorbs such a group.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn group<V: AesVector<C>>(
         &mut self,
         low: &mut Low<V>,
@@ -151,7 +162,7 @@ impl<C: AesCpu> BrwState<'_, C> {
         }
         for subtree in 0..V::BLOCKS / 2 {
             let v = C::Two::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |i| v.lane(2 * subtree + i),
             );
             self.push(z, v, C::Two::splat(d.lane(2 * subtree)));
@@ -159,7 +170,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 
     /// Ends a subtree of `4 << level` blocks, whose last is `d` and whose others gave `v`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn push(&mut self, level: usize, mut v: C::Two, d: C::Two) {
         self.blocks = (self.blocks & !3) + (4 << level);
         let z = self.blocks.trailing_zeros() as usize - 2;
@@ -172,9 +183,9 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 
     /// Does group `j` of the subtrees that the widest registers take at once.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn wide_group(&mut self, run: &mut Run<C>, data: &[u8], groups: usize, j: usize) {
-        if C::AesWide::BLOCKS == 4 {
+        if const { C::AesWide::BLOCKS == 4 } {
             self.group(&mut run.1, self.load(data, groups, j), groups, j);
         } else {
             self.group(&mut run.0, self.load(data, groups, j), groups, j);
@@ -182,33 +193,59 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 
     /// Adds the first block of `data` to the pending ones, and gives the rest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hold<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         C::One::load_padded(self.cpu, data).store(&mut self.pending[self.blocks as usize % 4]);
         &data[data.len().min(16)..]
     }
 
     /// Absorbs the largest subtrees that can start here, and gives the rest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
-        let mut run = self.begin();
-        unroll!(groups in [4, 2, 1] {
-            let len = Self::BURST_BYTES / Self::GROUPS * groups;
-            let aligned = if groups == Self::GROUPS { self.lead() == 0 } else { self.blocks.is_multiple_of(len as u64 / 16) };
-            if (groups == Self::GROUPS || Self::PAIRS) && aligned && data.len() >= len {
-                unroll!(j in [1, 2, 3, 4] {
-                    if j <= groups {
-                        self.wide_group(&mut run, &data[..len], groups, j);
-                    }
-                });
-                return &data[len..];
+        // The conditions are constants, so that sizes which this CPU never uses are not compiled.
+        if self.lead() == 0
+            && let Some((burst, rest)) = data.split_at_checked(Self::BURST_BYTES)
+        {
+            if const { Self::GROUPS == 4 } {
+                self.subtrees::<4>(burst);
+            } else {
+                self.subtrees::<2>(burst);
             }
-        });
+            return rest;
+        }
+        if Self::PAIRS {
+            if self.blocks.is_multiple_of(16)
+                && let Some((pair, rest)) = data.split_at_checked(256)
+            {
+                self.subtrees::<2>(pair);
+                return rest;
+            }
+            if self.blocks.is_multiple_of(8)
+                && let Some((pair, rest)) = data.split_at_checked(128)
+            {
+                self.subtrees::<1>(pair);
+                return rest;
+            }
+        }
         self.absorb_group(data)
     }
 
+    /// Absorbs as many subtrees of `GROUPS` groups as the widest registers take at once.
+    #[cfg_attr(optimised, inline(always))]
+    fn subtrees<const GROUPS: usize>(&mut self, data: &[u8]) {
+        let mut run = self.begin();
+        self.wide_group(&mut run, data, GROUPS, 1);
+        if const { GROUPS > 1 } {
+            self.wide_group(&mut run, data, GROUPS, 2);
+        }
+        if const { GROUPS > 2 } {
+            self.wide_group(&mut run, data, GROUPS, 3);
+            self.wide_group(&mut run, data, GROUPS, 4);
+        }
+    }
+
     /// Absorbs one group, or else one block, and gives the rest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_group<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         let (group, rest) = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
             data.split_at(64)
@@ -225,7 +262,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     }
 
     /// The hash, given the lengths of the two strings.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finish(&self, first_len: usize, second_len: usize) -> [u8; 32] {
         let cpu = self.cpu;
         let (k, k2): (C::Two, C::Two) = (self.key.power(cpu, 0), self.key.power(cpu, 1));
@@ -253,43 +290,48 @@ impl<C: AesCpu> BrwState<'_, C> {
 impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
     type Run = Run<C>;
 
-    #[inline(always)]
-    fn absorb(&mut self, mut input: HashInput<'_>) {
-        if input.len() > 16 * (3 - self.blocks as usize % 4) {
-            return self.cpu.with_features(
-                #[inline(always)]
-                move || {
-                    while !input.body.is_empty() {
-                        input.body = self.absorb_subtrees(input.body);
-                    }
-                    while !input.end.is_empty() {
-                        input.end = self.absorb_group(input.end);
-                    }
-                },
-            );
-        }
-        while !input.end.is_empty() {
-            input.end = self.hold(input.end);
-            self.blocks += 1;
-        }
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_long(&mut self, mut input: HashInput<'_>) {
+        self.cpu.with_features(
+            #[cfg_attr(optimised, inline(always))]
+            move || {
+                while !input.body.is_empty() {
+                    input.body = self.absorb_subtrees(input.body);
+                }
+                while !input.end.is_empty() {
+                    input.end = self.absorb_group(input.end);
+                }
+            },
+        );
     }
 
-    #[inline(always)]
+    /// Blocks that do not complete a group are only stored.
+    #[cfg_attr(optimised, inline(always))]
+    fn try_absorb_short(&mut self, mut data: &[u8]) -> bool {
+        let fits = data.len() <= 16 * (3 - self.blocks as usize % 4);
+        while fits && !data.is_empty() {
+            data = self.hold(data);
+            self.blocks += 1;
+        }
+        fits
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
         (16 * self.blocks).wrapping_neg() as usize % (64 * Self::GROUPS)
     }
 
-    #[inline(always)]
-    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
-        borrower(self);
+    #[cfg_attr(optimised, inline(always))]
+    fn copy_if_small(&self) -> Option<Self> {
+        None
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn begin(&self) -> Self::Run {
         ([Product::zero(self.cpu); 2], [Product::zero(self.cpu); 2])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, run: &mut Self::Run, burst: &[u8], i: usize) {
         let steps = BURST / Self::GROUPS;
         if (i + 1).is_multiple_of(steps) {
@@ -297,7 +339,7 @@ impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn end(&mut self, _: Self::Run) {}
 }
 

@@ -1,4 +1,10 @@
 //! CLHASH (Lemire and Kaser) in two Toeplitz lanes: the hash of RIV.
+//!
+//! The input is cut into *chunks*. Within one, each block is XORed with its own 16 bytes of key, its
+//! two little-endian words are multiplied without carries, and the products are summed. That is one
+//! multiplication for a block, with no reduction and no chain, at the price of a long key. Horner's
+//! rule under the key part KP joins the chunks, and KA and KL fold the sum and the length into 64
+//! bits. The second lane does the same with the key one block further on, for 128 bits in all.
 
 use crate::base::Secret;
 use crate::cpu::{AesCpu, AesVector, Vector};
@@ -27,14 +33,14 @@ impl<const LEN: usize> ClhashKey<LEN> {
     }
 
     /// An empty hash.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn start<C: AesCpu>(&self, cpu: C) -> ClhashState<'_, C, LEN> {
         ClhashState { key: self, sum: C::Two::constant(cpu, 0), len: 0 }
     }
 }
 
 /// The product of the two words of `data ^ key`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn product<C: AesCpu, V: AesVector<C>>(data: V, key: &[u8]) -> V {
     let masked = data ^ V::load(data.cpu(), key);
     masked.clmul_cross(masked)
@@ -59,14 +65,14 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         BURST * C::AesWide::BYTES
     };
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn position(&self) -> usize {
         self.len as usize % Self::CHUNK
     }
 
-    /// Multiplies by KP modulo x^128 + x^2 + x. That waits for more input, as the last chunk
-    /// must not be multiplied.
-    #[inline(always)]
+    /// Multiplies by KP modulo x^128 + x^2 + x. The last chunk must not be multiplied, so this is
+    /// called only when more input arrives.
+    #[cfg_attr(optimised, inline(always))]
     fn close_chunk_if_full(&mut self) {
         if self.position() != 0 || self.len == 0 {
             return;
@@ -79,23 +85,23 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     /// Absorbs one block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn absorb_block(&mut self, block: C::One) {
         self.close_chunk_if_full();
         self.sum = self.sum ^ product(C::Two::splat(block), &self.key.0[self.position()..]);
         self.len += 16;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(&mut self, lanes: [C::AesWide; 2]) {
         self.sum = self.sum
             ^ C::Two::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |lane| lanes[lane].fold(),
             );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_body(&mut self, mut body: &[u8]) {
         let (mut lanes, burst) = (self.begin(), BURST * C::AesWide::BYTES);
         while !body.is_empty() {
@@ -111,7 +117,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     /// Absorbs whole blocks up to where a run can begin, and gives the rest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn piece<'a>(&mut self, lanes: &mut [C::AesWide; 2], data: &'a [u8]) -> &'a [u8] {
         self.fold_at_chunk_end(lanes);
         let (cpu, bytes, position) = (self.sum.cpu(), C::AesWide::BYTES, self.position());
@@ -129,7 +135,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     /// Absorbs block by block. The chunk must be open, and have room.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn within_chunk(&mut self, data: &[u8]) {
         let (cpu, key) = (self.sum.cpu(), &self.key.0[self.position()..][..SHORT + 16]);
         crate::unroll!(at in [0, 16, 32, 48] {
@@ -141,7 +147,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fold_at_chunk_end(&mut self, lanes: &mut [C::AesWide; 2]) {
         if self.position() == 0 {
             self.add(core::mem::replace(lanes, self.begin()));
@@ -150,7 +156,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     }
 
     /// The hash of what was absorbed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finish(self) -> C::One {
         let (cpu, key) = (self.sum.cpu(), &self.key.0);
         let mut sum = self.sum;
@@ -159,7 +165,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         }
         let kl = cpu.load(&key[ClhashKey::<LEN>::KL..]);
         let kl = C::Two::from_lanes(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |lane| [kl, kl.swap64()][lane],
         );
         sum = sum ^ kl.clmul_low(C::Two::constant(cpu, self.len.into()));
@@ -174,44 +180,47 @@ impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
     /// The products of each lane that are not yet in the sum.
     type Run = [C::AesWide; 2];
 
-    #[inline(always)]
-    fn absorb(&mut self, HashInput { body, end }: HashInput<'_>) {
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_long(&mut self, HashInput { body, end }: HashInput<'_>) {
         let (cpu, mut state) = (self.sum.cpu(), *self);
-        if !body.is_empty() {
-            (self.sum, self.len) = cpu.with_features(
-                #[inline(always)]
-                move || {
-                    state.absorb_body(body);
-                    (state.sum, state.len)
-                },
-            );
-        }
-        if (1..=Self::CHUNK - end.len()).contains(&self.position()) {
-            return self.within_chunk(end);
-        }
-        for block in end.chunks(16) {
-            self.absorb_block(C::One::load_padded(cpu, block));
-        }
+        (self.sum, self.len) = cpu.with_features(
+            #[cfg_attr(optimised, inline(always))]
+            move || {
+                state.absorb_body(body);
+                for block in end.chunks(16) {
+                    state.absorb_block(C::One::load_padded(cpu, block));
+                }
+                (state.sum, state.len)
+            },
+        );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
+    fn try_absorb_short(&mut self, data: &[u8]) -> bool {
+        let chunk_is_open = self.position() != 0 || self.len == 0;
+        let fits = C::FAST_PRODUCTS && chunk_is_open && self.position() + data.len() <= Self::CHUNK;
+        if fits {
+            self.within_chunk(data);
+        }
+        fits || data.is_empty()
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
         self.position().wrapping_neg() % Self::STRIDE
     }
 
-    #[inline(always)]
-    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
-        let mut copy = *self;
-        borrower(&mut copy);
-        *self = copy;
+    #[cfg_attr(optimised, inline(always))]
+    fn copy_if_small(&self) -> Option<Self> {
+        Some(*self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn begin(&self) -> Self::Run {
         [C::AesWide::constant(self.sum.cpu(), 0); 2]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, lanes: &mut Self::Run, burst: &[u8], i: usize) {
         let (at, within) = (i * C::AesWide::BYTES, i * C::AesWide::BYTES % Self::STRIDE);
         if within == 0 {
@@ -227,7 +236,7 @@ impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn end(&mut self, lanes: Self::Run) {
         self.add(lanes);
     }

@@ -1,9 +1,18 @@
 //! POLYVAL (RFC 8452), and GHASH as POLYVAL on reversed blocks.
+//!
+//! Under the key `H`, the hash of blocks `X1 … Xn` is `X1 H^n + … + Xn H` in GF(2^128), where each
+//! product also has a factor x^-128. A block is a little-endian integer whose bit `i` is the
+//! coefficient of x^i, which is the order that the carry-less multiplier takes.
+//!
+//! Horner's rule would make every block wait for the reduction before it. So we keep a table of
+//! powers of `H`, multiply a group of blocks by one power each, and reduce their sum once. GCM-SIV
+//! has a new key for every message, so a table is only as long as that message repays.
 
 use crate::base::{Block, Secret};
 use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 use crate::engine::keystream::BURST;
+use crate::kernels::doubling::double_modulo;
 use crate::kernels::hashes::product::{Product, word_sum};
 use crate::unroll;
 
@@ -17,19 +26,19 @@ const MOST: usize = 4 * BURST;
 const FEW: usize = 4;
 
 /// `product * x^-128` in the field: two Montgomery steps.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
     let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
     (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
     reduce(Product::of(a, b))
 }
 
 /// Squaring has no middle term.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn square<C: AesCpu>(a: C::One) -> C::One {
     reduce(Product { low: a.clmul_low(a), middle: a.cpu().block(0), high: a.clmul_high(a) })
 }
@@ -37,7 +46,8 @@ fn square<C: AesCpu>(a: C::One) -> C::One {
 /// The powers of a POLYVAL key, or of a GHASH key if `GHASH`.
 #[derive(Clone, Debug)]
 pub struct Powers<const GHASH: bool> {
-    /// Descending to `H` at `MOST - 1`; then zeros, which a partial register multiplies by.
+    /// Descending powers, with `H` at index `MOST - 1`. The zeros after it meet the unused lanes of
+    /// a register that reaches past the end of the input.
     table: Secret<[Block; MOST + 4]>,
     /// How many blocks share a reduction.
     count: usize,
@@ -55,17 +65,15 @@ impl<const GHASH: bool> Powers<GHASH> {
     }
 
     /// Computes only the powers that pay for themselves on one message of `blocks` blocks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fill<C: AesCpu>(&mut self, cpu: C, mut key: C::One, blocks: usize) {
         if GHASH {
             // Reversed and multiplied by x, the key makes POLYVAL compute GHASH.
-            key = key.reverse();
-            let carries = key.sign32().shuffle32([3, 4, 1, 3]);
-            key = key.add64(key) ^ carries & cpu.block(u128::from(MODULUS | 1) << 64 | 1);
+            key = double_modulo(key.reverse(), u128::from(MODULUS) << 64 | 1);
         }
 
-        if !C::PIPELINED {
-            // In software a reduction is cheap beside a product.
+        if !C::FAST_PRODUCTS {
+            // In software a reduction is cheap beside a product, so Horner's rule is best.
             self.count = 1;
             return key.store(&mut self.table[MOST - 1]);
         }
@@ -76,7 +84,7 @@ impl<const GHASH: bool> Powers<GHASH> {
         for register in 0..FEW / C::AesWide::BLOCKS {
             let at = register * C::AesWide::BLOCKS;
             let joined = C::AesWide::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |i| lowest[at + i],
             );
             joined.store(self.table[MOST - FEW + at..].as_flattened_mut());
@@ -92,7 +100,7 @@ impl<const GHASH: bool> Powers<GHASH> {
     }
 
     /// From `count` powers to twice as many. Takes and gives the highest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn double<C: AesCpu>(&mut self, cpu: C, count: usize, highest: C::One) -> C::One {
         let table = self.table[MOST - 2 * count..MOST].as_flattened_mut();
         let (new, old) = table.split_at_mut(16 * count);
@@ -106,43 +114,43 @@ impl<const GHASH: bool> Powers<GHASH> {
     }
 
     /// The powers from `H^exponent` down.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from(&self, exponent: usize) -> &[u8] {
         self.table[MOST - exponent..].as_flattened()
     }
 
     /// Between the byte order of the hash and that of POLYVAL.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn convert<C: AesCpu, V: AesVector<C>>(blocks: V) -> V {
         if GHASH { blocks.reverse() } else { blocks }
     }
 
     /// The blocks in two padded inputs of these lengths, and one more.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn blocks(first: usize, second: usize) -> usize {
         first.div_ceil(16) + second.div_ceil(16) + 1
     }
 
     /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> PolyvalState<'_, C, GHASH> {
         let (cpu, last) = (last.cpu(), Self::convert(last));
         PolyvalState {
             powers: self,
             sum: cpu.block(0),
-            few: if C::PIPELINED && blocks <= FEW { blocks } else { 0 },
+            next_exponent: if C::FAST_PRODUCTS && blocks <= FEW { blocks } else { 0 },
             products: Product::of(last, cpu.load(self.from(1))),
         }
     }
 
     /// Adds `input` to `sum`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: HashInput<'_>) -> C::One {
         let cpu = sum.cpu();
         cpu.with_features(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             move || {
-                if !C::PIPELINED {
+                if !C::FAST_PRODUCTS {
                     for block in input.body.chunks(16).chain(input.end.chunks(16)) {
                         let block = Self::convert(C::One::load_padded(cpu, block));
                         sum = multiply(sum ^ block, cpu.load(self.from(1)));
@@ -171,15 +179,15 @@ impl<const GHASH: bool> Powers<GHASH> {
     }
 
     /// Adds blocks that share a reduction.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn group<C: AesCpu>(&self, sum: C::One, mut input: HashInput<'_>) -> C::One {
         let (cpu, bytes) = (sum.cpu(), C::AesWide::BYTES);
         let (highest, powers) = self.from(input.len().div_ceil(16)).split_at(bytes);
         let first = match input.body.split_off(..bytes) {
             Some(first) => C::AesWide::load(cpu, first),
-            // Block by block, as a short input was stored.
+            // A short input was just stored block by block, so one wide load would stall.
             None => C::AesWide::from_lanes(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |_| {
                     let block = input.end.split_off(..input.end.len().min(16));
                     C::One::load_padded(cpu, block.unwrap_or(&[]))
@@ -197,7 +205,7 @@ impl<const GHASH: bool> Powers<GHASH> {
                 products = products ^ Self::term::<C>(blocks, &last_powers[i * bytes..]);
             }
         }
-        // The first register comes last, since only it waits for the previous group.
+        // Only the first register depends on the previous group's sum, so it is added last.
         let first = Product::of(
             Self::convert(first) ^ C::AesWide::widen(sum),
             C::AesWide::load(cpu, highest),
@@ -205,7 +213,7 @@ impl<const GHASH: bool> Powers<GHASH> {
         reduce(products.finish_karatsuba() ^ first).fold()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn term<C: AesCpu>(blocks: C::AesWide, powers: &[u8]) -> Product<C::AesWide> {
         let powers = C::AesWide::load(blocks.cpu(), powers);
         Product::karatsuba(Self::convert(blocks), powers, word_sum(powers))
@@ -213,29 +221,32 @@ impl<const GHASH: bool> Powers<GHASH> {
 }
 
 /// The hash of a message whose length is known.
+///
+/// If it has at most [`FEW`] blocks, each is multiplied by its final power at once, and the whole
+/// hash takes one reduction. Longer messages go through `sum`.
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations)]
 pub struct PolyvalState<'a, C: AesCpu, const GHASH: bool> {
     powers: &'a Powers<GHASH>,
-    /// Horner's sum, unless the blocks are few.
+    /// For a longer message, the hash of the blocks so far.
     sum: C::One,
-    /// If they are few, the exponent for the next one; or else zero.
-    few: usize,
-    /// What waits for the last reduction.
+    /// For a short message, the power of `H` that its next block takes. Zero for a longer one.
+    next_exponent: usize,
+    /// The products that wait for the last reduction.
     products: Product<C::One>,
 }
 
 impl<C: AesCpu, const GHASH: bool> PolyvalState<'_, C, GHASH> {
     /// The hash.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finish(mut self) -> C::One {
-        if self.few == 0 {
+        if self.next_exponent == 0 {
             self.add(self.sum, 1);
         }
         Powers::<GHASH>::convert(reduce(self.products))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(&mut self, block: C::One, exponent: usize) {
         self.products =
             self.products ^ Product::of(block, block.cpu().load(self.powers.from(exponent)));
@@ -252,7 +263,7 @@ pub struct Run<C: AesCpu> {
 }
 
 impl<C: AesCpu> Run<C> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new<const GHASH: bool>(powers: &Powers<GHASH>, sum: C::One) -> Self {
         let products = Product::zero(sum.cpu());
         let blank = [products.low; BURST];
@@ -265,9 +276,9 @@ impl<C: AesCpu> Run<C> {
         run
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step<const GHASH: bool>(&mut self, burst: &[u8], step: usize) {
-        // Backwards, since only the first register waits for the previous burst.
+        // Only the first register depends on the previous burst's sum, so we go backwards.
         let i = BURST - 1 - step;
         let mut blocks = C::AesWide::load(self.sum.cpu(), &burst[i * C::AesWide::BYTES..]);
         blocks = Powers::<GHASH>::convert(blocks);
@@ -285,30 +296,33 @@ impl<C: AesCpu> Run<C> {
 impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
     type Run = Run<C>;
 
-    #[inline(always)]
-    fn absorb(&mut self, input: HashInput<'_>) {
-        if self.few > 0 {
-            unroll!(at in [0, 16, 32] {
-                if at >= input.end.len() {
-                    return;
-                }
-                let block = C::One::load_padded(self.sum.cpu(), &input.end[at..]);
-                self.add(Powers::<GHASH>::convert(block), self.few);
-                self.few -= 1;
-            });
-        } else if input.len() > 0 {
-            self.sum = self.powers.absorb::<C>(self.sum, input);
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_long(&mut self, input: HashInput<'_>) {
+        self.sum = self.powers.absorb::<C>(self.sum, input);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn try_absorb_short(&mut self, data: &[u8]) -> bool {
+        if !C::FAST_PRODUCTS || self.next_exponent == 0 {
+            return data.is_empty();
         }
+        unroll!(at in [0, 16, 32] {
+            if at >= data.len() {
+                return true;
+            }
+            let block = C::One::load_padded(self.sum.cpu(), &data[at..]);
+            self.add(Powers::<GHASH>::convert(block), self.next_exponent);
+            self.next_exponent -= 1;
+        });
+        true
     }
 
-    #[inline(always)]
-    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
-        let mut copy = *self;
-        borrower(&mut copy);
-        *self = copy;
+    #[cfg_attr(optimised, inline(always))]
+    fn copy_if_small(&self) -> Option<Self> {
+        Some(*self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn begin(&self) -> Run<C> {
         assert!(
             self.powers.count == BURST * C::AesWide::BLOCKS,
@@ -317,12 +331,12 @@ impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
         Run::new(self.powers, self.sum)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, run: &mut Run<C>, burst: &[u8], i: usize) {
         run.step::<GHASH>(burst, i);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn end(&mut self, run: Run<C>) {
         self.sum = run.sum;
     }

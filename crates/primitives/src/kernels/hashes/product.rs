@@ -15,7 +15,7 @@ pub struct Product<V> {
 impl<V: BitXor<Output = V>> BitXor for Product<V> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bitxor(self, other: Self) -> Self {
         Self {
             low: self.low ^ other.low,
@@ -26,13 +26,13 @@ impl<V: BitXor<Output = V>> BitXor for Product<V> {
 }
 
 /// The XOR of the two words, in both: Karatsuba's third operand.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn word_sum<C: AesCpu, V: AesVector<C>>(value: V) -> V {
     value ^ value.swap64()
 }
 
 impl<V: Copy> Product<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn zero<C: AesCpu>(cpu: C) -> Self
     where
         V: AesVector<C>,
@@ -42,12 +42,12 @@ impl<V: Copy> Product<V> {
     }
 
     /// `a * b` with the least latency.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn of<C: AesCpu>(a: V, b: V) -> Self
     where
         V: AesVector<C>,
     {
-        if !C::PIPELINED {
+        if !C::FAST_PRODUCTS {
             return Self::karatsuba(a, b, word_sum(b)).finish_karatsuba();
         }
         let middle = a.clmul_cross(b) ^ b.clmul_cross(a);
@@ -55,7 +55,7 @@ impl<V: Copy> Product<V> {
     }
 
     /// `a * b` in three multiplications, but for a last step that a sum of them can share.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn karatsuba<C: AesCpu>(a: V, b: V, b_word_sum: V) -> Self
     where
         V: AesVector<C>,
@@ -64,7 +64,7 @@ impl<V: Copy> Product<V> {
         Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn finish_karatsuba(self) -> Self
     where
         V: BitXor<Output = V>,
@@ -72,7 +72,7 @@ impl<V: Copy> Product<V> {
         Self { middle: self.middle ^ self.low ^ self.high, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn pin<C: AesCpu>(self) -> Self
     where
         V: AesVector<C>,

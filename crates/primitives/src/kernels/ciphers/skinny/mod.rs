@@ -1,4 +1,9 @@
 //! SKINNY-128 with all its rounds, and no tables in memory.
+//!
+//! The state is 16 bytes, row by row. A round applies an S-box of NOR gates to each byte, adds a
+//! tweakey to the top two rows, rotates the rows and XORs them together. No CPU has instructions
+//! for it, so there are two forms. `sliced` spreads the bits of many blocks over 32 registers, for
+//! throughput. `narrow` keeps one block in each lane, and is quicker for one or two registers.
 
 mod narrow;
 mod sliced;
@@ -62,9 +67,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK
 
     const PARALLEL_BLOCKS: usize = sliced::SLICES * WIDEST;
 
-    type Buffer = [u8; sliced::SLICES * WIDEST * 48];
-
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(&self, job: impl TweakJob) {
         with_words!(self.backend, |cpu| job.run(cpu, self));
     }
@@ -73,7 +76,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK
 impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits>
     for &Skinny<ROUNDS, TWEAK>
 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_each(
         self,
         cpu: C,
@@ -104,7 +107,7 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits
 
 impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
     /// Encrypts at least the first `count` registers, and spoils the tweaks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_burst<C: WordCpu>(
         &self,
         cpu: C,
@@ -113,7 +116,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
         blocks: &mut [C::Bits; sliced::SLICES],
     ) {
         cpu.with_features(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 if count > 2 || !C::SHUFFLES {
                     return sliced::encrypt(&*self.sliced, tweaks, blocks);

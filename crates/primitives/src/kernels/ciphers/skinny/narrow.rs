@@ -34,14 +34,14 @@ const UNDO_STEP: NibbleMap = byte_map!(|x| pick(gates(x), [5, 4, 0, 3, 1, 7, 6, 
 const UNDO_GATES: NibbleMap = byte_map!(|x| gates(x));
 
 /// A tweakey word one round later.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn next_word<C: Cpu, V: Vector<C>>(word: V, lfsr: &NibbleMap) -> V {
     let word = word.shuffle(&PT);
     word.map_bytes(lfsr).zip_low(word.swap64())
 }
 
 /// Gives this round's key, and moves the tweak on.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(key: [u8; 8], tweak: &mut Tweak<V>) -> V {
     let cpu = tweak[0].cpu();
     let words = if TWEAK == 2 { tweak[0] ^ tweak[1] } else { tweak[0] };
@@ -49,7 +49,7 @@ fn round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(key: [u8; 8], tweak: &mut
     (words ^ V::constant(cpu, u64::from_le_bytes(key).into())).zip_low(V::constant(cpu, 2))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
     keys: &[[u8; 8]],
     mut tweak: Tweak<V>,
@@ -65,7 +65,7 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
     state
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn decrypt<C: Cpu, V: Vector<C>, const ROUNDS: usize, const TWEAK: usize>(
     keys: &[[u8; 8]; ROUNDS],
     mut tweak: Tweak<V>,

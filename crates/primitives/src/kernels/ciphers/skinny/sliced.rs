@@ -15,9 +15,10 @@ pub(super) const SLICES: usize = 32;
 /// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
 pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
 
-/// The S-box needs no NOT if the slices may be kept inverted. With the inverted bits written as a
-/// byte, it takes that byte through the S-box too: 00 to 65, and 65 to a4. So the lower rows start
-/// plain and the upper ones at 65; the key turns a4 into 65, and MixColumns restores the start.
+/// A NOR gate would cost an extra NOT, so we let some slices hold the complement of their bit and
+/// track which ones at compile time. Written as a byte, that set goes through the S-box like a
+/// value: 00 becomes 65, and 65 becomes a4. The lower rows start at 00 and the upper ones at 65.
+/// Complemented round keys turn a4 back into 65, and MixColumns then restores the starting sets.
 const UPPER_INVERTED: u8 = 0x65;
 const KEY_INVERTED: u8 = 0xa4 ^ 0x65;
 
@@ -27,7 +28,7 @@ macro_rules! each_bit {
     };
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
     let key = cpu.block(u64::from_le_bytes(key).into())
         ^ cpu.block(u128::MAX / 255 * u128::from(KEY_INVERTED));
@@ -40,7 +41,7 @@ pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
 }
 
 /// Exchanges bit `log` of the position in a word with the choice between two registers.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, log: usize) {
     let (a, b, distance) = (registers[low], registers[high], 1 << log);
     let mask = V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
@@ -49,7 +50,7 @@ fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, 
 }
 
 /// From blocks to slices, or back.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
     for i in 0..8 {
         let mut rows = [burst[i], burst[i + 8], burst[i + 16], burst[i + 24]];
@@ -73,7 +74,7 @@ fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
 type Signed<V> = (V, bool);
 
 /// `target ^ NOR(a, b)` in two instructions.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gate<C: Cpu, V: Vector<C>>(target: Signed<V>, a: Signed<V>, b: Signed<V>) -> Signed<V> {
     let ones = V::constant(a.0.cpu(), u128::MAX);
     match (a.1, b.1) {
@@ -84,7 +85,7 @@ fn gate<C: Cpu, V: Vector<C>>(target: Signed<V>, a: Signed<V>, b: Signed<V>) -> 
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sub_cells<C: Cpu, V: Vector<C>>(mut cells: [V; 8], inverted: u8) -> [V; 8] {
     let mut x = [(cells[0], false); 8];
     each_bit!(bit { x[bit] = (cells[bit], inverted >> bit & 1 == 1) });
@@ -98,7 +99,7 @@ fn sub_cells<C: Cpu, V: Vector<C>>(mut cells: [V; 8], inverted: u8) -> [V; 8] {
 }
 
 /// Pairs up two rows, so that each register has half the blocks of both; or undoes that.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn pair<C: Cpu, V: Vector<C>>([first, second]: [V; 2]) -> [V; 2] {
     [first.zip_low(second), first.zip_high(second)]
 }
@@ -108,7 +109,7 @@ type Half<V> = [[V; 2]; 8];
 
 /// The half of a tweakey word that is on top in `round`. They take turns, so they stay where they
 /// are in memory.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn half<V>(word: &mut [V; SLICES], round: usize) -> &mut Half<V> {
     &mut word.as_chunks_mut().0.as_chunks_mut().0[round % 2]
 }
@@ -117,19 +118,20 @@ fn half<V>(word: &mut [V; SLICES], round: usize) -> &mut Half<V> {
 const TWICE_PT: [Block; 8] = powers([1, 11, 0, 9, 5, 15, 4, 13, 2, 10, 8, 3, 6, 14, 12, 7]);
 
 /// Where a bit of TK2 is after `steps` of LFSR2, which writes the new bit over the one that leaves.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn place(bit: usize, steps: usize) -> usize {
     bit.wrapping_sub(steps) % 8
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn shuffle<C: Cpu, V: Vector<C>>([first, second]: [V; 2], power: usize) -> [V; 2] {
     [first.shuffle(&TWICE_PT[power % 8]), second.shuffle(&TWICE_PT[power % 8])]
 }
 
-/// Moves the half that is on top in `round` on to its next use. The permutation is left until then,
-/// when one shuffle serves both words; but software is quick only with a constant order.
-#[inline(always)]
+/// Steps the LFSR of the half that is on top in `round`. With a shuffle instruction, the byte
+/// permutation is put off until the half is used, where one shuffle serves the XOR of both words.
+/// Software is quick only with a constant order, so there each word is permuted now.
+#[cfg_attr(optimised, inline(always))]
 fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; SLICES]], round: usize, steps: usize) {
     if let [_, second] = tweaks {
         let half = half(second, round);
@@ -144,12 +146,12 @@ fn advance<C: WordCpu, V: Vector<C>>(tweaks: &mut [[V; SLICES]], round: usize, s
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn xor<C: Cpu, V: Vector<C>>(a: [V; 2], b: [V; 2]) -> [V; 2] {
     [a[0] ^ b[0], a[1] ^ b[1]]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
     let ones = V::constant(rows[0][0].cpu(), u128::MAX);
     each_bit!(bit {
@@ -160,7 +162,7 @@ fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
 }
 
 /// Encrypts `blocks` in place, and spoils `tweaks`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
     keys: &[RoundKey],
     tweaks: &mut [[V; SLICES]; TWEAK],

@@ -1,0 +1,39 @@
+//! Macros that steer what the compiler makes, and when.
+
+/// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! unroll {
+    ($i:ident in [$($value:literal),+] $body:block) => {$(
+        #[allow(unused_assignments, reason = "the last round need not hand anything on")]
+        {
+            let $i: usize = $value;
+            $body
+        }
+    )+};
+}
+
+/// Marks a function that few programs call. As `#[inline]`, it and the kernels under it are compiled
+/// only in a crate that uses them, and cost all others nothing.
+#[cfg(not(overridden))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! on_demand {
+    ($($function:item)+) => {$(#[inline] $function)+};
+}
+
+/// Except in a debug build that optimises its dependencies: there the user's crate would compile
+/// them without optimisation, so they are compiled ahead like everything else.
+#[cfg(overridden)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! on_demand {
+    ($($function:item)+) => {$($function)+};
+}
+
+/// The alternative to [`on_demand!`], for macros that take either.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! ahead {
+    ($($function:item)+) => {$($function)+};
+}
