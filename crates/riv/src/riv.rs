@@ -77,13 +77,13 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
         let (whole, tail) = aad.split_at(aad.len() / 16 * 16);
         let mut header = parts.start(cpu);
         P::update(&mut header, whole);
-        if tail.is_empty() {
-            P::absorb_block(&mut header, cpu.load(nonce));
-        } else {
+        let mut last = cpu.load(nonce);
+        if !tail.is_empty() {
             let (nonce, bits) = (read_le(nonce), 8 * tail.len());
             P::absorb_block(&mut header, cpu.block(read_le(tail) | nonce << bits));
-            P::absorb_block(&mut header, cpu.block(nonce >> (128 - bits)));
+            last = cpu.block(nonce >> (128 - bits));
         }
+        P::absorb_block(&mut header, last);
         Self { cpu, parts, header, aad_len: aad.len() }
     }
 

@@ -32,16 +32,18 @@ macro_rules! universal_hash {
                     ));
                 }
 
-                fn update(&mut self, blocks: &[Array<u8, U16>]) {
-                    self.absorb(Array::slice_as_flattened(blocks));
-                }
+                crate::on_demand! {
+                    fn update(&mut self, blocks: &[Array<u8, U16>]) {
+                        self.absorb(Array::slice_as_flattened(blocks));
+                    }
 
-                fn update_padded(&mut self, data: &[u8]) {
-                    self.absorb(data);
-                }
+                    fn update_padded(&mut self, data: &[u8]) {
+                        self.absorb(data);
+                    }
 
-                fn finalize(self) -> Array<u8, U16> {
-                    self.output().into()
+                    fn finalize(self) -> Array<u8, U16> {
+                        self.output().into()
+                    }
                 }
             }
         };

@@ -1,4 +1,4 @@
-//! Macros that steer what the compiler makes, and when.
+//! Hints and macros that steer what the compiler makes, and when.
 
 /// A `for` loop over literals that is unrolled whatever the optimiser thinks of its size.
 #[doc(hidden)]
@@ -12,6 +12,12 @@ macro_rules! unroll {
         }
     )+};
 }
+
+/// Marks the branch that goes to code for long inputs as unlikely. The compiler then saves registers
+/// for that call inside the branch, and not on the path of short inputs, which would notice.
+#[cold]
+#[inline]
+pub fn long_path() {}
 
 /// Marks a function that few programs call. As `#[inline]`, it and the kernels under it are compiled
 /// only in a crate that uses them, and cost all others nothing.

@@ -1,5 +1,6 @@
 //! CPUs and registers with AES rounds and carry-less multiplication.
 
+use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::vector::{Cpu, Vector};
 
 /// A CPU with AES rounds and carry-less multiplication.
@@ -52,7 +53,7 @@ pub trait AesVector<C: Cpu>: Vector<C> {
     /// SubBytes and ShiftRows, then XOR with `key`.
     fn last_round(state: Self::State, key: Self::State) -> Self::State;
 
-    /// XOR with `key`, which comes before the first round.
+    /// XOR with a `key` that is in the form for the same round.
     fn add_key(state: Self::State, key: Self::State) -> Self::State;
 
     /// The product of the low words.
@@ -67,6 +68,20 @@ pub trait AesVector<C: Cpu>: Vector<C> {
     #[cfg_attr(optimised, inline(always))]
     fn sub_word(self, key: Self) -> Self {
         Self::from_state(Self::last_round(self.to_state(), key.to_state()))
+    }
+
+    /// Moves each row of a block up by one, the first to the bottom, and then does ShiftRows. The
+    /// result is in the form for the next round.
+    #[cfg_attr(optimised, inline(always))]
+    fn rotate_and_shift_rows(state: Self::State) -> Self::State {
+        let order = &[1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8];
+        Self::from_state(state).shuffle(order).to_state()
+    }
+
+    /// As [`Vector::map_bytes`], for a constant map that is linear.
+    #[cfg_attr(optimised, inline(always))]
+    fn map_state(state: Self::State, map: &NibbleMap) -> Self::State {
+        Self::from_state(state).map_bytes(map).to_state()
     }
 
     /// [`Self::round`] in place, which spares software a copy of its large state.

@@ -16,6 +16,13 @@ pub trait Cpu: Copy {
     /// Kernels call it again around a long loop, so that their callers share one copy of it.
     fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R;
 
+    /// The same, but the compiler may inline `helper`, and does if it is small. It is then optimised
+    /// once, where a helper that is forced inline is optimised anew at each use.
+    #[cfg_attr(optimised, inline(always))]
+    fn with_features_inline<R>(self, helper: impl FnOnce() -> R) -> R {
+        helper()
+    }
+
     /// The block that holds `value` in little-endian order.
     #[cfg_attr(optimised, inline(always))]
     fn block(self, value: u128) -> Self::One {

@@ -1,5 +1,6 @@
 //! What the keystream loop needs from a universal hash.
 
+use crate::base::long_path;
 use crate::cpu::AesCpu;
 
 /// Up to this many bytes go block by block, inline. It is the size of the widest register.
@@ -49,6 +50,7 @@ pub trait BurstHash<C: AesCpu>: Sized {
     #[cfg_attr(optimised, inline(always))]
     fn absorb(&mut self, input: HashInput<'_>) {
         if !(input.body.is_empty() && self.try_absorb_short(input.end)) {
+            long_path();
             self.absorb_long(input);
         }
     }

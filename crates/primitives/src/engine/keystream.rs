@@ -1,6 +1,6 @@
 //! The one counter loop: XORs a keystream into a buffer, alone or interleaved with a hash.
 
-use crate::base::{Buf, Secret};
+use crate::base::{Buf, Secret, long_path};
 use crate::cpu::{AesCpu, AesVector, Vector};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 
@@ -48,6 +48,7 @@ pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: E
     if C::INLINE_ROUNDS && buf.len() <= SHORT {
         apply_singly::<C, K, C::One>(cpu, stream, &stream.keys(), stream.start(), buf, end);
     } else {
+        long_path();
         apply_long(cpu, stream, 0, buf, end);
     }
 }
@@ -128,6 +129,7 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     if const { C::OVERLAPS_ROUNDS && C::FAST_PRODUCTS }
         && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst
     {
+        long_path();
         return hash.lend(
             #[cfg_attr(optimised, inline(always))]
             |hash| interleave(cpu, stream, buf, hash),

@@ -4,6 +4,7 @@ use super::bitsliced::{Planes, State};
 use super::clmul;
 
 use crate::cpu::aes_unit::{AesCpu, AesVector};
+use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::soft::blocks::{Blocks, Soft, split};
 use crate::cpu::vector::Vector;
 
@@ -16,12 +17,12 @@ impl AesCpu for Soft {
     const INLINE_ROUNDS: bool = false;
     const FAST_PRODUCTS: bool = false;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn to_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn from_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
         blocks
     }
@@ -38,7 +39,7 @@ impl AesCpu for Soft {
 impl<const N: usize> AesVector<Soft> for Blocks<N> {
     type State = State;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn to_state(self) -> State {
         if N == 1 {
             return State::repeat(self.0[0], 0);
@@ -48,7 +49,7 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
         State::new(Planes::slice(blocks))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn from_state(state: State) -> Self {
         if N == 1 {
             return Self([state.planes().first(); N]);
@@ -57,31 +58,41 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
         Self::from_lanes(|i| Blocks([blocks[i]]))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn round_key(key: Blocks<1>, round: usize) -> State {
         State::repeat(key.0[0], round)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn round(mut state: State, key: State) -> State {
         state.round(&key, true);
         state
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn round_in_place(state: &mut State, key: &State) {
         state.round(key, true);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn last_round(mut state: State, key: State) -> State {
         state.round(&key, false);
         state
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn add_key(state: State, key: State) -> State {
         state.add_key(key)
+    }
+
+    #[inline]
+    fn rotate_and_shift_rows(state: State) -> State {
+        state.rotate_and_shift_rows()
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn map_state(state: State, map: &NibbleMap) -> State {
+        state.map_linearly(map)
     }
 
     #[inline(never)]
@@ -89,17 +100,17 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
         Self::from_state(State::new(self.to_state().planes().sub_bytes())) ^ key
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn clmul_low(self, other: Self) -> Self {
         self.zip(other, |a, b| split(clmul::product(a[0], b[0])))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn clmul_high(self, other: Self) -> Self {
         self.swap64().clmul_low(other.swap64())
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn clmul_cross(self, other: Self) -> Self {
         self.swap64().clmul_low(other)
     }

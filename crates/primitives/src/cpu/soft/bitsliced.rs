@@ -1,6 +1,7 @@
 //! The AES round on four blocks at once, as logic on bit planes.
 
 use super::blocks::Words;
+use crate::cpu::nibbles::NibbleMap;
 
 /// Word `b` holds bit `b` of all 64 bytes, at position `16 * row + 4 * column + block`.
 #[derive(Clone, Copy, Debug)]
@@ -67,13 +68,33 @@ impl State {
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn planes(self) -> Planes {
-        self.planes.shift_rows(self.skew)
+        if self.skew == 0 { self.planes } else { self.planes.shift_rows(self.skew) }
     }
 
-    /// Before the first round, when neither owes a ShiftRows.
+    /// Both must owe equally many ShiftRows.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_key(self, key: Self) -> Self {
-        Self::new(self.planes.xor(key.planes))
+        Self { planes: self.planes.xor(key.planes), ..self }
+    }
+
+    /// The ShiftRows is put off like that of a round, so the two stay in step.
+    #[inline]
+    pub(super) fn rotate_and_shift_rows(self) -> Self {
+        Self { planes: self.planes.rotate(1, self.skew), skew: (self.skew + 1) % 4 }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn map_linearly(self, map: &NibbleMap) -> Self {
+        let mut planes = Planes([0; 8]);
+        crate::unroll!(from in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let image = map.coefficients[from / 4][1 << (from % 4)];
+            crate::unroll!(to in [0, 1, 2, 3, 4, 5, 6, 7] {
+                if image >> to & 1 == 1 {
+                    planes.0[to] ^= self.planes.0[from];
+                }
+            });
+        });
+        Self { planes, ..self }
     }
 
     pub(super) fn round(&mut self, key: &Self, mix: bool) {

@@ -1,4 +1,8 @@
 //! The portable token, and its registers of 64-bit integers.
+//!
+//! No method needs CPU features, so most are plain `#[inline]`. The compiler then unrolls each one's
+//! loop once, and not at each of its thousands of uses. Only those that are quick just for a constant
+//! argument are forced inline.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -38,7 +42,7 @@ pub(super) type Words = [u64; 2];
 pub struct Blocks<const N: usize>(pub(super) [Words; N]);
 
 impl<const N: usize> Blocks<N> {
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     pub(super) fn zip(mut self, other: Self, f: impl Fn(Words, Words) -> Words) -> Self {
         for i in 0..N {
             self.0[i] = f(self.0[i], other.0[i]);
@@ -46,28 +50,28 @@ impl<const N: usize> Blocks<N> {
         self
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn zip_words(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
         self.zip(other, |a, b| [f(a[0], b[0]), f(a[1], b[1])])
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     pub(super) fn map(self, f: impl Fn(Words) -> Words) -> Self {
         self.zip(self, |a, _| f(a))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn map_words(self, f: impl Fn(u64) -> u64) -> Self {
         self.zip_words(self, |a, _| f(a))
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub(crate) fn split(value: u128) -> Words {
     [value as u64, (value >> 64) as u64]
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 fn join([low, high]: Words) -> u128 {
     u128::from(low) | u128::from(high) << 64
 }
@@ -77,7 +81,7 @@ macro_rules! operators {
         impl<const N: usize> $trait for Blocks<N> {
             type Output = Self;
 
-            #[cfg_attr(optimised, inline(always))]
+            #[inline]
             fn $name(self, other: Self) -> Self {
                 self.zip_words(other, u64::$name)
             }
@@ -89,18 +93,18 @@ operators!(BitXor::bitxor, BitAnd::bitand, BitOr::bitor);
 impl<const N: usize> Vector<Soft> for Blocks<N> {
     const BLOCKS: usize = N;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn cpu(self) -> Soft {
         Soft
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn load(_: Soft, bytes: &[u8]) -> Self {
         let (blocks, _) = bytes[..16 * N].as_chunks();
         Self::from_lanes(|i| Blocks([split(u128::from_le_bytes(blocks[i]))]))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn store(self, bytes: &mut [u8]) {
         let (blocks, _) = bytes[..16 * N].as_chunks_mut();
         for i in 0..N {
@@ -117,39 +121,39 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         Self(blocks)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn lane(self, i: usize) -> Blocks<1> {
         Blocks([self.0[i]])
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn add32(self, other: Self) -> Self {
         self.zip_words(other, |a, b| {
             u64::from((a as u32).wrapping_add(b as u32)) | (a >> 32).wrapping_add(b >> 32) << 32
         })
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn add64(self, other: Self) -> Self {
         self.zip_words(other, u64::wrapping_add)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn sub64(self, other: Self) -> Self {
         self.zip_words(other, u64::wrapping_sub)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn shl64(self, bits: u32) -> Self {
         self.map_words(|word| word << bits)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn shr64(self, bits: u32) -> Self {
         self.map_words(|word| word >> bits)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn sign32(self) -> Self {
         self.map_words(|word| {
             let signs = word >> 31 & 0x1_0000_0001;
@@ -157,12 +161,12 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         })
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn zip_low(self, other: Self) -> Self {
         self.zip(other, |a, b| [a[0], b[0]])
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn zip_high(self, other: Self) -> Self {
         self.zip(other, |a, b| [a[1], b[1]])
     }
@@ -202,18 +206,18 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         self
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn rotl32(self, bits: u32) -> Self {
         let wrapped = ((1 << bits) - 1) * 0x1_0000_0001;
         self.map_words(|word| word << bits & !wrapped | word >> (32 - bits) & wrapped)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn swap64(self) -> Self {
         self.map(|[low, high]| [high, low])
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn reverse(self) -> Self {
         self.swap64().map_words(u64::swap_bytes)
     }

@@ -125,6 +125,17 @@ macro_rules! token {
                 // SAFETY: only `detect` makes `self`, and it found these features.
                 unsafe { enabled(kernel) }
             }
+
+            #[cfg_attr(optimised, inline(always))]
+            fn with_features_inline<R>(self, helper: impl FnOnce() -> R) -> R {
+                #[inline]
+                $(#[target_feature(enable = $feature)])+
+                fn enabled<R>(helper: impl FnOnce() -> R) -> R {
+                    helper()
+                }
+                // SAFETY: only `detect` makes `self`, and it found these features.
+                unsafe { enabled(helper) }
+            }
         }
     };
 }

@@ -56,52 +56,53 @@ pub fn expand_key<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
 }
 
 /// Round keys in registers of type `V`, in the form that the rounds take. A loop loads them once.
-#[allow(missing_debug_implementations)]
-pub struct LoadedKeys<C: AesCpu, V: AesVector<C>, const KEYS: usize>([V::State; KEYS]);
+pub type LoadedKeys<C, V, const KEYS: usize> = [<V as AesVector<C>>::State; KEYS];
 
-impl<C: AesCpu, V: AesVector<C>, const KEYS: usize> LoadedKeys<C, V, KEYS> {
-    /// Encrypts `N` registers side by side. It calls `between(0..BURST)` after the first rounds,
-    /// for work that other units of the CPU can do meanwhile.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn encrypt<const N: usize>(
-        &self,
-        mut blocks: [V; N],
-        mut between: impl FnMut(usize),
-    ) -> [V; N] {
-        let mut states = [self.0[0]; N];
-        for i in 0..N {
-            states[i] = V::add_key(blocks[i].to_state(), states[i]);
-        }
-        unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
-            if round < KEYS - 1 {
-                for state in &mut states {
-                    V::round_in_place(state, &self.0[round]);
-                    if N > 1 {
-                        *state = V::pin_state(*state);
-                    }
+/// Encrypts `N` registers side by side. It calls `between(0..BURST)` after the first rounds,
+/// for work that other units of the CPU can do meanwhile.
+#[cfg_attr(optimised, inline(always))]
+pub fn aes<C: AesCpu, V: AesVector<C>, const KEYS: usize, const N: usize>(
+    keys: &LoadedKeys<C, V, KEYS>,
+    mut blocks: [V; N],
+    mut between: impl FnMut(usize),
+) -> [V; N] {
+    let mut states = [keys[0]; N];
+    for i in 0..N {
+        states[i] = V::add_key(blocks[i].to_state(), states[i]);
+    }
+    unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
+        if round < KEYS - 1 {
+            for state in &mut states {
+                V::round_in_place(state, &keys[round]);
+                if N > 1 {
+                    *state = V::pin_state(*state);
                 }
             }
-            if round <= BURST {
-                between(round - 1);
-            }
-        });
-        for i in 0..N {
-            blocks[i] = V::from_state(V::last_round(states[i], self.0[KEYS - 1]));
         }
-        blocks
+        if round <= BURST {
+            between(round - 1);
+        }
+    });
+    for i in 0..N {
+        blocks[i] = V::from_state(V::last_round(states[i], keys[KEYS - 1]));
     }
+    blocks
+}
 
-    /// The encryption of `block`, XOR `data`. The data joins the last round key while the other
-    /// rounds run, which takes the XOR off the critical path.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn encrypt_and_xor(&self, block: V, data: V) -> V {
-        if !C::OVERLAPS_ROUNDS {
-            return self.encrypt([block], |_| ())[0] ^ data;
-        }
-        let mut keys = Self(self.0);
-        keys.0[KEYS - 1] = V::add_key(keys.0[KEYS - 1], data.to_state());
-        keys.encrypt([block], |_| ())[0]
+/// The encryption of `block`, XOR `data`. The data joins the last round key while the other
+/// rounds run, which takes the XOR off the critical path.
+#[cfg_attr(optimised, inline(always))]
+pub fn aes_and_xor<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
+    keys: &LoadedKeys<C, V, KEYS>,
+    block: V,
+    data: V,
+) -> V {
+    if !C::OVERLAPS_ROUNDS {
+        return aes(keys, [block], |_| ())[0] ^ data;
     }
+    let mut keys = *keys;
+    keys[KEYS - 1] = V::add_key(keys[KEYS - 1], data.to_state());
+    aes(&keys, [block], |_| ())[0]
 }
 
 /// The `KEYS` round keys of one key: 11 for AES-128, 15 for AES-256.
@@ -133,9 +134,9 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// The keys, the same in every lane.
     #[cfg_attr(optimised, inline(always))]
     pub fn load<C: AesCpu, V: AesVector<C>>(&self, cpu: C) -> LoadedKeys<C, V, KEYS> {
-        let mut keys = LoadedKeys([V::round_key(cpu.load(&self.0[0]), 0); KEYS]);
+        let mut keys = [V::round_key(cpu.load(&self.0[0]), 0); KEYS];
         for round in 1..KEYS {
-            keys.0[round] = V::round_key(cpu.load(&self.0[round]), round);
+            keys[round] = V::round_key(cpu.load(&self.0[round]), round);
         }
         keys
     }
@@ -154,7 +155,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
             || {
                 let keys = self.load::<C, C::AesWide>(cpu);
                 for piece in blocks.chunks_mut(C::AesWide::BYTES) {
-                    let [output] = keys.encrypt([C::AesWide::load_partial(cpu, piece)], |_| ());
+                    let [output] = aes(&keys, [C::AesWide::load_partial(cpu, piece)], |_| ());
                     output.store_partial(piece);
                 }
             },
@@ -184,7 +185,7 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for AesKeystream<'_,
 
     #[cfg_attr(optimised, inline(always))]
     fn keys<V: AesVector<C>>(self) -> Self::Keys<V> {
-        self.keys.load(self.first.cpu())
+        self.keys.load::<C, V>(self.first.cpu())
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -198,12 +199,12 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for AesKeystream<'_,
         for i in 1..N {
             counters[i] = self.counters(index, i);
         }
-        keys.encrypt(counters, between)
+        aes(keys, counters, between)
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn xor<V: AesVector<C>>(self, keys: &Self::Keys<V>, index: u64, data: V) -> V {
-        keys.encrypt_and_xor(self.counters(index, 0), data)
+        aes_and_xor(keys, self.counters(index, 0), data)
     }
 }
 
@@ -218,7 +219,13 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
             return bytes.map(|block| cpu.load(&block));
         }
         // Narrow registers: gathering so few blocks into a wide one takes longer than it saves.
-        self.load::<C, C::One>(cpu).encrypt(blocks, |_| ())
+        if N > 1 {
+            return aes(&self.load::<C, C::One>(cpu), blocks, |_| ());
+        }
+        cpu.with_features_inline(
+            #[cfg_attr(optimised, inline(always))]
+            || aes(&self.load::<C, C::One>(cpu), blocks, |_| ()),
+        )
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -23,12 +23,16 @@ const RCON: [u8; 17] = [
     0x72,
 ];
 
-/// Runs a block for each round key from 1 on.
+/// Runs a block for each round key from 1 on, unrolled where a round is little code.
 macro_rules! each_round {
     ($round:ident in 1..$keys:ident $body:block) => {
-        unroll!($round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] {
-            if $round < $keys $body
-        })
+        if C::INLINE_ROUNDS {
+            unroll!($round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] {
+                if $round < $keys $body
+            });
+        } else {
+            for $round in 1..$keys $body
+        }
     };
 }
 
@@ -54,8 +58,9 @@ impl<V: Copy, const TWEAK: usize> TweakSchedule<V, TWEAK> {
         Self { tk1: tweak[TWEAK - 1], tk2: [tweak[0]; 8] }
     }
 
+    /// The round key, given the key's share of it.
     #[cfg_attr(optimised, inline(always))]
-    fn next<C: Cpu>(&mut self, round: usize) -> V
+    fn next<C: AesCpu>(&mut self, round: usize, key: V) -> V
     where
         V: Vector<C>,
     {
@@ -69,7 +74,7 @@ impl<V: Copy, const TWEAK: usize> TweakSchedule<V, TWEAK> {
             };
             sum = sum ^ self.tk2[slot];
         }
-        if slot == 0 { sum } else { sum.shuffle(&H[slot]) }
+        if slot == 0 { sum ^ key } else { sum.shuffle(&H[slot]) ^ key }
     }
 }
 
@@ -102,10 +107,10 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn round_keys<C: Cpu, V: Vector<C>>(&self, tweak: Tweak<V>) -> [V; KEYS] {
+    fn round_keys<C: AesCpu, V: Vector<C>>(&self, tweak: Tweak<V>) -> [V; KEYS] {
         let (cpu, mut schedule) = (tweak[0].cpu(), TweakSchedule::<V, TWEAK>::new(tweak));
-        let mut keys = [schedule.next(0) ^ self.key(cpu, 0); KEYS];
-        each_round!(round in 1..KEYS { keys[round] = schedule.next(round) ^ self.key(cpu, round) });
+        let mut keys = [schedule.next(0, self.key(cpu, 0)); KEYS];
+        each_round!(round in 1..KEYS { keys[round] = schedule.next(round, self.key(cpu, round)) });
         keys
     }
 
@@ -121,12 +126,12 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         for i in 0..N {
             schedules[i] = TweakSchedule::new(input[i].0);
             states[i] =
-                C::to_aes_unit(input[i].1 ^ (schedules[i].next(0) ^ self.key(cpu, 0))).to_state();
+                C::to_aes_unit(input[i].1 ^ schedules[i].next(0, self.key(cpu, 0))).to_state();
         }
         each_round!(round in 1..KEYS {
             let key = self.key(cpu, round);
             for i in 0..N {
-                C::LogicForAes::round_in_place(&mut states[i], &C::to_aes_unit(schedules[i].next(round) ^ key).to_state());
+                C::LogicForAes::round_in_place(&mut states[i], &C::to_aes_unit(schedules[i].next(round, key)).to_state());
             }
         });
         let mut output = [input[0].1; N];
@@ -136,7 +141,33 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         output
     }
 
-    /// In software the rounds are long, so all callers share one copy of them.
+    /// Encrypts one register, in a loop that all callers share. This is for software, where rounds
+    /// are long and converting a round key costs as much as a round. So the tweak is converted once,
+    /// and stepped as a state.
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_in_loop<C: AesCpu, V: AesVector<C>>(&self, tweak: Tweak<V>, block: V) -> V {
+        let cpu = block.cpu();
+        cpu.with_features(
+            #[cfg_attr(optimised, inline(always))]
+            || {
+                let first_key = TweakSchedule::<V, TWEAK>::new(tweak).next(0, self.key(cpu, 0));
+                let mut state = (block ^ first_key).to_state();
+                let mut tk1 = tweak[TWEAK - 1].to_state();
+                let mut tk2 = if TWEAK == 2 { tweak[0].to_state() } else { tk1 };
+                for round in 1..KEYS {
+                    tk1 = V::rotate_and_shift_rows(tk1);
+                    let mut key = V::add_key(tk1, V::round_key(cpu.load(&self.keys[round]), round));
+                    if TWEAK == 2 {
+                        tk2 = V::map_state(V::rotate_and_shift_rows(tk2), &LFSR2[1]);
+                        key = V::add_key(key, tk2);
+                    }
+                    V::round_in_place(&mut state, &key);
+                }
+                V::from_state(state)
+            },
+        )
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_register<C: AesCpu>(
         &self,
@@ -146,10 +177,9 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         if C::INLINE_ROUNDS {
             return self.encrypt_registers(cpu, [input])[0];
         }
-        cpu.with_features(
-            #[cfg_attr(optimised, inline(always))]
-            || self.encrypt_registers(cpu, [input])[0],
-        )
+        let ([first, second], block) = input;
+        let tweak = [C::to_aes_unit(first), C::to_aes_unit(second)];
+        C::from_aes_unit(self.encrypt_in_loop(tweak, C::to_aes_unit(block)))
     }
 
     /// Encrypts one block under a tweak of 16 or 32 bytes.
@@ -159,6 +189,9 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
+        if !C::INLINE_ROUNDS {
+            return self.encrypt_in_loop(load_tweak(cpu, tweak), cpu.load(block)).store(block);
+        }
         let keys = self.round_keys(load_tweak(cpu, tweak));
         let mut state = (cpu.load(block) ^ keys[0]).to_state();
         for round in 1..KEYS {
@@ -257,19 +290,32 @@ struct DeoxysKeystream<'a, C, const KEYS: usize, const TWEAK: usize, const END: 
     counter: &'a TweakCounter<END>,
 }
 
+impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
+    DeoxysKeystream<'_, C, KEYS, TWEAK, END>
+{
+    /// The tweak for a count of zero, in every lane.
+    #[cfg_attr(optimised, inline(always))]
+    fn tweak<V: Vector<C>>(self) -> Tweak<V> {
+        let [first, second] = &self.counter.tweak;
+        [V::splat(self.cpu.load_words(first)), V::splat(self.cpu.load_words(second))]
+    }
+}
+
 impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystream<C>
     for DeoxysKeystream<'_, C, KEYS, TWEAK, END>
 {
-    /// The round keys for a count of zero, with the block already in the first.
+    /// The round keys for a count of zero, with the block already in the first. Software makes
+    /// its round keys as it goes, and has only the block here.
     type Keys<V: AesVector<C>> = [V; KEYS];
 
     #[cfg_attr(optimised, inline(always))]
     fn keys<V: AesVector<C>>(self) -> [V; KEYS] {
-        let (cpu, TweakCounter { tweak, block, .. }) = (self.cpu, self.counter);
-        let mut keys = self
-            .cipher
-            .round_keys([V::splat(cpu.load_words(&tweak[0])), V::splat(cpu.load_words(&tweak[1]))]);
-        keys[0] = keys[0] ^ V::splat(cpu.load(block));
+        let block = V::splat(self.cpu.load(&self.counter.block));
+        if !C::INLINE_ROUNDS {
+            return [block; KEYS];
+        }
+        let mut keys = self.cipher.round_keys(self.tweak());
+        keys[0] = keys[0] ^ block;
         keys
     }
 
@@ -285,23 +331,29 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
         index: u64,
         mut between: impl FnMut(usize),
     ) -> [V; N] {
-        // The count is in TK1, which is only permuted. Within an aligned burst adding is XORing,
-        // so a round key is one value for the burst XOR a constant for the register.
         let cpu = self.cpu;
         let counts = V::constant(cpu, index.into()).add64(V::indices(cpu));
+        if const { !C::INLINE_ROUNDS && N == 1 } {
+            let mut tweak = self.tweak::<V>();
+            tweak[TWEAK - 1] = tweak[TWEAK - 1] ^ counts.shuffle(&Count::<END>::PLACES[0]);
+            return [self.cipher.encrypt_in_loop(tweak, keys[0]); N];
+        }
+        assert!(C::INLINE_ROUNDS, "software takes one register at a time");
 
+        // The count is in TK1, which is only permuted. Within an aligned burst adding is XORing,
+        // so a round key is one value for the burst XOR a constant for the register.
         let mut states = [keys[0].to_state(); N];
-        let shared = keys[0] ^ counts.shuffle(&Self::PLACES[0]);
+        let shared = keys[0] ^ counts.shuffle(&Count::<END>::PLACES[0]);
         for i in 0..N {
-            states[i] = Self::offset(shared, 0, i).to_state();
+            states[i] = Count::<END>::offset(shared, 0, i).to_state();
         }
         each_round!(round in 1..KEYS {
-            let mut shared = keys[round] ^ counts.shuffle(&Self::PLACES[round % 8]);
+            let mut shared = keys[round] ^ counts.shuffle(&Count::<END>::PLACES[round % 8]);
             if N > 1 {
                 shared = shared.pin();
             }
             for i in 0..N {
-                V::round_in_place(&mut states[i], &Self::offset(shared, round, i).to_state());
+                V::round_in_place(&mut states[i], &Count::<END>::offset(shared, round, i).to_state());
                 if N > 1 {
                     states[i] = V::pin_state(states[i]);
                 }
@@ -319,9 +371,10 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     }
 }
 
-impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
-    DeoxysKeystream<'_, C, KEYS, TWEAK, END>
-{
+/// The count of a [`TweakCounter`], as the rounds move it about.
+struct Count<const END: usize>;
+
+impl<const END: usize> Count<END> {
     /// Where the count's bytes are after each power of h.
     const PLACES: [Block; 8] = {
         let (mut places, mut i) = (H, 0);
@@ -346,7 +399,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize>
 
     /// The round key of register `i` of a burst, from that of the first.
     #[cfg_attr(optimised, inline(always))]
-    fn offset<V: Vector<C>>(key: V, round: usize, i: usize) -> V {
+    fn offset<C: Cpu, V: Vector<C>>(key: V, round: usize, i: usize) -> V {
         key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
     }
 }

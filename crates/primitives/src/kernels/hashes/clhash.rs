@@ -6,7 +6,7 @@
 //! rule under the key part KP joins the chunks, and KA and KL fold the sum and the length into 64
 //! bits. The second lane does the same with the key one block further on, for 128 bits in all.
 
-use crate::base::Secret;
+use crate::base::{Secret, long_path};
 use crate::cpu::{AesCpu, AesVector, Vector};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 use crate::engine::keystream::BURST;
@@ -30,6 +30,15 @@ impl<const LEN: usize> ClhashKey<LEN> {
         key.0[Self::KP + 15] &= 0x3f;
         key.0[Self::KP + 31] &= 0x3f;
         key
+    }
+
+    /// Multiplies by KP modulo x^128 + x^2 + x.
+    #[cfg_attr(optimised, inline(always))]
+    fn close_chunk<C: AesCpu>(&self, sum: C::Two) -> C::Two {
+        let kp = C::Two::load(sum.cpu(), &self.0[Self::KP..]);
+        let Product { low, middle, high } = Product::of(sum, kp);
+        let (low, high) = (low ^ middle.word_up(), high ^ middle.word_down());
+        low ^ high.shl64(1) ^ high.shl64(2) ^ (high.shr64(63) ^ high.shr64(62)).word_up()
     }
 
     /// An empty hash.
@@ -70,24 +79,23 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         self.len as usize % Self::CHUNK
     }
 
-    /// Multiplies by KP modulo x^128 + x^2 + x. The last chunk must not be multiplied, so this is
-    /// called only when more input arrives.
+    /// The last chunk must not be closed, so a full one stays so until more input arrives.
     #[cfg_attr(optimised, inline(always))]
-    fn close_chunk_if_full(&mut self) {
-        if self.position() != 0 || self.len == 0 {
-            return;
-        }
-        let kp = C::Two::load(self.sum.cpu(), &self.key.0[ClhashKey::<LEN>::KP..]);
-        let Product { low, middle, high } = Product::of(self.sum, kp);
-        let (low, high) = (low ^ middle.word_up(), high ^ middle.word_down());
-        self.sum =
-            low ^ high.shl64(1) ^ high.shl64(2) ^ (high.shr64(63) ^ high.shr64(62)).word_up();
+    fn chunk_is_full(&self) -> bool {
+        self.position() == 0 && self.len != 0
     }
 
     /// Absorbs one block.
     #[cfg_attr(optimised, inline(always))]
     pub fn absorb_block(&mut self, block: C::One) {
-        self.close_chunk_if_full();
+        if self.chunk_is_full() {
+            long_path();
+            let (sum, key) = (self.sum, self.key);
+            self.sum = sum.cpu().with_features(
+                #[cfg_attr(optimised, inline(always))]
+                || key.close_chunk::<C>(sum),
+            );
+        }
         self.sum = self.sum ^ product(C::Two::splat(block), &self.key.0[self.position()..]);
         self.len += 16;
     }
@@ -151,7 +159,9 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     fn fold_at_chunk_end(&mut self, lanes: &mut [C::AesWide; 2]) {
         if self.position() == 0 {
             self.add(core::mem::replace(lanes, self.begin()));
-            self.close_chunk_if_full();
+            if self.chunk_is_full() {
+                self.sum = self.key.close_chunk::<C>(self.sum);
+            }
         }
     }
 
@@ -169,10 +179,11 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
             |lane| [kl, kl.swap64()][lane],
         );
         sum = sum ^ kl.clmul_low(C::Two::constant(cpu, self.len.into()));
-        // Modulo x^64 + x^4 + x^3 + x + 1.
-        let folded = sum.clmul_high_by(27);
-        let hashes = sum ^ folded ^ folded.clmul_high_by(27);
-        hashes.lane(0).zip_low(hashes.lane(1))
+        // Both lanes modulo x^64 + x^4 + x^3 + x + 1. Shifts have less latency than two products.
+        // The bits that they push out of the high word need reducing too, so they join it first.
+        let (low, high) = (sum.lane(0).zip_low(sum.lane(1)), sum.lane(0).zip_high(sum.lane(1)));
+        let high = (high ^ high.shr64(63)) ^ (high.shr64(61) ^ high.shr64(60));
+        (low ^ high ^ high.shl64(1)) ^ (high.shl64(3) ^ high.shl64(4))
     }
 }
 
@@ -197,8 +208,8 @@ impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
 
     #[cfg_attr(optimised, inline(always))]
     fn try_absorb_short(&mut self, data: &[u8]) -> bool {
-        let chunk_is_open = self.position() != 0 || self.len == 0;
-        let fits = C::FAST_PRODUCTS && chunk_is_open && self.position() + data.len() <= Self::CHUNK;
+        let has_room = !self.chunk_is_full() && self.position() + data.len() <= Self::CHUNK;
+        let fits = C::FAST_PRODUCTS && has_room;
         if fits {
             self.within_chunk(data);
         }

@@ -161,6 +161,32 @@ fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
     });
 }
 
+/// One bit of the round key, for the top two rows.
+#[cfg_attr(optimised, inline(always))]
+fn round_key<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
+    key: &RoundKey,
+    tweaks: &mut [[V; SLICES]; TWEAK],
+    round: usize,
+    bit: usize,
+) -> [V; 2] {
+    let (mut tweak, steps) = (half(&mut tweaks[0], round)[bit], round.div_ceil(2));
+    if TWEAK == 2 {
+        tweak = xor(tweak, half(&mut tweaks[TWEAK - 1], round)[place(bit, steps)]);
+    }
+    let [first, second] = pair(if C::SHUFFLES { shuffle(tweak, steps) } else { tweak });
+    [
+        first ^ V::splat32(first.cpu(), u32::from_le_bytes(key[0][bit])),
+        second ^ V::splat32(first.cpu(), u32::from_le_bytes(key[1][bit])),
+    ]
+}
+
+/// ShiftRows and MixColumns on one bit of the four rows.
+#[cfg_attr(optimised, inline(always))]
+fn mix<C: Cpu, V: Vector<C>>([a, b]: [V; 2], [c, d]: [V; 2]) -> [V; 4] {
+    let (b, c, d) = (b.rotl32(8), c.rotl32(16), d.rotl32(24));
+    [a ^ c ^ d, a, b ^ c, a ^ c]
+}
+
 /// Encrypts `blocks` in place, and spoils `tweaks`.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
@@ -186,19 +212,11 @@ pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
         let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
         let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
         c[1] = c[1] ^ V::splat32(cpu, 0xff);
-        let steps = round.div_ceil(2);
         each_bit!(bit {
-            let mut tweak = half(&mut tweaks[0], round)[bit];
-            if TWEAK == 2 {
-                tweak = xor(tweak, half(&mut tweaks[TWEAK - 1], round)[place(bit, steps)]);
-            }
-            let tweak = pair(if C::SHUFFLES { shuffle(tweak, steps) } else { tweak });
-            let key = [V::splat32(cpu, u32::from_le_bytes(key[0][bit])), V::splat32(cpu, u32::from_le_bytes(key[1][bit]))];
-            let [a, b] = xor(xor([a[bit], b[bit]], key), tweak);
-            let (b, c, d) = (b.rotl32(8), c[bit].rotl32(16), d[bit].rotl32(24));
-            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = [a ^ c ^ d, a, b ^ c, a ^ c];
+            let keys = round_key(key, tweaks, round, bit);
+            [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = mix(xor([a[bit], b[bit]], keys), [c[bit], d[bit]]);
         });
-        advance(tweaks, round, steps);
+        advance(tweaks, round, round.div_ceil(2));
     }
 
     invert_upper_rows(&mut rows);
