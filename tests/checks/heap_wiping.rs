@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Read, Write};
 
-use mrae::stream::{Reader, Writer};
+use mrae::stream::{AsyncReader, ChunkOpener, EncryptingReader, Reader, Writer};
 use mrae::{Algorithm, KeyWrap};
 
 const KEY: &[u8; 32] = &[7; 32];
@@ -74,6 +74,16 @@ fn unwrapped_secrets() {
 }
 
 #[test]
+fn keys_that_wait_for_a_header() {
+    let keys = [[MARK; 2].as_flattened().try_into().unwrap(); 9];
+    // The filter hides their number, so that their buffer has to grow.
+    assert_eq!(
+        left_behind(MARK, || AsyncReader::with_keys((), keys.iter().filter(|_| true), b"")),
+        0
+    );
+}
+
+#[test]
 fn stream_buffers() {
     for count in [1, 100, 5000, 20_000] {
         let (message, mut stream) = (MARK.repeat(count), Vec::new());
@@ -90,5 +100,12 @@ fn stream_buffers() {
             while reader.read(&mut [0; 1000]).unwrap() > 0 {}
         };
         assert_eq!(left_behind(MARK, read), 0);
+
+        let pull = || EncryptingReader::new(&message[..], KEY, b"")?.read_exact(&mut [0; 80]);
+        assert_eq!(left_behind(MARK, || pull().unwrap()), 0);
+        let (opener, cut) =
+            (ChunkOpener::new(&stream, KEY, b"").unwrap(), &stream[..stream.len() - 1]);
+        assert_eq!(left_behind(MARK, || opener.open_range(1..9, 0, &stream).unwrap()), 0);
+        assert_eq!(left_behind(MARK, || opener.open_range(.., 0, cut).unwrap_err()), 0);
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod model;
 mod registry;
+pub mod streams;
 mod subject;
 
 pub use mrae_primitives::Backend;

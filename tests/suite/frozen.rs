@@ -3,8 +3,9 @@
 
 use std::io::{Read, Write};
 
-use mrae::stream::{Options, Reader, Writer};
+use mrae::stream::{AsyncReader, Options, Reader, Writer};
 use mrae::{Algorithm, Cipher, KeyWrap};
+use mrae_tests::streams::{Futures, Tokio};
 use mrae_tests::{Backend, macs};
 
 const KEY: &[u8; 48] = b"The key of the fixtures, cut to the size needed.";
@@ -65,4 +66,11 @@ fn envelopes_open_their_fixtures() {
     let mut plaintext = Vec::new();
     Reader::new(&stream[..], key, AAD).unwrap().read_to_end(&mut plaintext).unwrap();
     assert_eq!(plaintext, message(1100));
+    assert_eq!(mrae::stream::decrypt(key, AAD, &stream), Ok(message(1100)));
+    let polled = || AsyncReader::new(&stream[..], key, AAD);
+    for reader in [&mut Tokio(polled()) as &mut dyn Read, &mut Futures(polled())] {
+        plaintext.clear();
+        reader.read_to_end(&mut plaintext).unwrap();
+        assert_eq!(plaintext, message(1100));
+    }
 }

@@ -5,6 +5,7 @@
 mod adapters;
 pub mod peers;
 mod placed;
+pub mod streams;
 
 use adapters::hash;
 pub use adapters::repeat;

@@ -2,7 +2,7 @@
 
 use mrae_primitives::Backend;
 
-use crate::contestants::{self, Contestant, Op, Task, earlier, peers, working};
+use crate::contestants::{self, Contestant, Op, Task, earlier, peers, streams, working};
 use crate::report::{costs, csv, figure, markdown, row, size_name};
 use crate::timing::{Effort, race};
 
@@ -25,7 +25,8 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     let task = match job.strip_prefix("released-") {
         Some(job) => earlier::call(job, len),
         None => {
-            Some(working::call(job, len).or_else(|| peers::call(job, len)).expect("a known job"))
+            let calls = [working::call, streams::call, peers::call];
+            Some(calls.iter().find_map(|call| call(job, len)).expect("a known job"))
         }
     };
     task.filter(|_| backend == Backend::detect())

@@ -47,7 +47,7 @@ macro_rules! constructors {
         /// Each algorithm has a function of its own, and this choice between them is inlined. So
         /// for a constant `algorithm`, nothing refers to the others and the linker drops them.
         #[inline(always)]
-        pub(crate) fn constructor(algorithm: Algorithm) -> Constructor {
+        pub(crate) const fn constructor(algorithm: Algorithm) -> Constructor {
             match algorithm {$($(
                 #[cfg(feature = $feature)]
                 Algorithm::$variant => {

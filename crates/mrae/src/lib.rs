@@ -28,7 +28,7 @@ mod names;
 mod random;
 #[cfg(feature = "alloc")]
 mod secret_bytes;
-#[cfg(feature = "stream")]
+#[cfg(feature = "stream-core")]
 pub mod stream;
 #[cfg(feature = "alloc")]
 mod table;

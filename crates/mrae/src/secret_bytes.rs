@@ -16,17 +16,57 @@ use zeroize::ZeroizeOnDrop;
 #[derive(Clone)]
 pub struct SecretBytes(Vec<u8>);
 
+#[allow(dead_code, reason = "each feature uses a part")]
 impl SecretBytes {
-    #[allow(dead_code, reason = "unused without a feature that makes secrets")]
+    pub(crate) const fn new() -> Self {
+        Self(Vec::new())
+    }
+
     #[inline]
     pub(crate) fn zeros(len: usize) -> Self {
         Self(crate::buffers::zeros(len))
     }
 
-    #[allow(dead_code, reason = "unused without a feature that makes secrets")]
     #[inline]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.0
+    }
+
+    /// Hands the bytes over, and with them the duty to wipe them.
+    pub(crate) fn into_vec(mut self) -> Vec<u8> {
+        core::mem::take(&mut self.0)
+    }
+
+    #[inline]
+    pub(crate) fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+
+    /// Makes room for `capacity` bytes in all. A `Vec` that grew by itself would free its old
+    /// allocation without wiping it.
+    #[inline]
+    pub(crate) fn reserve(&mut self, capacity: usize) {
+        if capacity > self.capacity() {
+            let mut larger = Vec::with_capacity(capacity);
+            larger.extend_from_slice(self);
+            *self = Self(larger);
+        }
+    }
+
+    /// Adds zeros until there are at least `len` bytes.
+    #[inline]
+    pub(crate) fn lengthen(&mut self, len: usize) {
+        self.reserve(len);
+        self.0.resize(len.max(self.len()), 0);
+    }
+
+    /// Copies `data` to offset `at`, which is at most the length, and lengthens as needed.
+    #[inline]
+    pub(crate) fn put(&mut self, at: usize, data: &[u8]) {
+        self.reserve(at + data.len());
+        let (over, beyond) = data.split_at(data.len().min(self.len() - at));
+        self.0[at..][..over.len()].copy_from_slice(over);
+        self.0.extend_from_slice(beyond);
     }
 }
 

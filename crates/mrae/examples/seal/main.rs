@@ -1,13 +1,16 @@
 //! Encrypts and decrypts files and pipes: `cargo run --release --example seal -- --help`.
 
+mod identity;
 mod key_file;
 mod output;
+mod signals;
+mod staged;
 #[cfg(test)]
 mod tests;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -16,7 +19,8 @@ use lexopt::{Arg, ValueExt};
 use mrae::stream::{Options, Reader, Writer};
 use zeroize::Zeroizing;
 
-use crate::output::Output;
+use crate::identity::Identity;
+use crate::output::Destination;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -30,7 +34,7 @@ A file that is left out or given as - is standard input or output.
   -k, --key KEYFILE     a file with 64 hex digits, as keygen writes it
   -c, --context TEXT    binds the output to TEXT, which decrypt needs again
   -a, --algorithm NAME  aes256-gcm-siv (default), aes128-gcm-siv, aes128-riv, aes256-riv or mro6
-  -f, --force           replace OUTPUT if it exists
+  -f, --force           replace OUTPUT if it exists; a FIFO or a character device needs none
 
 An output file appears only when it is complete. A pipe may get the authentic start of a damaged
 stream before the error, so check the exit status.";
@@ -68,6 +72,11 @@ fn about<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
+/// `None` stands for standard input or output.
+fn unless_dash(path: &Path) -> Option<&Path> {
+    (path.as_os_str() != "-").then_some(path)
+}
+
 /// Opens the input, with a progress bar if standard error is a terminal.
 fn input(path: Option<&Path>) -> Result<impl Read + use<>> {
     let (source, len): (Box<dyn Read>, _) = match path {
@@ -91,7 +100,7 @@ fn input(path: Option<&Path>) -> Result<impl Read + use<>> {
 }
 
 /// As `io::copy`, but an error says which side failed.
-fn copy(mut source: impl BufRead, sink: &mut impl Write, [from, to]: [&Path; 2]) -> Result<()> {
+fn copy(mut source: impl BufRead, sink: &mut dyn Write, [from, to]: [&Path; 2]) -> Result<()> {
     loop {
         let data = match source.fill_buf() {
             Ok([]) => return Ok(()),
@@ -104,29 +113,47 @@ fn copy(mut source: impl BufRead, sink: &mut impl Write, [from, to]: [&Path; 2])
     }
 }
 
+/// Refuses a command that would destroy what it reads, or read its own output without end.
+fn check_distinct([key, from, to]: [Option<&Path>; 3], is_direct: bool) -> Result<()> {
+    let [key, from] =
+        [key, from].map(|path| path.map_or_else(Identity::of_stdin, Identity::of_path));
+    let to = to.map_or_else(Identity::of_stdout, Identity::of_path).filter(|to| to.reads_back);
+    if key.is_some() && key == from {
+        Err("refusing to read the key and the data from one input".into())
+    } else if to.is_some() && to == key {
+        Err("refusing to write to the key file".into())
+    } else if to.is_some() && to == from && is_direct {
+        Err("refusing to write into the input; to replace it, name it as OUTPUT with --force"
+            .into())
+    } else {
+        Ok(())
+    }
+}
+
 fn transform(args: &Args, encrypt: bool, from: Option<&Path>, to: Option<&Path>) -> Result<()> {
-    let key_path = args.key.as_deref().ok_or("--key KEYFILE is missing")?;
-    let (key, context) =
-        (key_file::read(key_path).map_err(about(key_path))?, args.context.as_bytes());
-    if encrypt && to.is_none() && io::stdout().is_terminal() {
-        return Err("refusing to write ciphertext to a terminal; name an output file".into());
-    }
-    if to.is_some_and(|to| {
-        to.canonicalize().is_ok_and(|to| key_path.canonicalize().is_ok_and(|key| key == to))
-    }) {
-        return Err("refusing to overwrite the key file".into());
-    }
+    let key_name = args.key.as_deref().ok_or("--key KEYFILE is missing")?;
     let names =
         [from.unwrap_or("standard input".as_ref()), to.unwrap_or("standard output".as_ref())];
+    let destination = Destination::find(to, args.force).map_err(about(names[1]))?;
+    check_distinct([unless_dash(key_name), from, to], destination.is_direct())?;
+    let key = match unless_dash(key_name) {
+        Some(path) => key_file::read(File::open(path).map_err(about(path))?),
+        None => key_file::read(io::stdin()),
+    };
+    let (key, context) = (key.map_err(about(key_name))?, args.context.as_bytes());
+
     let source = input(from)?;
-    let mut output = Output::create(to, args.force).map_err(about(names[1]))?;
+    let mut output = destination.open().map_err(about(names[1]))?;
+    if encrypt && output.is_terminal() && !(args.force && to.is_some()) {
+        return Err("refusing to write ciphertext to a terminal; name an output file".into());
+    }
     if encrypt {
-        let mut writer = Writer::with_options(&mut output, &key, context, args.options)
+        let mut writer = Writer::with_options(output.sink(), &key, context, args.options)
             .map_err(about(names[1]))?;
         copy(BufReader::with_capacity(1 << 16, source), &mut writer, names)?;
         writer.finish().map_err(about(names[1]))?;
     } else {
-        copy(Reader::new(source, &key, context).map_err(about(names[0]))?, &mut output, names)?;
+        copy(Reader::new(source, &key, context).map_err(about(names[0]))?, output.sink(), names)?;
     }
     Ok(output.commit().map_err(about(names[1]))?)
 }
@@ -134,8 +161,8 @@ fn transform(args: &Args, encrypt: bool, from: Option<&Path>, to: Option<&Path>)
 fn keygen(to: Option<&Path>, force: bool) -> Result<()> {
     let digits = Zeroizing::new(hex::encode(Zeroizing::new(mrae::generate_key::<32>()?)));
     let write = || {
-        let mut output = Output::create(to, force)?;
-        writeln!(output, "{}", *digits)?;
+        let mut output = Destination::find(to, force)?.open()?;
+        writeln!(output.sink(), "{}", *digits)?;
         output.commit()
     };
     Ok(write().map_err(about(to.unwrap_or("standard output".as_ref())))?)
@@ -146,8 +173,7 @@ fn run(args: impl IntoIterator<Item = OsString>) -> Result<()> {
     if args.help {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
     }
-    let file =
-        |i: usize| args.words.get(i).map(PathBuf::as_path).filter(|path| path.as_os_str() != "-");
+    let file = |i: usize| args.words.get(i).and_then(|path| unless_dash(path));
     match (args.words.first().and_then(|word| word.to_str()), args.words.len()) {
         (Some("keygen"), ..=2) if args.key.is_none() => keygen(file(1), args.force),
         (Some(command @ ("encrypt" | "decrypt")), ..=3) => {
@@ -158,8 +184,7 @@ fn run(args: impl IntoIterator<Item = OsString>) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let result = output::clean_up_on_signal().and_then(|()| run(std::env::args_os().skip(1)));
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = run(std::env::args_os().skip(1)) else { return ExitCode::SUCCESS };
     eprintln!("seal: {error}");
     ExitCode::FAILURE
 }

@@ -2,6 +2,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
+use crate::staged::Staged;
 use crate::{key_file, run};
 
 /// A folder with a `key`, a `plain` file of several chunks, and its encryption `sealed`.
@@ -52,6 +53,42 @@ fn overwrites_only_when_told() {
     assert!((folder.read("key"), folder.read("plain")) == (key, plain.clone()));
     folder.seal("decrypt -f -k @key @sealed @sealed").unwrap();
     assert_eq!(folder.read("sealed"), plain);
+}
+
+#[test]
+fn one_file_under_two_names_is_recognised() {
+    let folder = Folder::new();
+    fs::hard_link(folder.0.path().join("key"), folder.0.path().join("alias")).unwrap();
+    assert!(folder.seal("encrypt -k @key @alias @other").unwrap_err().contains("one input"));
+    assert!(folder.seal("encrypt -f -k @key @plain @alias").unwrap_err().contains("key file"));
+}
+
+/// Both kinds of file: without a name where the system has those, and with a hidden one.
+#[test]
+fn staged_files_are_private_and_appear_only_when_committed() {
+    for create in [Staged::create, Staged::create_named] {
+        let folder = Folder::new();
+        let (count, target) = (folder.count(), folder.0.path().join("new"));
+        let staged = |text: &[u8]| {
+            let mut staged = create(target.clone()).unwrap();
+            std::io::Write::write_all(&mut staged.file, text).unwrap();
+            staged
+        };
+        drop(staged(b"dropped"));
+        assert_eq!(folder.count(), count);
+        let late = staged(b"late");
+        assert!(!target.exists());
+        staged(b"first").commit(false).unwrap();
+        assert_eq!(late.commit(false).unwrap_err().kind(), std::io::ErrorKind::AlreadyExists);
+        assert_eq!(folder.read("new"), b"first");
+        staged(b"second").commit(true).unwrap();
+        assert_eq!((folder.read("new"), folder.count()), (b"second".to_vec(), count + 1));
+        #[cfg(unix)]
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&target.metadata().unwrap()) & 0o777,
+            0o600
+        );
+    }
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! What can be wrong with a stream.
 
 use core::fmt;
-use std::io;
 
-use super::header::ALGORITHMS;
+use super::options::ALGORITHMS;
 use crate::Algorithm;
 
-/// Why a stream cannot be read or written. It arrives inside an [`io::Error`], where
-/// [`io::Error::downcast`] finds it. Errors of the source or sink pass through unchanged.
+/// Why a stream cannot be read or written. From readers and writers it arrives inside an
+/// `io::Error`, where `downcast` finds it. Errors of the source or sink pass through unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -35,6 +34,32 @@ pub enum Error {
     UnsupportedAlgorithm(Algorithm),
     /// An earlier call failed, and the stream cannot go on.
     Poisoned,
+    /// More input came after the stream was finished.
+    Finished,
+    /// A chunk is short but was not declared last, or was declared last but is not short.
+    ChunkLength {
+        /// Its bytes of plaintext.
+        len: usize,
+        /// What was declared.
+        last: bool,
+    },
+    /// A part does not start on the border of a chunk, or is not the last and does not end on a
+    /// later one.
+    PartBorder {
+        /// Where it starts in the plaintext.
+        offset: u64,
+        /// Its bytes of plaintext.
+        len: usize,
+    },
+    /// The caller's buffer is too short for the output.
+    OutputLength {
+        /// The length of the output.
+        needed: usize,
+        /// The length of the buffer.
+        available: usize,
+    },
+    /// The source of randomness failed.
+    Random,
 }
 
 impl fmt::Display for Error {
@@ -63,34 +88,39 @@ impl fmt::Display for Error {
                 ALGORITHMS.iter().try_for_each(|algorithm| write!(f, " {algorithm}"))
             }
             Self::Poisoned => f.write_str("the stream has already failed"),
+            Self::Finished => f.write_str("the stream is already finished"),
+            Self::ChunkLength { len, last: true } => {
+                write!(f, "the last chunk must be shorter than a full one, but has {len} bytes")
+            }
+            Self::ChunkLength { len, last: false } => {
+                write!(f, "a chunk that is not the last must be full, but has {len} bytes")
+            }
+            Self::PartBorder { offset, len } => {
+                write!(f, "a part of {len} bytes at offset {offset} does not fall on chunk borders")
+            }
+            &Self::OutputLength { needed, available } => {
+                crate::Error::OutputLength { needed, available }.fmt(f)
+            }
+            Self::Random => crate::Error::Random.fmt(f),
         }
     }
 }
 
 impl core::error::Error for Error {}
 
-impl From<Error> for io::Error {
+#[cfg(feature = "std")]
+impl From<Error> for std::io::Error {
     /// Never `UnexpectedEof`, which callers often take for a normal end.
     fn from(error: Error) -> Self {
+        use std::io::ErrorKind;
         let kind = match error {
-            Error::UnsupportedAlgorithm(_) => io::ErrorKind::InvalidInput,
-            Error::TooLong => io::ErrorKind::FileTooLarge,
-            Error::Poisoned => io::ErrorKind::Other,
-            _ => io::ErrorKind::InvalidData,
+            Error::UnsupportedAlgorithm(_)
+            | Error::PartBorder { .. }
+            | Error::OutputLength { .. } => ErrorKind::InvalidInput,
+            Error::TooLong => ErrorKind::FileTooLarge,
+            Error::Poisoned | Error::Finished | Error::Random => ErrorKind::Other,
+            _ => ErrorKind::InvalidData,
         };
         Self::new(kind, error)
-    }
-}
-
-/// A reader or writer that refuses to go on after an error.
-pub(super) trait Poisonable {
-    fn failed(&mut self) -> &mut bool;
-
-    /// Runs `step` unless an earlier one failed or panicked.
-    fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
-        if core::mem::replace(self.failed(), true) {
-            return Err(Error::Poisoned.into());
-        }
-        step(self).inspect(|_| *self.failed() = false)
     }
 }

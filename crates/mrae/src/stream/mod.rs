@@ -17,14 +17,42 @@
 //! assert_eq!(plaintext, b"any amount of data");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! There is one format, so each way of decrypting opens what each way of encrypting wrote.
+//!
+//! | The data is | Encrypt | Decrypt | Feature |
+//! |---|---|---|---|
+//! | In one slice | `encrypt` | [`decrypt`] | `stream-core`; `getrandom` to encrypt |
+//! | Behind `std::io` | `Writer`, `EncryptingReader` | `Reader` | `stream` |
+//! | Behind async I/O | `AsyncWriter`, `AsyncEncryptingReader` | `AsyncReader` | `tokio` or `futures-io` |
+//! | In parts or ranges, or shared among threads | [`ChunkSealer`] | [`ChunkOpener`] | `stream-core` |
+//! | In fragments, with I/O of your own | [`Encoder`] | [`Decoder`] | `stream-core` |
+//!
+//! `stream-core` needs only `alloc`. [`Options`] does the arithmetic of lengths and ranges.
 
+mod buffer;
 mod chunks;
+mod decoder;
+mod encoder;
 mod error;
 mod header;
-mod reader;
-mod writer;
+#[cfg(feature = "stream")]
+mod io;
+mod layout;
+mod opener;
+mod options;
+mod sealer;
 
+pub use decoder::{Damage, Decoder};
+pub use encoder::Encoder;
 pub use error::Error;
-pub use header::Options;
-pub use reader::Reader;
-pub use writer::Writer;
+pub use header::HEADER_LEN;
+#[cfg(any(feature = "futures-io", feature = "tokio"))]
+pub use io::{AsyncEncryptingReader, AsyncReader, AsyncWriter};
+#[cfg(feature = "stream")]
+pub use io::{EncryptingReader, Reader, Writer};
+pub use opener::{ChunkOpener, decrypt};
+pub use options::Options;
+pub use sealer::ChunkSealer;
+#[cfg(feature = "getrandom")]
+pub use sealer::encrypt;

@@ -1,14 +1,12 @@
-//! Encrypting a stream.
+//! Encrypting a stream into a blocking sink.
 
 use std::io::{self, Write};
 
 use mrae_primitives::impl_opaque_debug;
 
-use super::chunks::Chunks;
-use super::error::Poisonable;
-use super::{Error, Options};
-use crate::SecretBytes;
-use crate::buffers::apart;
+use super::transport::{Blocking, Guarded, completed};
+use super::writing;
+use crate::stream::{ChunkSealer, Encoder, Options};
 
 /// Encrypts what is written to it.
 ///
@@ -26,21 +24,10 @@ use crate::buffers::apart;
 #[must_use = "the stream does not open until `finish` is called"]
 pub struct Writer<W> {
     sink: W,
-    chunks: Chunks,
-    /// Room for a chunk and its tag, with `filled` bytes of plaintext in it.
-    buffer: SecretBytes,
-    filled: usize,
-    index: u64,
-    failed: bool,
+    encoder: Guarded<Encoder>,
 }
 
 impl_opaque_debug!(Writer<W>);
-
-impl<W> Poisonable for Writer<W> {
-    fn failed(&mut self) -> &mut bool {
-        &mut self.failed
-    }
-}
 
 impl<W: Write> Writer<W> {
     /// Writes a header with the default [`Options`].
@@ -66,28 +53,25 @@ impl<W: Write> Writer<W> {
         context: &[u8],
         options: Options,
     ) -> io::Result<Self> {
-        Self::with_salt(
-            sink,
-            key,
-            context,
-            options,
-            &crate::generate_key().map_err(io::Error::other)?,
-        )
+        Self::begin(sink, writing::start(key, context, options)?)
     }
 
     /// For known answers only: streams with the same salt can be spliced.
     #[doc(hidden)]
     pub fn with_salt(
-        mut sink: W,
+        sink: W,
         key: &[u8; 32],
         context: &[u8],
         options: Options,
         salt: &[u8; 32],
     ) -> io::Result<Self> {
-        let (header, chunks) = options.derive(salt, key, context);
-        sink.write_all(&header)?;
-        let buffer = SecretBytes::zeros(chunks.len + chunks.tag_len);
-        Ok(Self { sink, chunks, buffer, filled: 0, index: 0, failed: false })
+        let sealer = ChunkSealer::with_salt(key, context, options, salt);
+        Self::begin(sink, Guarded::new(Encoder::new(sealer)))
+    }
+
+    fn begin(mut sink: W, mut encoder: Guarded<Encoder>) -> io::Result<Self> {
+        completed(writing::drain(&mut encoder.state, &mut Blocking(&mut sink)))?;
+        Ok(Self { sink, encoder })
     }
 
     /// Writes the last chunk, flushes, and gives the sink back.
@@ -96,45 +80,23 @@ impl<W: Write> Writer<W> {
     ///
     /// If the sink fails now, or anything failed before.
     pub fn finish(mut self) -> io::Result<W> {
-        self.guarded(|writer| writer.emit(None))?;
-        self.sink.flush()?;
+        let sink = &mut Blocking(&mut self.sink);
+        completed(self.encoder.run(|encoder| writing::finish(encoder, sink)))?;
         Ok(self.sink)
-    }
-
-    /// Sends a whole chunk of the caller's, or else what is in the buffer.
-    fn emit(&mut self, whole: Option<&[u8]>) -> io::Result<()> {
-        let len = whole.map_or(self.filled, <[u8]>::len);
-        let output = &mut self.buffer.bytes_mut()[..len + self.chunks.tag_len];
-        let (body, tag) = output.split_at_mut(len);
-        let buf = match whole {
-            Some(input) => apart(input, body),
-            None => body.into(),
-        };
-        tag.copy_from_slice(self.chunks.seal(self.index, buf)?);
-        (self.index, self.filled) = (self.index + 1, 0);
-        self.sink.write_all(output)
     }
 }
 
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        self.guarded(|writer| {
-            let data = &data[..data.len().min(writer.chunks.len - writer.filled)];
-            if data.len() == writer.chunks.len {
-                writer.emit(Some(data))?;
-            } else {
-                writer.buffer.bytes_mut()[writer.filled..][..data.len()].copy_from_slice(data);
-                writer.filled += data.len();
-                if writer.filled == writer.chunks.len {
-                    writer.emit(None)?;
-                }
-            }
-            Ok(data.len())
-        })
+        completed(self.encoder.run(|encoder| {
+            let len = encoder.push(data)?;
+            writing::drain(encoder, &mut Blocking(&mut self.sink)).map_ok(|()| len)
+        }))
     }
 
     /// Flushes the sink. Less than a chunk stays behind: only the last may be short.
     fn flush(&mut self) -> io::Result<()> {
-        if self.failed { Err(Error::Poisoned.into()) } else { self.sink.flush() }
+        let sink = &mut Blocking(&mut self.sink);
+        completed(self.encoder.run(|encoder| writing::flush(encoder, sink)))
     }
 }

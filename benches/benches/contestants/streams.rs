@@ -1,0 +1,78 @@
+//! The layers of streams that the first release lacks.
+
+use std::hint::black_box;
+use std::io::Cursor;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use mrae::stream::{AsyncReader, AsyncWriter, ChunkSealer, Options};
+
+use super::{AAD, Placed, Task, repeat};
+
+const KEY: &[u8; 32] = &[7; 32];
+
+/// I/O in memory is never pending, so one poll does.
+fn run<T>(job: impl Future<Output = std::io::Result<T>>) -> T {
+    let Poll::Ready(result) = pin!(job).poll(&mut Context::from_waker(Waker::noop())) else {
+        panic!("pending")
+    };
+    result.unwrap()
+}
+
+/// As `stream-write` and `stream-read`, through the extension traits of one crate.
+macro_rules! async_jobs {
+    ($function:ident, $($io:ident)::+, $cursor:ty, $close:ident) => {
+        fn $function(is_reading: bool, len: usize) -> Task {
+            use $($io)::+::{AsyncReadExt, AsyncWriteExt};
+            let [mut message, mut stream] = Placed::pair(len + len / 1024 + 128);
+            let write = async |message: &[u8], stream: &mut [u8]| {
+                let mut writer = AsyncWriter::new(<$cursor>::new(stream), KEY, black_box(AAD))?;
+                writer.write_all(message).await?;
+                writer.$close().await.map(|()| writer.into_inner().position() as usize)
+            };
+            if !is_reading {
+                return repeat(move || run(write(&message[..len], &mut stream)));
+            }
+            let end = run(write(&message[..len], &mut stream));
+            repeat(move || {
+                let mut reader = AsyncReader::new(&stream[..end], KEY, black_box(AAD));
+                run(reader.read_exact(&mut message[..len]));
+                assert_eq!(run(reader.read(&mut [0])), 0);
+            })
+        }
+    };
+}
+async_jobs!(with_tokio, tokio::io, Cursor<_>, shutdown);
+async_jobs!(with_futures, futures_lite::io, futures_lite::io::Cursor<_>, close);
+
+/// Seals `len` bytes of chunks, shared among the threads. Each keeps one chunk in its cache, so
+/// that the threads do not compete for memory.
+fn chunks(threads: usize, len: usize) -> Task {
+    let sealer = ChunkSealer::new(KEY, AAD, Options::default()).unwrap();
+    let chunk_len = sealer.options().chunk_len();
+    repeat(move || {
+        let share = |first: usize| {
+            let [chunk, mut sealed] = Placed::pair(sealer.options().sealed_chunk_len());
+            for index in (first..len / chunk_len).step_by(threads) {
+                black_box(
+                    sealer
+                        .seal_chunk_into(index as u64, &chunk[..chunk_len], false, &mut sealed)
+                        .unwrap(),
+                );
+            }
+        };
+        std::thread::scope(|scope| {
+            (0..threads).for_each(|first| _ = scope.spawn(move || share(first)))
+        });
+    })
+}
+
+pub fn call(job: &str, len: usize) -> Option<Task> {
+    Some(match job {
+        "tokio-write" | "tokio-read" => with_tokio(job.ends_with("read"), len),
+        "futures-write" | "futures-read" => with_futures(job.ends_with("read"), len),
+        "chunks-1-thread" => chunks(1, len),
+        "chunks-2-threads" => chunks(2, len),
+        _ => return None,
+    })
+}

@@ -1,0 +1,62 @@
+//! Encryption that is pulled from an async source.
+
+use std::io;
+
+use mrae_primitives::impl_opaque_debug;
+
+use crate::stream::io::transport::Guarded;
+use crate::stream::io::writing;
+use crate::stream::{Encoder, Options};
+
+/// An [`EncryptingReader`](crate::stream::EncryptingReader) for tokio and `futures-io`: it reads
+/// plaintext from its source and gives the encrypted stream, as for an HTTP body.
+///
+/// A call may be cancelled at any point without losing data. After an error of the source, the last
+/// chunk never comes. The source must be `Unpin`; put any other in `Box::pin`.
+///
+/// ```
+/// # #[cfg(feature = "tokio")]
+/// # futures_lite::future::block_on(async {
+/// # let (key, file) = (mrae::generate_key()?, &b"any amount of data"[..]);
+/// let mut body = mrae::stream::AsyncEncryptingReader::new(file, &key, b"notes.txt")?;
+/// let mut uploaded = Vec::new();
+/// tokio::io::copy_buf(&mut body, &mut uploaded).await?;
+/// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &uploaded)?, b"any amount of data");
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
+pub struct AsyncEncryptingReader<R> {
+    pub(super) source: R,
+    pub(super) encoder: Guarded<Encoder>,
+}
+
+impl_opaque_debug!(AsyncEncryptingReader<R>);
+
+impl<R> AsyncEncryptingReader<R> {
+    /// Starts a stream with the default [`Options`], and reads nothing yet.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no randomness to give.
+    pub fn new(source: R, key: &[u8; 32], context: &[u8]) -> io::Result<Self> {
+        Self::with_options(source, key, context, Options::default())
+    }
+
+    /// As [`Self::new`], with another algorithm or chunk size.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no randomness to give.
+    pub fn with_options(
+        source: R,
+        key: &[u8; 32],
+        context: &[u8],
+        options: Options,
+    ) -> io::Result<Self> {
+        writing::start(key, context, options).map(|encoder| Self { source, encoder })
+    }
+
+    /// Gives the source back.
+    pub fn into_inner(self) -> R {
+        self.source
+    }
+}

@@ -1,0 +1,126 @@
+//! Encrypting a stream into an async sink.
+
+use core::task::{Poll, ready};
+use std::io;
+
+use mrae_primitives::impl_opaque_debug;
+
+use crate::stream::io::transport::{Guarded, Sink, Step, retry};
+use crate::stream::io::writing;
+use crate::stream::{Encoder, Error, Options};
+
+/// A [`Writer`](crate::stream::Writer) for tokio and `futures-io`.
+///
+/// **Call `shutdown` or `close`.** That writes the last chunk, once, and later writes fail. Dropping
+/// writes nothing, so the output of an interrupted job does not open.
+///
+/// A call may be cancelled at any point: a `write` that has not returned has taken nothing. After
+/// any error but `Interrupted`, every later call fails. The sink must be `Unpin`; put any other in
+/// `Box::pin`.
+///
+/// ```
+/// # #[cfg(feature = "tokio")]
+/// # futures_lite::future::block_on(async {
+/// use tokio::io::AsyncWriteExt;
+/// # let key = mrae::generate_key()?;
+///
+/// let mut writer = mrae::stream::AsyncWriter::new(Vec::new(), &key, b"notes.txt")?;
+/// writer.write_all(b"any amount of data").await?;
+/// writer.shutdown().await?;
+/// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &writer.into_inner())?, b"any amount of data");
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
+#[must_use = "the stream does not open until it is shut down or closed"]
+pub struct AsyncWriter<W> {
+    pub(super) sink: W,
+    pub(super) writing: Writing,
+}
+
+impl_opaque_debug!(AsyncWriter<W>);
+
+impl<W> AsyncWriter<W> {
+    /// Starts a stream with the default [`Options`]. The header goes out with the first call.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no randomness to give.
+    pub fn new(sink: W, key: &[u8; 32], context: &[u8]) -> io::Result<Self> {
+        Self::with_options(sink, key, context, Options::default())
+    }
+
+    /// As [`Self::new`], with another algorithm or chunk size.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no randomness to give.
+    pub fn with_options(
+        sink: W,
+        key: &[u8; 32],
+        context: &[u8],
+        options: Options,
+    ) -> io::Result<Self> {
+        let encoder = writing::start(key, context, options)?;
+        Ok(Self { sink, writing: Writing { encoder, stage: Stage::Open } })
+    }
+
+    /// Gives the sink back, and writes nothing.
+    pub fn into_inner(self) -> W {
+        self.sink
+    }
+}
+
+pub(super) trait ClosableSink: Sink {
+    fn close(&mut self) -> Step<()>;
+}
+
+pub(super) struct Writing {
+    encoder: Guarded<Encoder>,
+    stage: Stage,
+}
+
+/// How far closing has got.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stage {
+    Open,
+    Finishing,
+    /// All is flushed. A sink that has begun to close may refuse anything else.
+    Flushed,
+    Closed,
+}
+
+impl Writing {
+    /// Sends the previous chunk first, so that `data` is not taken by a call that is pending.
+    pub(super) fn write(&mut self, sink: &mut dyn Sink, data: &[u8]) -> Step<usize> {
+        // Refusing a late write does the finished stream no harm, so it does not count as a failure.
+        let taken = ready!(self.encoder.run(|encoder| {
+            if self.stage != Stage::Open {
+                return Poll::Ready(Ok(None));
+            }
+            ready!(writing::drain(encoder, sink))?;
+            Poll::Ready(Ok(Some(encoder.push(data)?)))
+        }))?;
+        Poll::Ready(taken.ok_or_else(|| Error::Finished.into()))
+    }
+
+    pub(super) fn flush(&mut self, sink: &mut dyn Sink) -> Step<()> {
+        self.encoder.run(|encoder| match self.stage {
+            Stage::Open | Stage::Finishing => writing::flush(encoder, sink),
+            Stage::Flushed | Stage::Closed => Poll::Ready(Ok(())),
+        })
+    }
+
+    pub(super) fn close(&mut self, sink: &mut dyn ClosableSink) -> Step<()> {
+        self.encoder.run(|encoder| {
+            if self.stage < Stage::Flushed {
+                self.stage = Stage::Finishing;
+                ready!(writing::finish(encoder, sink))?;
+                self.stage = Stage::Flushed;
+            }
+            if self.stage < Stage::Closed {
+                ready!(retry(|| sink.close()))?;
+                self.stage = Stage::Closed;
+            }
+            Poll::Ready(Ok(()))
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Decrypting a stream from a blocking source.
+
+use core::task::Poll;
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
+
+use mrae_primitives::impl_opaque_debug;
+
+use super::reading;
+use super::seeking::Seeking;
+use super::transport::{Blocking, Guarded, completed, fill};
+use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
+
+/// Decrypts a stream, and hands out each chunk only after it verifies.
+///
+/// What has been read is authentic, but only a prefix until a read returns 0: the end is reported
+/// only after the last chunk verifies. After any error but `Interrupted`, which is retried, every
+/// later call fails.
+///
+/// ```
+/// use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+/// # let key = mrae::generate_key()?;
+/// # let mut writer = mrae::stream::Writer::new(Vec::new(), &key, b"notes.txt")?;
+/// # writer.write_all(b"any amount of data")?;
+/// # let file = Cursor::new(writer.finish()?);
+///
+/// let mut reader = mrae::stream::Reader::new(file, &key, b"notes.txt")?;
+/// reader.seek(SeekFrom::End(-4))?;
+/// assert_eq!(std::io::read_to_string(reader)?, "data");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Reader<R> {
+    source: R,
+    decoder: Guarded<Decoder>,
+}
+
+impl_opaque_debug!(Reader<R>);
+
+impl<R: Read> Reader<R> {
+    /// Reads and checks the header. The stream runs from there to the end of `source`.
+    ///
+    /// # Errors
+    ///
+    /// If the source fails, the header is malformed, or the key or context is wrong. No buffer is
+    /// allocated before the header has proved authentic.
+    pub fn new(source: R, key: &[u8; 32], context: &[u8]) -> io::Result<Self> {
+        Self::with_keys(source, [key], context)
+    }
+
+    /// As [`Self::new`], with whichever of `keys` the stream was encrypted under.
+    ///
+    /// # Errors
+    ///
+    /// As `new`, if none of the keys is right.
+    pub fn with_keys<'k>(
+        mut source: R,
+        keys: impl IntoIterator<Item = &'k [u8; 32]>,
+        context: &[u8],
+    ) -> io::Result<Self> {
+        let (mut header, mut len) = ([0; HEADER_LEN], 0);
+        completed(fill(&mut Blocking(&mut source), &mut header, &mut len))?;
+        let opener = ChunkOpener::with_keys(&header[..len], keys, context)?;
+        Ok(Self { source, decoder: Guarded::new(Decoder::new(opener)) })
+    }
+
+    /// Which of the keys was right, counted from 0.
+    pub fn key_index(&self) -> usize {
+        self.decoder.state.opener.key_index()
+    }
+
+    /// The options in the header.
+    pub fn options(&self) -> Options {
+        self.decoder.state.options()
+    }
+
+    /// Which chunk failed, if one has. An error of the source is not damage.
+    pub fn damage(&self) -> Option<Damage> {
+        self.decoder.state.damage()
+    }
+
+    /// Gives the source back.
+    pub fn into_inner(self) -> R {
+        self.source
+    }
+}
+
+impl<R: Read> BufRead for Reader<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        let source = &mut Blocking(&mut self.source);
+        completed(self.decoder.run(|decoder| reading::fill_buf(decoder, source)))?;
+        Ok(self.decoder.state.plaintext())
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.decoder.state.consume(amount);
+    }
+}
+
+impl<R: Read> Read for Reader<R> {
+    fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
+        let source = &mut Blocking(&mut self.source);
+        completed(self.decoder.run(|decoder| reading::read(decoder, source, output)))
+    }
+}
+
+/// Positions count plaintext. A seek verifies the chunk that it lands in, and one from the end or
+/// past it verifies the last.
+impl<R: Read + Seek> Seek for Reader<R> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let source = &mut Blocking(&mut self.source);
+        completed(self.decoder.run(|decoder| Seeking::new(target).resume(decoder, source)))?
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        completed(self.decoder.run(|decoder| Poll::Ready(Ok(decoder.position))))
+    }
+}

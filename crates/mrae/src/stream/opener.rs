@@ -1,0 +1,172 @@
+//! Decrypting chunks in any order.
+
+use alloc::vec::Vec;
+use core::ops::{Range, RangeBounds};
+
+use mrae_primitives::impl_opaque_debug;
+
+use super::chunks::{Chunks, start_of};
+use super::layout::bounded;
+use super::{Error, Options, header};
+use crate::SecretBytes;
+use crate::buffers::{apart, zeros};
+
+/// Decrypts a slice that is a whole stream.
+///
+/// # Errors
+///
+/// If the key or context is wrong, or the stream was changed or cut.
+pub fn decrypt(key: &[u8; 32], context: &[u8], ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
+    ChunkOpener::new(ciphertext, key, context)?.open_range(.., 0, ciphertext)
+}
+
+/// Decrypts the chunks of one stream by number, through `&self`: for threads and ranged downloads.
+///
+/// A chunk that opens is authentic and in its right place. That says nothing about the others: the
+/// stream is whole only if every chunk opens, up to one that is `last`.
+///
+/// ```
+/// use mrae::stream::{ChunkOpener, HEADER_LEN};
+/// # let key = mrae::generate_key()?;
+/// # let object = mrae::stream::encrypt(&key, b"video.mp4", &vec![7; 3_000_000])?;
+/// # let (size, fetch) = (object.len() as u64, |range: std::ops::Range<u64>| &object[range.start as usize..range.end as usize]);
+///
+/// let opener = ChunkOpener::new(fetch(0..HEADER_LEN as u64), &key, b"video.mp4")?;
+/// let wanted = 1_000_000..1_000_100;
+/// let stored = opener.options().ciphertext_range(wanted.clone(), size);
+/// assert_eq!(opener.open_range(wanted, stored.start, fetch(stored))?, [7; 100]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct ChunkOpener {
+    pub(super) chunks: Chunks,
+    key_index: usize,
+}
+
+impl_opaque_debug!(ChunkOpener);
+
+impl ChunkOpener {
+    /// Checks the header, which is the first [`HEADER_LEN`](super::HEADER_LEN) bytes of `start`.
+    ///
+    /// # Errors
+    ///
+    /// If the header is short or malformed, or the key or context is wrong.
+    pub fn new(start: &[u8], key: &[u8; 32], context: &[u8]) -> Result<Self, Error> {
+        Self::with_keys(start, [key], context)
+    }
+
+    /// As [`Self::new`], with whichever of `keys` the stream was encrypted under.
+    ///
+    /// # Errors
+    ///
+    /// If the header is short or malformed, or none of the keys is right for this context.
+    pub fn with_keys<'k>(
+        start: &[u8],
+        keys: impl IntoIterator<Item = &'k [u8; 32]>,
+        context: &[u8],
+    ) -> Result<Self, Error> {
+        let (key_index, chunks) = header::open(start, keys, context)?;
+        Ok(Self { chunks, key_index })
+    }
+
+    /// Which of the keys was right, counted from 0.
+    #[must_use]
+    pub fn key_index(&self) -> usize {
+        self.key_index
+    }
+
+    /// The options in the header, which know where the chunks lie.
+    #[must_use]
+    pub fn options(&self) -> Options {
+        self.chunks.options
+    }
+
+    /// Decrypts chunk `index`, counted from 0.
+    ///
+    /// # Errors
+    ///
+    /// If the chunk is short but not `last`, or `last` but not short; or if authentication fails.
+    pub fn open_chunk(&self, index: u64, sealed: &[u8], last: bool) -> Result<Vec<u8>, Error> {
+        let mut plaintext = zeros(self.declared_len(sealed, last)?);
+        self.open_chunk_into(index, sealed, last, &mut plaintext)?;
+        Ok(plaintext)
+    }
+
+    /// As [`Self::open_chunk`], into the start of `output`. Gives the part that it wrote.
+    ///
+    /// # Errors
+    ///
+    /// As `open_chunk`, or if `output` is too short. No plaintext is then left in it.
+    pub fn open_chunk_into<'a>(
+        &self,
+        index: u64,
+        sealed: &[u8],
+        last: bool,
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let (body, tag) = sealed.split_at(self.declared_len(sealed, last)?);
+        let plaintext = start_of(output, body.len())?;
+        self.chunks.open(index, apart(body, plaintext), tag)?;
+        Ok(plaintext)
+    }
+
+    /// Decrypts the `wanted` range of the plaintext from `ciphertext`, which is the stream from
+    /// `offset` on. [`Options::ciphertext_range`] tells what to fetch; more does no harm.
+    ///
+    /// The result is shorter than the range, or empty, only if the stream ends there and its last
+    /// chunk has verified.
+    ///
+    /// # Errors
+    ///
+    /// If a chunk that it needs fails authentication, or is not in `ciphertext`.
+    pub fn open_range(
+        &self,
+        wanted: impl RangeBounds<u64>,
+        offset: u64,
+        ciphertext: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        self.open_bounded(bounded(wanted), offset, ciphertext)
+    }
+
+    fn open_bounded(
+        &self,
+        wanted: Range<u64>,
+        offset: u64,
+        ciphertext: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        let (options, stride) = (self.options(), self.options().sealed_chunk_len());
+        let end = offset.saturating_add(ciphertext.len() as u64);
+        let needed = options.ciphertext_range(wanted.clone(), end);
+        let skip = needed.start.checked_sub(offset).ok_or(Error::Truncated)?;
+        let (mut rest, mut index) = (&ciphertext[skip as usize..], options.chunk_at(needed.start));
+
+        // If a later chunk fails, the plaintext of the earlier ones is wiped.
+        let (mut plaintext, mut edge) = (SecretBytes::new(), SecretBytes::new());
+        plaintext.reserve((wanted.end - wanted.start).min(rest.len() as u64) as usize);
+        loop {
+            let sealed;
+            (sealed, rest) = rest.split_at(rest.len().min(stride));
+            let (start, last) = (options.plaintext_offset(index), sealed.len() < stride);
+            let (len, done) = (self.declared_len(sealed, last)?, plaintext.len());
+            let within = |offset: u64| offset.saturating_sub(start).min(len as u64) as usize;
+            let part = within(wanted.start)..within(wanted.end);
+            if part.len() == len {
+                plaintext.lengthen(done + len);
+                self.open_chunk_into(index, sealed, last, &mut plaintext.bytes_mut()[done..])?;
+            } else {
+                edge.lengthen(len);
+                plaintext
+                    .put(done, &self.open_chunk_into(index, sealed, last, edge.bytes_mut())?[part]);
+            }
+            if last || wanted.end <= start + len as u64 {
+                return Ok(plaintext.into_vec());
+            }
+            index += 1;
+        }
+    }
+
+    /// The length of a chunk's plaintext.
+    fn declared_len(&self, sealed: &[u8], last: bool) -> Result<usize, Error> {
+        let len = sealed.len().checked_sub(self.options().tag_len()).ok_or(Error::Truncated)?;
+        self.chunks.check_declared(len, last).map(|()| len)
+    }
+}

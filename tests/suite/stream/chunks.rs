@@ -1,0 +1,215 @@
+//! Chunks by number, parts, ranges, their arithmetic, and the layer without I/O.
+
+use mrae::Algorithm;
+use mrae::stream::{ChunkOpener, ChunkSealer, Decoder, Encoder, Error, Options, decrypt};
+use mrae_tests::streams::CONTEXT;
+use proptest::prelude::*;
+
+use super::{CHUNK, HEADER, KEY, STRIDE, message, seal, sealer, small_chunks};
+use crate::support::check;
+
+fn opener(start: &[u8]) -> ChunkOpener {
+    ChunkOpener::new(start, KEY, CONTEXT).unwrap()
+}
+
+#[test]
+fn chunks_and_parts_from_any_thread_make_one_stream() {
+    for len in [0, 1, CHUNK, 4 * CHUNK, 4 * CHUNK + 9] {
+        let (sealer, msg) = (&sealer(), &message(len));
+        let whole = sealer.seal_part(0, msg, true).unwrap();
+        let opener = &opener(&whole);
+        let chunks = std::thread::scope(|scope| {
+            let spawn = |index: usize| {
+                let (chunk, last) =
+                    (&msg[index * CHUNK..len.min((index + 1) * CHUNK)], index == len / CHUNK);
+                scope.spawn(move || {
+                    let sealed = sealer.seal_chunk(index as u64, chunk, last).unwrap();
+                    assert_eq!(opener.open_chunk(index as u64, &sealed, last).unwrap(), chunk);
+                    assert_eq!(
+                        opener.open_chunk(index as u64 + 1, &sealed, last),
+                        Err(Error::Authentication)
+                    );
+                    sealed
+                })
+            };
+            let threads = Vec::from_iter((0..=len / CHUNK).map(spawn));
+            Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
+        });
+        assert!([&sealer.header()[..], &chunks].concat() == whole);
+
+        let resumed = ChunkSealer::resume(sealer.header(), KEY, CONTEXT).unwrap();
+        for border in (CHUNK..=len).step_by(CHUNK) {
+            let first = sealer.seal_part(0, &msg[..border], false).unwrap();
+            assert!(
+                [first, resumed.seal_part(border as u64, &msg[border..], true).unwrap()].concat()
+                    == whole
+            );
+        }
+        assert!(decrypt(KEY, CONTEXT, &whole).unwrap() == *msg);
+    }
+    assert_ne!(sealer().header(), sealer().header());
+    assert_eq!(ChunkSealer::resume(sealer().header(), KEY, b"other").err(), Some(Error::WrongKey));
+}
+
+#[test]
+fn wrong_lengths_and_declarations_are_refused() {
+    let (sealer, data) = (sealer(), [0; 3 * CHUNK]);
+    let opener = opener(sealer.header());
+    for (len, last) in
+        [(0, false), (CHUNK - 1, false), (CHUNK, true), (CHUNK + 1, false), (CHUNK + 1, true)]
+    {
+        let refusal = Err(Error::ChunkLength { len, last });
+        assert_eq!(sealer.seal_chunk(0, &data[..len], last), refusal);
+        assert_eq!(opener.open_chunk(0, &data[..len + 16], last), refusal);
+    }
+    assert_eq!(opener.open_chunk(0, &data[..15], true), Err(Error::Truncated));
+    for (offset, len, last) in
+        [(1, CHUNK, false), (1, 0, true), (0, CHUNK + 1, false), (0, 0, false)]
+    {
+        assert_eq!(
+            sealer.seal_part(offset, &data[..len], last),
+            Err(Error::PartBorder { offset, len })
+        );
+    }
+    assert_eq!(sealer.seal_part(u64::MAX << 10, &data, true), Err(Error::TooLong));
+
+    let (sealed, mut output) = (sealer.seal_chunk(0, b"short", true).unwrap(), [9; 20]);
+    let too_short = |needed, available| Err(Error::OutputLength { needed, available });
+    assert_eq!(sealer.seal_chunk_into(0, b"short", true, &mut output).map(drop), too_short(21, 20));
+    assert_eq!(
+        opener.open_chunk_into(0, &sealed, true, &mut output[..4]).map(drop),
+        too_short(5, 4)
+    );
+    assert!(opener.open_chunk_into(1, &sealed, true, &mut output).is_err());
+    assert_eq!(output[..6], [0, 0, 0, 0, 0, 9]);
+}
+
+/// With small chunks the count ends a stream, and with large ones the size.
+#[test]
+fn limits_hold_at_the_edge_in_both_directions() {
+    for (log, index, fits, beyond) in
+        [(10, u32::MAX.into(), 1023, (1 << 32, 0)), (16, 1 << 30, 0, (1 << 30, 1))]
+    {
+        let options = Options::default().chunk_size_log2(log).unwrap();
+        let sealer = ChunkSealer::new(KEY, CONTEXT, options).unwrap();
+        let (opener, sealed) =
+            (opener(sealer.header()), sealer.seal_chunk(index, &message(fits), true).unwrap());
+        assert_eq!(opener.open_chunk(index, &sealed, true), Ok(message(fits)));
+        for (index, len) in [beyond, (u64::MAX, 0)] {
+            assert_eq!(sealer.seal_chunk(index, &message(len), true), Err(Error::TooLong));
+            assert_eq!(opener.open_chunk(index, &message(len + 16), true), Err(Error::TooLong));
+        }
+        let longest = (index << log) + fits as u64;
+        let ciphertext_len = options.ciphertext_len(longest).unwrap();
+        assert_eq!(options.plaintext_len(ciphertext_len), Ok(longest));
+        assert_eq!(options.ciphertext_len(longest + 1), Err(Error::TooLong));
+        assert_eq!(options.plaintext_len(ciphertext_len + 17), Err(Error::TooLong));
+    }
+}
+
+#[test]
+fn lengths_are_those_of_real_streams() {
+    let options = small_chunks().algorithm(Algorithm::Mro6).unwrap();
+    let sealer = ChunkSealer::new(KEY, CONTEXT, options).unwrap();
+    let real = Vec::from_iter(
+        (0..2100).map(|len| sealer.seal_part(0, &vec![0; len], true).unwrap().len() as u64),
+    );
+    for (len, &sealed) in (0..).zip(&real) {
+        assert_eq!(options.ciphertext_len(len), Ok(sealed));
+    }
+    for sealed in 0..real[2099] {
+        let refusal = if sealed < 72 { Error::ShortHeader } else { Error::Truncated };
+        let expected = real.binary_search(&sealed).map(|len| len as u64).map_err(|_| refusal);
+        assert_eq!(options.plaintext_len(sealed), expected);
+    }
+    assert_eq!(options.sealed_chunk_len(), CHUNK + 32);
+    assert_eq!(
+        [0, 1024, 1025, usize::MAX].map(|len| options.part_len(len)),
+        [1024, 1024, 2048, usize::MAX - 1023]
+    );
+}
+
+fn offsets() -> impl Strategy<Value = u64> {
+    let near_border =
+        (0..6u64, 0..3u64).prop_map(|(n, d)| (n * CHUNK as u64 + d).saturating_sub(1));
+    prop_oneof![4 => near_border, 4 => 0..5000u64, 1 => u64::MAX - 2000.., 1 => any::<u64>()]
+}
+
+#[test]
+fn no_input_overflows() {
+    let stream = seal(2000);
+    check(2000, (offsets(), offsets(), offsets(), 10..25u8), |(start, end, size, log)| {
+        let options = Options::default().chunk_size_log2(log).unwrap();
+        let range = options.ciphertext_range(start..=end, size);
+        assert!(range.start <= range.end && range.end <= size);
+        if let Ok(len) = options.plaintext_len(size) {
+            assert_eq!(options.ciphertext_len(len), Ok(size));
+        }
+        assert_eq!(options.ciphertext_len(size).is_ok(), size < 1 << (32 + log) && size <= 1 << 46);
+        assert_eq!(opener(&stream).open_range(start..end, size | 1, &stream[..1500]).ok(), None);
+    });
+}
+
+/// A store may hold any prefix of the stream, and report that as its size.
+#[test]
+fn a_range_opens_unless_a_chunk_that_it_needs_is_missing() {
+    let len = prop_oneof![0..4000usize, (0..4usize).prop_map(|n| n * CHUNK)];
+    let cut =
+        prop_oneof![Just(usize::MAX), HEADER..4200, (0..4usize).prop_map(|n| HEADER + n * STRIDE)];
+    check(3000, (len, cut, offsets(), offsets()), |(len, cut, start, end)| {
+        let (whole, wanted) = (seal(len), start.min(end)..start.max(end));
+        let (opener, stored) = (opener(&whole), &whole[..cut.min(whole.len())]);
+        let within = |offset: u64| offset.min(len as u64) as usize;
+        let last_needed = within(wanted.end.saturating_sub(1).max(wanted.start)) / CHUNK;
+        let needed_end = whole.len().min(HEADER + (last_needed + 1) * STRIDE);
+        let expected = (stored.len() >= needed_end)
+            .then(|| message(len)[within(wanted.start)..within(wanted.end)].to_vec());
+
+        let range = opener.options().ciphertext_range(wanted.clone(), stored.len() as u64);
+        let fetched = &stored[range.start as usize..range.end as usize];
+        assert_eq!(opener.open_range(wanted.clone(), range.start, fetched).ok(), expected);
+        assert_eq!(opener.open_range(wanted.clone(), 0, stored).ok(), expected);
+        if expected.is_some() {
+            assert_eq!(
+                range,
+                (HEADER + within(wanted.start) / CHUNK * STRIDE) as u64..needed_end as u64
+            );
+            assert!(
+                opener
+                    .open_range(wanted.clone(), range.start, &fetched[..fetched.len() - 1])
+                    .is_err()
+            );
+            assert!(opener.open_range(wanted, range.start + 1, &fetched[1..]).is_err());
+        }
+    });
+}
+
+#[test]
+fn encoder_and_decoder_wait_for_their_output_to_be_taken() {
+    let (mut encoder, msg, mut stream) = (Encoder::new(sealer()), message(CHUNK), Vec::new());
+    assert_eq!([encoder.push(&message(3000)), encoder.push(b"more")], [Ok(CHUNK), Ok(0)]);
+    assert_eq!(
+        (encoder.finish(), encoder.finish(), encoder.push(b"late")),
+        (Ok(()), Ok(()), Err(Error::Finished))
+    );
+    while !encoder.is_done() {
+        stream.push(encoder.ciphertext()[0]);
+        encoder.consume(1);
+    }
+
+    let (mut decoder, body) = (Decoder::new(opener(&stream)), &stream[HEADER..]);
+    assert_eq!([decoder.push(body), decoder.push(&body[STRIDE..])], [Ok(STRIDE), Ok(0)]);
+    assert_eq!(decoder.plaintext(), msg);
+    decoder.consume(usize::MAX);
+    assert_eq!(
+        (decoder.push(&body[STRIDE..]), decoder.finish(), decoder.finish()),
+        (Ok(16), Ok(()), Ok(()))
+    );
+    assert_eq!((decoder.plaintext(), decoder.damage()), (&[][..], None));
+    assert_eq!(decoder.push(b"late"), Err(Error::Finished));
+
+    let mut decoder = Decoder::new(opener(&stream));
+    assert_eq!(decoder.push(&[0; STRIDE]), Err(Error::Authentication));
+    assert_eq!([decoder.push(body).map(drop), decoder.finish()], [Err(Error::Poisoned); 2]);
+    assert_eq!((decoder.plaintext(), decoder.damage().map(|at| at.chunk)), (&[][..], Some(0)));
+}
