@@ -95,12 +95,20 @@ fn riv() {
     use mrae_primitives::{Aes128, Clhash};
     use mrae_riv::*;
     all_wiped!(Aes128Riv, Aes256Riv, Aes128RivCompact, Aes128ClhashSiv, Aes128ClhashSivCompact);
+    all_wiped!(TwoPassSiv<HashThenEncrypt<Clhash, Aes128>, PlainCtr<Aes128>>);
     wiped(|key| {
         Riv::new(
             HashThenEncrypt::<Clhash, Aes128>::new(keyed(key), keyed(key)),
             keyed::<Aes128>(key),
         )
     });
+}
+
+#[test]
+#[cfg(feature = "wipe-siv")]
+fn siv() {
+    use mrae_siv::*;
+    all_wiped!(Aes128Siv, Aes256Siv, Aes128SivAead, Aes256SivAead, Siv<mrae_primitives::Aes128>);
 }
 
 #[test]
@@ -136,7 +144,7 @@ fn zmac() {
     }
     mrae_tests::for_each_mac!(macs);
     wiped(|key| Zmac::new(keyed::<Skinny256>(key)).chain_update(key));
-    wiped(|key| Zae::new(keyed::<Skinny256>(key)));
+    all_wiped!(Zae<Skinny256>, Zae<mrae_primitives::Parallel<Skinny256>>);
 }
 
 #[test]
@@ -144,4 +152,5 @@ fn zmac() {
 fn mem_modes() {
     use mrae_mem_modes::*;
     all_wiped!(Mem4, Mem6, Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
+    all_wiped!(Mem<Blake2bPermutation<6>>, Mro<Blake2bPermutation<6>>);
 }

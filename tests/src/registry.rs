@@ -34,6 +34,10 @@ macro_rules! for_each_aead {
             mrs6, "mrs6", mrae_mem_modes::Mrs6, mem::mrs::<6>;
             mrso4, "mrso4", mrae_mem_modes::Mrso4, mem::mrso::<4>;
             mrso6, "mrso6", mrae_mem_modes::Mrso6, mem::mrso::<6>;
+            aes128_siv, "aes128-siv", mrae_siv::Aes128Siv, siv::deterministic;
+            aes256_siv, "aes256-siv", mrae_siv::Aes256Siv, siv::deterministic;
+            aes128_siv_aead, "aes128-siv-aead", mrae_siv::Aes128SivAead, siv::with_nonce;
+            aes256_siv_aead, "aes256-siv-aead", mrae_siv::Aes256SivAead, siv::with_nonce;
         }
     };
 }

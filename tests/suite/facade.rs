@@ -34,10 +34,17 @@ fn names_and_sizes_are_those_of_the_types() {
         );
         assert_eq!(
             a.is_deterministic(),
-            aead.name.starts_with("dct") || aead.name.starts_with("zae")
+            aead.name.starts_with("dct")
+                || aead.name.starts_with("zae")
+                || ["aes128-siv", "aes256-siv"].contains(&aead.name)
         );
         assert_eq!(a.survives_nonce_reuse(), !aead.name.starts_with("opp"));
-        assert_eq!(a.is_standard(), aead.name.ends_with("-gcm-siv"));
+        assert_eq!(
+            a.is_standard(),
+            ["gcm-siv", "siv", "siv-aead"].contains(
+                &aead.name.get(7..).filter(|_| aead.name.starts_with("aes")).unwrap_or("")
+            )
+        );
     }
 }
 

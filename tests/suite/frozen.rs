@@ -8,7 +8,7 @@ use mrae::{Algorithm, Cipher, KeyWrap};
 use mrae_tests::streams::{Futures, Tokio};
 use mrae_tests::{Backend, macs};
 
-const KEY: &[u8; 48] = b"The key of the fixtures, cut to the size needed.";
+const KEY: &[u8; 64] = b"The key of the fixtures, cut to the size needed. AES-SIV has 64.";
 const NONCE: &[u8; 16] = b"fixture's nonce.";
 const AAD: &[u8] = b"associated data of the fixtures";
 

@@ -6,6 +6,9 @@ use mrae_tests::{Aead, aeads};
 fn specified(aead: &Aead) -> (u64, u64) {
     match aead.name {
         name if name.contains("gcm-siv") => (1 << 36, 1 << 36),
+        name if name.starts_with("aes128-siv") || name.starts_with("aes256-siv") => {
+            (1 << 35, 1 << 35)
+        }
         name if name.starts_with("aes") => ((1 << 60) - 17, 1 << 60),
         name if name.starts_with("dct") => (1 << 43, 1 << 43),
         name if name.starts_with("zae") => ((1 << 61) - 1, (1 << 61) - 1),
@@ -72,7 +75,12 @@ fn one_byte_too_many_is_an_error_in_both_directions() {
         assert_eq!(cipher.decrypt_detached(&nonce, long, &mut short, &tag), forged);
         tested += 1;
     }
-    assert_eq!(tested, 8);
+    assert_eq!(tested, 12);
+
+    let (siv, long) =
+        (crate::support::keyed::<mrae_siv::Aes128Siv>(&[1; 32]), &space[..(1 << 35) + 1]);
+    assert_eq!(siv.encrypt_fields(&[b"", long], b""), Err(mrae_siv::FieldsError::TooLong));
+    assert_eq!(siv.encrypt_fields(&[], long), Err(mrae_siv::FieldsError::TooLong));
 }
 
 /// The two fastest back ends must agree, and GCM-SIV must agree with the `aes-gcm-siv` crate.
@@ -89,6 +97,7 @@ fn messages_above_4_gib() {
         "aes256-gcm-siv",
         "gcm-siv-2key",
         "aes128-riv",
+        "aes128-siv",
         "dct",
         "zae-deoxys256",
         "opp4",

@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 use crate::support::{Case, json, list, number, unhex};
 
 fn answers(name: &str) -> &'static Value {
-    static FAMILIES: LazyLock<[Value; 5]> = LazyLock::new(|| {
-        [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem")]
+    static FAMILIES: LazyLock<[Value; 6]> = LazyLock::new(|| {
+        [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem"), json!("siv")]
     });
     FAMILIES.iter().find_map(|family| family.get(name)).expect("known answers")
 }

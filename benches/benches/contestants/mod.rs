@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each bench uses a part")]
 
 mod adapters;
+pub mod later;
 pub mod peers;
 mod placed;
 pub mod streams;
@@ -98,7 +99,7 @@ impl Contestant {
 pub fn all(backend: Backend) -> Vec<Contestant> {
     let mut peers = peers::all();
     let mut field = Vec::new();
-    for ours in working::types(backend.name()) {
+    for ours in working::types(backend.name()).into_iter().chain(later::types(backend)) {
         let name = ours.name;
         field.push(ours);
         field.extend(peers.extract_if(.., |(rival, _)| *rival == name).map(|(_, peer)| peer));

@@ -23,7 +23,7 @@ pub fn all() -> Vec<(&'static str, Contestant)> {
         ("aes256-gcm-siv", ring("aes256-gcm (ring)", &ring::aead::AES_256_GCM)),
         ("aes256-gcm-siv", cipher::<aes_gcm::Aes256Gcm>("aes256-gcm (RustCrypto)")),
         ("zae-deoxys-key256", cipher::<deoxys::DeoxysII128>("deoxys-ii-128 (RustCrypto)")),
-        ("zae-deoxys-key256", cipher::<aes_siv::Aes128SivAead>("aes128-siv (RustCrypto)")),
+        ("aes128-siv", cipher::<aes_siv::Aes128SivAead>("aes128-siv-aead (RustCrypto)")),
         ("zmac-birthday-deoxys256", mac::<cmac::Cmac<aes::Aes128>>("aes128-cmac (RustCrypto)")),
         ("zmac-birthday-deoxys256", mac::<pmac::Pmac<aes::Aes128>>("aes128-pmac (RustCrypto)")),
         ("zmac-birthday-deoxys256", keyed_blake3("keyed blake3 (blake3)")),
@@ -42,6 +42,10 @@ pub fn call(job: &str, len: usize) -> Option<super::Task> {
             Some(repeat(move || {
                 key.seal_in_place_separate_tag(Aad::from(black_box(AAD)), &mut buffer).unwrap()
             }))
+        }
+        "rustcrypto-aes-siv" => {
+            let mut key = aes_siv::siv::Aes256Siv::new(&[7; 64].into());
+            Some(repeat(move || key.encrypt([black_box(AAD)], &buffer).unwrap()))
         }
         _ => None,
     }

@@ -2,7 +2,7 @@
 
 use mrae_primitives::Backend;
 
-use crate::contestants::{self, Contestant, Op, Task, earlier, peers, streams, working};
+use crate::contestants::{self, Contestant, Op, Task, earlier, later, peers, streams, working};
 use crate::report::{costs, csv, figure, markdown, row, size_name};
 use crate::timing::{Effort, race};
 
@@ -18,9 +18,14 @@ const IN_PLACE: [(&str, &str); 6] = [
 
 /// `None` if the job cannot run here: it needs an earlier commit, or cannot be forced to `backend`.
 fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
-    if let Some((_, name)) = IN_PLACE.iter().find(|(known, _)| *known == job) {
-        let contestant = contestants::all(backend).into_iter().find(|entry| entry.name == *name)?;
+    let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
+    if let Some(name) = alias.or(job.strip_prefix("bare:")) {
+        let contestant = contestants::all(backend).into_iter().find(|entry| entry.name == name)?;
         return Some((contestant.task)(Op::SealRecord, len));
+    }
+    if let Some(name) = job.strip_prefix("generic:") {
+        let task = (later::generic(name).expect("a known name").task)(Op::SealRecord, len);
+        return Some(task).filter(|_| backend == Backend::detect());
     }
     let task = match job.strip_prefix("released-") {
         Some(job) => earlier::call(job, len),

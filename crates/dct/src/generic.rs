@@ -2,10 +2,11 @@
 
 use aead::consts::{U0, U16, U32};
 use aead::inout::InOutBuf;
-use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 use mrae_primitives::cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 use mrae_primitives::internal::{Buf, Foreign, Tweakable};
-use mrae_primitives::{Brw, impl_aead, impl_generic, impl_opaque_debug};
+use mrae_primitives::{
+    Brw, TweakableCipher, impl_aead, impl_generic, impl_joined_key, impl_opaque_debug,
+};
 
 use crate::DoubleBlock;
 use crate::dct::{Core, Passes, Stretch, counter, limits};
@@ -34,19 +35,22 @@ pub trait IvBasedEncryption {
 }
 
 /// Counter in tweak, over any cipher with 16-byte blocks and tweaks.
+///
+/// It takes one block at a time, unless the cipher is wrapped in [`Parallel`](mrae_primitives::Parallel).
 #[derive(Clone)]
 pub struct Ctrt<T>(Foreign<T>);
 
 impl_generic!(Ctrt<T>);
+impl_joined_key!([T] Ctrt<T>, |cipher: T| Self(Foreign(cipher)));
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Ctrt<T> {
+impl<T: TweakableCipher<TweakSize = U16>> Ctrt<T> {
     /// From a keyed cipher.
     pub fn new(cipher: T) -> Self {
         Self(Foreign(cipher))
     }
 }
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> IvBasedEncryption for Ctrt<T> {
+impl<T: TweakableCipher<TweakSize = U16>> IvBasedEncryption for Ctrt<T> {
     fn encrypt(&self, iv: &[u8; 32], buffer: InOutBuf<'_, '_, u8>) {
         self.0.apply_keystream(&counter(iv), buffer);
     }
@@ -102,6 +106,11 @@ where
 }
 
 impl_opaque_debug!(GenericDct<H, P, E, T>);
+impl_joined_key!(
+    /// The key is those of the hash, the permutation and the encryption, in that order.
+    [H, P, E, T] GenericDct<H, P, E, T>,
+    |hash: H, permutation: P, encryption: E| Self(Core::new((hash, encryption), permutation))
+);
 impl_aead!(
     [H: PairHash, P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt, E: IvBasedEncryption, T: Stretch]
     GenericDct<H, P, E, T>, nonce: U0, tag: T, Prefix, limits::<T>()

@@ -9,7 +9,7 @@ use aead::consts::{U15, U16, U32, U48};
 use mrae_primitives::cipher::BlockCipherEncrypt;
 use mrae_primitives::internal::{Be32, Buf, Foreign, Powers, RoundKeys, Secret, Soft, read_le};
 use mrae_primitives::universal_hash::UniversalHash;
-use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed, with_aes};
+use mrae_primitives::{Backend, impl_aead, impl_generic, impl_joined_key, impl_keyed, with_aes};
 
 use crate::Tag;
 use crate::siv::{Format, LIMITS, Siv};
@@ -141,6 +141,10 @@ impl<H, E> UniversalSiv<H, E> {
 }
 
 impl_generic!(UniversalSiv<H, E>);
+impl_joined_key!(
+    /// The key is those of the hash, the tag's cipher and the stream's cipher, in that order.
+    [H, E] UniversalSiv<H, E>, |hash: H, tag: E, stream: E| Self::new(hash, tag, stream)
+);
 impl_aead!(
     [H: UniversalHash<BlockSize = U16> + Clone, E: BlockCipherEncrypt<BlockSize = U16>]
     UniversalSiv<H, E>, nonce: U16, tag: U16, Postfix, LIMITS
@@ -159,6 +163,10 @@ impl<H, E> TwoKeyUniversalSiv<H, E> {
 }
 
 impl_generic!(TwoKeyUniversalSiv<H, E>);
+impl_joined_key!(
+    /// The key is that of the hash, then that of the cipher.
+    [H, E] TwoKeyUniversalSiv<H, E>, |hash: H, cipher: E| Self::new(hash, cipher)
+);
 impl_aead!(
     [H: UniversalHash<BlockSize = U16> + Clone, E: BlockCipherEncrypt<BlockSize = U16>]
     TwoKeyUniversalSiv<H, E>, nonce: U15, tag: U16, Postfix, LIMITS

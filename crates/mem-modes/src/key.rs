@@ -1,46 +1,8 @@
 //! A key with its permutation, and the initial blocks.
 
-use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft};
+use mrae_primitives::internal::{Permutes, Secret};
 
 use crate::{Block, Nonce, Tag, serial};
-
-/// A permutation of sixteen 64-bit words, for the generic modes.
-///
-/// The modes' proofs treat it as random. Blocks become words in little-endian order.
-pub trait Permutation {
-    /// The round count `l`, which the modes put into their initial blocks.
-    const ROUNDS: u8;
-
-    /// Applies the permutation.
-    fn permute(&self, state: &mut [u64; 16]);
-
-    /// Applies its inverse. Only OPP needs that, to decrypt.
-    fn invert(&self, state: &mut [u64; 16]);
-}
-
-/// Runs the modes' jobs on a user's permutation, one block at a time.
-#[derive(Clone)]
-pub(crate) struct Scalar<P>(pub(crate) P);
-
-impl<P: Permutation> Permutes for Scalar<P> {
-    fn rounds(&self) -> u8 {
-        P::ROUNDS
-    }
-
-    fn sliced<J: SlicedJob>(&self, job: J) {
-        job.run(
-            Soft,
-            |state| if J::INVERSE { self.0.invert(state) } else { self.0.permute(state) },
-        );
-    }
-
-    fn serial<J: SerialJob>(&self, job: J) {
-        job.run(
-            Soft,
-            |state| if J::INVERSE { self.0.invert(state) } else { self.0.permute(state) },
-        );
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Keyed<P> {

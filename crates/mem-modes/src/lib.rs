@@ -3,6 +3,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod blake2b;
 mod jump;
 mod key;
 mod mask;
@@ -10,6 +11,7 @@ mod mem;
 mod mro;
 mod mrs;
 mod opp;
+mod permutation;
 mod serial;
 mod sliced;
 mod types;
@@ -17,8 +19,9 @@ mod words;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 
-pub use crate::key::Permutation;
-pub use crate::mem::{Mem4, Mem6, Tweak, TweakError};
+pub use crate::blake2b::Blake2bPermutation;
+pub use crate::mem::{Mem, Mem4, Mem6, Tweak, TweakError};
+pub use crate::permutation::Permutation;
 pub use crate::types::{Mro, Mro4, Mro6, Mrs, Mrs4, Mrs6, Mrso, Mrso4, Mrso6, Opp, Opp4, Opp6};
 
 /// A nonce: 16 bytes.

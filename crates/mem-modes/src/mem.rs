@@ -4,11 +4,12 @@ use core::fmt;
 
 use aead::consts::U32;
 use mrae_primitives::impl_keyed;
-use mrae_primitives::internal::Blake2b;
+use mrae_primitives::internal::{Blake2b, Permutes};
 
 use crate::jump::jump;
 use crate::key::Keyed;
 use crate::mask::{BETA, GAMMA, step};
+use crate::permutation::{Adapted, Permutation, impl_over_permutation};
 use crate::{Block, State, serial};
 
 /// A tweak of MEM. It is public: the time taken depends on the three indices.
@@ -46,7 +47,7 @@ impl fmt::Display for TweakError {
 impl core::error::Error for TweakError {}
 
 fn crypt<const DECRYPT: bool>(
-    key: &Keyed<Blake2b>,
+    key: &Keyed<impl Permutes>,
     tweak: &Tweak,
     block: &mut Block,
 ) -> Result<(), TweakError> {
@@ -64,6 +65,59 @@ fn crypt<const DECRYPT: bool>(
     (0..i2).for_each(|_| step::<GAMMA>(&mut mask));
     serial::masked::<DECRYPT>(&key.permutation, &mask, block);
     Ok(())
+}
+
+macro_rules! crypt_methods {
+    () => {
+        /// Encrypts one block in place.
+        ///
+        /// # Errors
+        ///
+        /// If an index is out of range.
+        pub fn encrypt_block(
+            &self,
+            tweak: &Tweak,
+            block: &mut [u8; 128],
+        ) -> Result<(), TweakError> {
+            crypt::<false>(&self.0, tweak, block)
+        }
+
+        /// Decrypts one block in place.
+        ///
+        /// # Errors
+        ///
+        /// If an index is out of range, or all three are zero.
+        pub fn decrypt_block(
+            &self,
+            tweak: &Tweak,
+            block: &mut [u8; 128],
+        ) -> Result<(), TweakError> {
+            crypt::<true>(&self.0, tweak, block)
+        }
+    };
+}
+
+/// MEM over any [`Permutation`]: a 32-byte key and 128-byte blocks.
+///
+/// OPP and MRO use the same masks, so never share a key with them.
+///
+/// ```
+/// use mrae_mem_modes::{Blake2bPermutation, Mem, Tweak};
+///
+/// let mem = Mem::new(Blake2bPermutation::<12>::default(), &[42; 32]);
+/// let (tweak, mut block) = (Tweak { x: [0; 16], i0: 12, i1: 0, i2: 0 }, [7; 128]);
+/// mem.encrypt_block(&tweak, &mut block)?;
+/// mem.decrypt_block(&tweak, &mut block)?;
+/// assert_eq!(block, [7; 128]);
+/// # Ok::<(), mrae_mem_modes::TweakError>(())
+/// ```
+#[derive(Clone)]
+pub struct Mem<P>(Keyed<Adapted<P>>);
+
+impl_over_permutation!(Mem, core::convert::identity);
+
+impl<P: Permutation> Mem<P> {
+    crypt_methods!();
 }
 
 macro_rules! mem {
@@ -91,31 +145,7 @@ macro_rules! mem {
         )));
 
         impl $name {
-            /// Encrypts one block in place.
-            ///
-            /// # Errors
-            ///
-            /// If an index is out of range.
-            pub fn encrypt_block(
-                &self,
-                tweak: &Tweak,
-                block: &mut [u8; 128],
-            ) -> Result<(), TweakError> {
-                crypt::<false>(&self.0, tweak, block)
-            }
-
-            /// Decrypts one block in place.
-            ///
-            /// # Errors
-            ///
-            /// If an index is out of range, or all three are zero.
-            pub fn decrypt_block(
-                &self,
-                tweak: &Tweak,
-                block: &mut [u8; 128],
-            ) -> Result<(), TweakError> {
-                crypt::<true>(&self.0, tweak, block)
-            }
+            crypt_methods!();
         }
     };
 }

@@ -2,9 +2,10 @@
 
 use aead::consts::{U16, U32};
 use mrae_primitives::internal::{Blake2b, Limits};
-use mrae_primitives::{impl_aead, impl_keyed, impl_opaque_debug};
+use mrae_primitives::{impl_aead, impl_keyed};
 
-use crate::key::{Keyed, Permutation, Scalar};
+use crate::key::Keyed;
+use crate::permutation::{Adapted, Permutation, impl_over_permutation};
 use crate::{mro, mrs, opp};
 
 /// No slice is too long.
@@ -19,20 +20,10 @@ macro_rules! mode {
         ///
         /// This form takes any [`Permutation`]. Key and tag have 32 bytes, the nonce 16.
         #[derive(Clone)]
-        pub struct $generic<P>($module::Mode<Scalar<P> $(, $flag)?>);
+        pub struct $generic<P>($module::Mode<Adapted<P> $(, $flag)?>);
 
-        impl<P: Permutation> $generic<P> {
-            /// From a public permutation and a secret key.
-            pub fn new(permutation: P, key: &[u8; 32]) -> Self {
-                Self($module::Mode(Keyed::new(Scalar(permutation), key)))
-            }
-        }
-
-        impl_opaque_debug!($generic<P>);
+        impl_over_permutation!($generic, $module::Mode);
         impl_aead!([P: Permutation] $generic<P>, nonce: U16, tag: U32, Postfix, LIMITS);
-
-        #[cfg(feature = "zeroize")]
-        impl<P> mrae_primitives::internal::zeroize::ZeroizeOnDrop for $generic<P> {}
     };
     (@named $(#[$doc:meta])* $name:ident, $rounds:literal, $module:ident $(<$flag:literal>)?) => {
         $(#[$doc])*

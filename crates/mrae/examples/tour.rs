@@ -11,8 +11,10 @@ use mrae::{Algorithm, Backend, Cipher};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Fixed, since this is only a demonstration. Real keys come from `mrae::generate_key`.
-const KEY: &[u8; 48] = b"A key for the tour, and for nothing else at all.";
+/// Fixed, since this is only a demonstration. Real keys come from `Algorithm::generate_key`.
+fn key(len: usize) -> Vec<u8> {
+    (0..len).map(|i| i as u8).collect()
+}
 
 /// The fastest of a few runs.
 fn speed(len: usize, mut run: impl FnMut() -> Result<Duration>) -> Result<String> {
@@ -29,8 +31,8 @@ fn timed<T>(run: impl FnOnce() -> T) -> (T, Duration) {
 }
 
 fn cipher(algorithm: Algorithm, data: &[u8]) -> Result<String> {
-    let cipher = Cipher::new(algorithm, &KEY[..algorithm.key_len()])?;
-    let nonce = &[7; 16][..algorithm.nonce_len()];
+    let cipher = Cipher::new(algorithm, &key(algorithm.key_len()))?;
+    let nonce = &vec![7; algorithm.nonce_len()];
     let mut sealed = match cipher.encrypt(nonce, b"tour", data) {
         Err(error @ mrae::Error::MessageLength(..)) => return Ok(format!("skipped: {error}")),
         result => result?,
@@ -56,7 +58,7 @@ fn cipher(algorithm: Algorithm, data: &[u8]) -> Result<String> {
 }
 
 fn mac<M: Mac + KeyInit + Clone>(data: &[u8]) -> Result<String> {
-    let keyed = M::new_from_slice(&KEY[..16])?;
+    let keyed = M::new_from_slice(&key(M::key_size()))?;
     let over = |data| keyed.clone().chain_update(data);
     let tag = over(data).finalize().into_bytes();
     let speed = speed(data.len(), || Ok(timed(|| over(data).finalize()).1))?;

@@ -77,6 +77,9 @@ macro_rules! declare {
 
         impl Algorithm {
             /// Every algorithm in this build.
+            ///
+            /// The list can grow with a release, or when any crate in your build turns a feature on,
+            /// and so can the longest key. Ask [`Self::key_len`], and assume no bound.
             pub const ALL: &[Self] = &[$($(#[cfg(feature = $feature)] Self::$variant,)+)+];
 
             #[inline]

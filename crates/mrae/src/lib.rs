@@ -44,10 +44,15 @@ pub use mrae_gcm_siv as gcm_siv;
 #[doc(inline)]
 pub use mrae_mem_modes as mem_modes;
 #[doc(inline)]
+pub use mrae_primitives as primitives;
+#[doc(inline)]
 pub use mrae_primitives::Backend;
 #[cfg(feature = "riv")]
 #[doc(inline)]
 pub use mrae_riv as riv;
+#[cfg(feature = "siv")]
+#[doc(inline)]
+pub use mrae_siv as siv;
 #[cfg(feature = "zmac")]
 #[doc(inline)]
 pub use mrae_zmac as zmac;

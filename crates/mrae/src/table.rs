@@ -71,6 +71,16 @@ macro_rules! with_algorithms {
                 /// MRSO on 6 rounds of BLAKE2b: a sponge pass and a parallel one.
                 Mrso6 = 26, "mrso6", mrae_mem_modes::Mrso6, Research;
             }
+            "siv" {
+                /// AES-128-SIV, the deterministic standard of RFC 5297. Its key has 32 bytes.
+                Aes128Siv = 27, "aes128-siv", mrae_siv::Aes128Siv, Standard;
+                /// AES-256-SIV, the deterministic standard of RFC 5297. Its key has 64 bytes.
+                Aes256Siv = 28, "aes256-siv", mrae_siv::Aes256Siv, Standard;
+                /// The standard AES-128-SIV with a nonce. Its key has 32 bytes.
+                Aes128SivAead = 29, "aes128-siv-aead", mrae_siv::Aes128SivAead, Standard;
+                /// The standard AES-256-SIV with a nonce. Its key has 64 bytes.
+                Aes256SivAead = 30, "aes256-siv-aead", mrae_siv::Aes256SivAead, Standard;
+            }
         }
     };
 }

@@ -20,6 +20,7 @@ pub use {cipher, universal_hash};
 
 pub use crate::api::block_ciphers::{Aes128, Aes256, Simpira};
 pub use crate::api::hashes::{Brw, Clhash, ClhashCompact, Ghash, Polyval};
+pub use crate::api::parallel::{Parallel, ParallelTweakEncrypt, TweakableCipher};
 pub use crate::api::psi3::Psi3;
 pub use crate::api::tweakable_ciphers::{
     DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384,
@@ -35,6 +36,7 @@ pub mod internal {
 
     pub use crate::api::foreign::Foreign;
     pub use crate::base::*;
+    pub use crate::contract::joined_keys::*;
     pub use crate::contract::limits::Limits;
     pub use crate::contract::mode::*;
     pub use crate::contract::tag_position::*;
@@ -44,6 +46,7 @@ pub mod internal {
     pub use crate::engine::counter::*;
     pub use crate::engine::hash::BurstHash;
     pub use crate::engine::keystream::{apply_and_absorb, apply_long};
+    pub use crate::engine::padding::*;
     pub use crate::engine::permutation::*;
     pub use crate::engine::tweakable::*;
     pub use crate::kernels::ciphers::aes::RoundKeys;

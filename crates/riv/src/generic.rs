@@ -1,97 +1,14 @@
-//! RIV over anyone's parts.
+//! RIV and its two-pass form over anyone's parts.
 
 use aead::consts::U16;
-use aead::inout::InOutBuf;
-use digest::Mac;
 use mrae_primitives::cipher::BlockCipherEncrypt;
-use mrae_primitives::internal::{BlockCipher, Buf, Cpu, Foreign, Soft, SoftBlock, Vector, Xor};
-use mrae_primitives::universal_hash::UniversalHash;
-use mrae_primitives::{impl_aead, impl_generic};
+use mrae_primitives::internal::{Buf, Cpu, Foreign, Soft, SoftBlock, Vector};
+use mrae_primitives::{impl_aead, impl_generic, impl_joined_key};
 
+use crate::encryption::{Ctr, NonceBasedEncryption, PlainCtr, RandomIvEncryption};
+use crate::prf::Prf;
 use crate::riv::{Form, LIMITS, Message, Operation, Parts, decrypt_unverified, seal_and_open};
 use crate::{Nonce, Tag};
-
-/// A keyed pseudorandom function on whole blocks. Any [`Mac`] with a 16-byte tag is accepted; it
-/// must be pseudorandom, as CMAC is and Poly1305 is not.
-pub trait Prf: Clone {
-    /// Absorbs `data`, then the fewest zeros that make a multiple of 16 bytes.
-    fn absorb_padded(&mut self, data: &[u8]);
-
-    /// The function's value on all that was absorbed.
-    fn output(self) -> [u8; 16];
-}
-
-impl<M: Mac<OutputSize = U16> + Clone> Prf for M {
-    fn absorb_padded(&mut self, data: &[u8]) {
-        self.update(data);
-        self.update(&[0; 16][..data.len().wrapping_neg() % 16]);
-    }
-
-    fn output(self) -> [u8; 16] {
-        self.finalize().into_bytes().into()
-    }
-}
-
-/// The PRF that encrypts a universal hash, as the named types do with CLHASH and AES.
-#[derive(Clone)]
-pub struct HashThenEncrypt<H, E> {
-    hash: H,
-    cipher: E,
-}
-
-impl_generic!(HashThenEncrypt<H, E>);
-
-impl<H, E> HashThenEncrypt<H, E> {
-    /// From parts with independent random keys. The hash must not have absorbed anything.
-    pub fn new(hash: H, cipher: E) -> Self {
-        Self { hash, cipher }
-    }
-}
-
-impl<H, E> Prf for HashThenEncrypt<H, E>
-where
-    H: UniversalHash<BlockSize = U16> + Clone,
-    E: BlockCipherEncrypt<BlockSize = U16> + Clone,
-{
-    fn absorb_padded(&mut self, data: &[u8]) {
-        self.hash.update_padded(data);
-    }
-
-    fn output(self) -> [u8; 16] {
-        let mut block = self.hash.finalize();
-        self.cipher.encrypt_block(&mut block);
-        block.into()
-    }
-}
-
-/// A keyed, length-preserving encryption that is secure under any **distinct** nonces, even ones
-/// that an attacker chooses.
-///
-/// Counter mode started at the nonce is not one: nearby nonces give shifted keystreams, so
-/// released plaintext would reveal real messages. Use [`Ctr`].
-pub trait NonceBasedEncryption {
-    /// Encrypts `buffer`.
-    fn encrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>);
-
-    /// The inverse of [`Self::encrypt`].
-    fn decrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>);
-}
-
-/// Counter mode that enciphers its nonce before it starts to count.
-#[derive(Clone)]
-pub struct Ctr<E>(Foreign<E>);
-
-impl_generic!(Ctr<E>);
-
-impl<E: BlockCipherEncrypt<BlockSize = U16>> NonceBasedEncryption for Ctr<E> {
-    fn encrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
-        self.0.ctr::<Xor>(Soft, self.0.encrypt(Soft.load(nonce)), buffer);
-    }
-
-    fn decrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
-        self.encrypt(nonce, buffer);
-    }
-}
 
 /// RIV over any [`Prf`] and any [`NonceBasedEncryption`].
 ///
@@ -108,9 +25,13 @@ impl<E: BlockCipherEncrypt<BlockSize = U16>> NonceBasedEncryption for Ctr<E> {
 /// # Ok::<(), mrae_riv::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Riv<F, E>(Generic<F, E>);
+pub struct Riv<F, E>(Generic<F, UnderNonce<E>>);
 
 impl_generic!(Riv<F, E>);
+impl_joined_key!(
+    /// The key is that of the PRF, then that of the encryption.
+    [F: Prf, E: NonceBasedEncryption] Riv<F, E>, |prf: F, encryption: E| Self::with_encryption(prf, encryption)
+);
 impl_aead!([F: Prf, E: NonceBasedEncryption] Riv<F, E>, nonce: U16, tag: U16, Postfix, LIMITS);
 
 impl<F: Prf, E: BlockCipherEncrypt<BlockSize = U16>> Riv<F, Ctr<E>> {
@@ -123,11 +44,89 @@ impl<F: Prf, E: BlockCipherEncrypt<BlockSize = U16>> Riv<F, Ctr<E>> {
 impl<F: Prf, E: NonceBasedEncryption> Riv<F, E> {
     /// From a PRF and an encryption with independent random keys.
     pub fn with_encryption(prf: F, encryption: E) -> Self {
-        Self(Generic { prf, encryption })
+        Self(Generic { prf, encryption: UnderNonce(encryption) })
     }
 
     decrypt_unverified!();
 }
+
+/// The plain SIV composition of any [`Prf`] and any [`RandomIvEncryption`]: the tag is the PRF of all
+/// inputs, in RIV's encoding, and is also the IV.
+///
+/// That is Construction 2.1 of the GCM-SIV paper, and the two-pass form of RIV. It survives a
+/// repeated nonce.
+///
+/// ```
+/// use aes::Aes128;
+/// use cmac::Cmac;
+/// use mrae_riv::aead::Aead;
+/// use mrae_riv::{KeyInit, TwoPassSiv};
+/// # let [prf_key, cipher_key, nonce] = [[1; 16].into(), [2; 16].into(), [3; 16].into()];
+///
+/// let siv = TwoPassSiv::new(Cmac::<Aes128>::new(&prf_key), Aes128::new(&cipher_key));
+/// let sealed = siv.encrypt(&nonce, &b"message"[..])?;
+/// assert_eq!(siv.decrypt(&nonce, &*sealed)?, b"message");
+/// # Ok::<(), mrae_riv::Error>(())
+/// ```
+///
+/// Its unverified plaintext would reveal real messages, so it has no method for that:
+///
+/// ```compile_fail,E0599
+/// use {aes::Aes128, cmac::Cmac, mrae_riv::{PlainCtr, TwoPassSiv}};
+/// let _ = TwoPassSiv::<Cmac<Aes128>, PlainCtr<Aes128>>::decrypt_unverified;
+/// ```
+#[derive(Clone)]
+pub struct TwoPassSiv<F, E>(Generic<F, UnderIv<E>>);
+
+impl_generic!(TwoPassSiv<F, E>);
+impl_joined_key!(
+    /// The key is that of the PRF, then that of the encryption.
+    [F: Prf, E: RandomIvEncryption] TwoPassSiv<F, E>, |prf: F, encryption: E| Self::with_encryption(prf, encryption)
+);
+impl_aead!([F: Prf, E: RandomIvEncryption] TwoPassSiv<F, E>, nonce: U16, tag: U16, Postfix, LIMITS);
+
+impl<F: Prf, E: BlockCipherEncrypt<BlockSize = U16>> TwoPassSiv<F, PlainCtr<E>> {
+    /// From a PRF and a block cipher with **independent** random keys. The cipher runs in [`PlainCtr`].
+    pub fn new(prf: F, cipher: E) -> Self {
+        Self::with_encryption(prf, PlainCtr(Foreign(cipher)))
+    }
+}
+
+impl<F: Prf, E: RandomIvEncryption> TwoPassSiv<F, E> {
+    /// From a PRF and an encryption with **independent** random keys.
+    pub fn with_encryption(prf: F, encryption: E) -> Self {
+        Self(Generic { prf, encryption: UnderIv(encryption) })
+    }
+}
+
+/// Either kind of encryption, with the form of the mode that is safe over it.
+trait Encryption {
+    const FORM: Form;
+
+    fn encrypt(&self, iv: &[u8; 16], buf: Buf<'_>);
+    fn decrypt(&self, iv: &[u8; 16], buf: Buf<'_>);
+}
+
+macro_rules! encryption {
+    ($wrapper:ident: $kind:ident => $form:ident) => {
+        #[derive(Clone)]
+        struct $wrapper<E>(E);
+
+        impl<E: $kind> Encryption for $wrapper<E> {
+            const FORM: Form = Form::$form;
+
+            fn encrypt(&self, iv: &[u8; 16], buf: Buf<'_>) {
+                self.0.encrypt(iv, buf);
+            }
+
+            fn decrypt(&self, iv: &[u8; 16], buf: Buf<'_>) {
+                self.0.decrypt(iv, buf);
+            }
+        }
+    };
+}
+encryption!(UnderNonce: NonceBasedEncryption => Riv);
+encryption!(UnderIv: RandomIvEncryption => TwoPass);
 
 #[derive(Clone)]
 struct Generic<F, E> {
@@ -135,7 +134,7 @@ struct Generic<F, E> {
     encryption: E,
 }
 
-impl<F: Prf, E: NonceBasedEncryption> Generic<F, E> {
+impl<F: Prf, E: Encryption> Generic<F, E> {
     seal_and_open!();
 
     fn run(
@@ -150,7 +149,7 @@ impl<F: Prf, E: NonceBasedEncryption> Generic<F, E> {
     }
 }
 
-impl<F: Prf, E: NonceBasedEncryption> Parts<Soft> for &Generic<F, E> {
+impl<F: Prf, E: Encryption> Parts<Soft> for &Generic<F, E> {
     type State = F;
 
     fn start(self, _: Soft) -> F {
@@ -174,7 +173,7 @@ impl<F: Prf, E: NonceBasedEncryption> Parts<Soft> for &Generic<F, E> {
     }
 
     fn form(self) -> Form {
-        Form::Riv
+        E::FORM
     }
 
     fn crypt_into(self, operation: Operation, iv: SoftBlock, mut buf: Buf<'_>, state: &mut F) {

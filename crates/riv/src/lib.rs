@@ -3,13 +3,17 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod encryption;
 mod generic;
+mod prf;
 mod riv;
 mod tuned;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 
-pub use crate::generic::{Ctr, HashThenEncrypt, NonceBasedEncryption, Prf, Riv};
+pub use crate::encryption::{Ctr, NonceBasedEncryption, PlainCtr, RandomIvEncryption};
+pub use crate::generic::{Riv, TwoPassSiv};
+pub use crate::prf::{HashThenEncrypt, Prf};
 pub use crate::tuned::{
     Aes128ClhashSiv, Aes128ClhashSivCompact, Aes128Riv, Aes128RivCompact, Aes256Riv,
 };

@@ -1,9 +1,8 @@
 //! ZMAC behind the `digest` traits.
 
 use aead::consts::{U16, U32};
-use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
-use mrae_primitives::impl_generic;
 use mrae_primitives::internal::Foreign;
+use mrae_primitives::{TweakableCipher, impl_generic, impl_joined_key};
 
 use crate::tweaks::Family;
 use crate::zhash::{Plain, Variant};
@@ -118,22 +117,25 @@ macro_rules! generic {
     ($($(#[$doc:meta])* $name:ident: $tag_size:ty;)+) => {$(
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<T: TweakBlockCipherEncrypt<BlockSize = U16>>(Incremental<Foreign<T>, Plain>);
+        pub struct $name<T: TweakableCipher>(Incremental<Foreign<T>, Plain>);
 
-        impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> $name<T> {
+        impl<T: TweakableCipher> $name<T> {
             /// From a keyed cipher. It does not compile unless the tweak has 16 or 32 bytes.
             pub fn new(cipher: T) -> Self {
                 Self(Incremental::new(Foreign(cipher), Family::Zmac))
             }
         }
 
-        impl_generic!($name<T: TweakBlockCipherEncrypt<BlockSize = U16>>);
-        impl_mac!(ahead [T: TweakBlockCipherEncrypt<BlockSize = U16>] $name<T>, $tag_size);
+        impl_generic!($name<T: TweakableCipher>);
+        impl_joined_key!([T: TweakableCipher] $name<T>, |cipher: T| Self::new(cipher));
+        impl_mac!(ahead [T: TweakableCipher] $name<T>, $tag_size);
     )+};
 }
 
 generic! {
     /// ZMAC with a 32-byte tag, over any tweakable cipher with 16-byte blocks.
+    ///
+    /// It takes one block at a time, unless the cipher is wrapped in [`Parallel`](mrae_primitives::Parallel).
     ///
     /// ```
     /// use mrae_primitives::Skinny256;

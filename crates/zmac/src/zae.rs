@@ -2,12 +2,13 @@
 
 use aead::array::Array;
 use aead::consts::{U0, U16, U32};
-use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
 use mrae_primitives::internal::{
     Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, declassify, equal,
     release_or_restore,
 };
-use mrae_primitives::{Backend, impl_aead, impl_generic, impl_keyed};
+use mrae_primitives::{
+    Backend, TweakableCipher, impl_aead, impl_generic, impl_joined_key, impl_keyed,
+};
 
 use crate::tweaks::{Family, domain};
 use crate::zhash::Plain;
@@ -186,10 +187,22 @@ impl_keyed!(ZaeDeoxysMixed, U16, |key, backend| Self(Mixed::new(key, backend)));
 impl_aead!([] ZaeDeoxysMixed, nonce: U0, tag: U32, Prefix, LIMITS);
 
 /// ZAE over any tweakable cipher with 16-byte blocks.
+///
+/// It takes one block at a time, unless the cipher is wrapped in [`Parallel`](mrae_primitives::Parallel).
+///
+/// ```
+/// use mrae_primitives::{Parallel, Skinny256};
+/// use mrae_zmac::{KeyInit, Zae, ZaeSkinny256, aead::Aead};
+/// # let key = [7; 16].into();
+///
+/// let sealed = Zae::new(Parallel(Skinny256::new(&key))).encrypt(&[].into(), &b"message"[..])?;
+/// assert_eq!(ZaeSkinny256::new(&key).decrypt(&[].into(), &*sealed)?, b"message");
+/// # Ok::<(), mrae_zmac::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Zae<T>(OneCipher<Foreign<T>>);
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Zae<T> {
+impl<T: TweakableCipher> Zae<T> {
     /// From a keyed cipher. It does not compile unless the tweak has 16 or 32 bytes.
     pub fn new(cipher: T) -> Self {
         Self(OneCipher::new(Foreign(cipher)))
@@ -197,7 +210,8 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Zae<T> {
 }
 
 impl_generic!(Zae<T>);
-impl_aead!([T: TweakBlockCipherEncrypt<BlockSize = U16>] Zae<T>, nonce: U0, tag: U32, Prefix, LIMITS);
+impl_joined_key!([T: TweakableCipher] Zae<T>, |cipher: T| Self::new(cipher));
+impl_aead!([T: TweakableCipher] Zae<T>, nonce: U0, tag: U32, Prefix, LIMITS);
 
 /// The keystream for a chosen IV, which no search would find: tests use it to reach long carries.
 #[doc(hidden)]

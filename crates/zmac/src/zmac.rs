@@ -2,8 +2,7 @@
 
 use core::marker::PhantomData;
 
-use aead::consts::U16;
-use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
+use mrae_primitives::TweakableCipher;
 use mrae_primitives::internal::{
     Blank, Cpu, Deoxys, Foreign, Secret, Skinny, Soft, TweakCounter, TweakJob, Tweakable,
     TweakableOn, Vector, times_x,
@@ -59,7 +58,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Buffered for Skinny<ROUNDS, TWEAK>
     type Buffer = [u8; crate::Skinny256::PARALLEL_BLOCKS * 48];
 }
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Buffered for Foreign<T> {
+impl<T: TweakableCipher> Buffered for Foreign<T> {
     type Buffer = [u8; 4 * 48];
 }
 

@@ -7,6 +7,7 @@ pub mod dct;
 pub mod gcm_siv;
 pub mod mem;
 pub mod riv;
+pub mod siv;
 pub mod tweakable;
 pub mod zmac;
 
@@ -14,7 +15,7 @@ use aes::cipher::{BlockCipherEncrypt, KeyInit};
 
 pub type Block = [u8; 16];
 
-/// AES under a key of 16 or 32 bytes.
+/// AES under a key of 16, 24 or 32 bytes.
 pub fn aes(key: &[u8]) -> Box<dyn Fn(Block) -> Block> {
     fn keyed<C>(key: &[u8]) -> Box<dyn Fn(Block) -> Block>
     where
@@ -26,7 +27,11 @@ pub fn aes(key: &[u8]) -> Box<dyn Fn(Block) -> Block> {
             block
         })
     }
-    if key.len() == 16 { keyed::<aes::Aes128>(key) } else { keyed::<aes::Aes256>(key) }
+    match key.len() {
+        16 => keyed::<aes::Aes128>(key),
+        24 => keyed::<aes::Aes192>(key),
+        _ => keyed::<aes::Aes256>(key),
+    }
 }
 
 pub fn block(bytes: &[u8]) -> Block {

@@ -21,6 +21,7 @@ pub fn agrees_with(name: &str, other: impl Fn(&[u8]) -> Box<dyn DynAead>) {
         let Case { key, nonce, aad, msg } = Case::of(&aead, aad, msg.max(aead.min_len()));
         let other = other(&key);
         let output = other.seal(&nonce, &aad, &msg).unwrap();
+        assert!(output == (aead.model)(&key, &nonce, &aad, &msg), "{name}");
         for backend in backends() {
             let ours = (aead.new)(&key, backend);
             assert!(ours.seal(&nonce, &aad, &msg).unwrap() == output, "{name} on {backend}");

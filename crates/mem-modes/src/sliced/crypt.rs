@@ -56,7 +56,7 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
     const INVERSE: bool = DECRYPT;
 
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
         let (mut buf, mut checksum) = (self.buf, Secret(*self.checksum));
         let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
         while buf.len() >= W::LANES * BLOCK {
@@ -91,7 +91,7 @@ impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
     #[inline(always)]
     fn burst<C: Cpu, W: Word<C>>(
         cpu: C,
-        permute: &impl Fn(&mut [W; 16]),
+        permute: &impl Fn(&mut [W; 16], usize),
         masks: &SlicedMasks<W>,
         mut buf: Buf<'_>,
         checksum: &mut Block,
@@ -106,7 +106,7 @@ impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
         });
         transpose(&mut burst);
         add(&mut burst, &masks.0);
-        permute(&mut burst);
+        permute(&mut burst, buf.len().div_ceil(BLOCK));
         add(&mut burst, &masks.0);
         transpose(&mut burst);
         each_lane!(lane {

@@ -8,8 +8,10 @@ mod crypt;
 mod masks;
 mod offset_stream;
 mod rows;
+mod states;
 mod sum;
 
 pub(crate) use crypt::crypt;
 pub(crate) use offset_stream::offset_stream;
+pub(crate) use states::{from_states, to_states};
 pub(crate) use sum::sum;

@@ -54,7 +54,7 @@ struct OffsetStream<'a> {
 
 impl SlicedJob for OffsetStream<'_> {
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
         let (mut masks, mut buf) = ([W::splat(cpu, 0); 16], self.buf);
         for j in 0..16 {
             masks[j] = W::splat(cpu, u64::load(cpu, &self.mask[8 * j..]));
@@ -66,7 +66,7 @@ impl SlicedJob for OffsetStream<'_> {
                 burst[j] = burst[j] ^ W::splat(cpu, u64::load(cpu, &self.tag[8 * j..]));
             }
             burst[15] = burst[15] ^ indices;
-            permute(&mut burst);
+            permute(&mut burst, buf.len().div_ceil(BLOCK));
             add(&mut burst, &masks);
             transpose(&mut burst);
             each_lane!(lane {

@@ -38,7 +38,7 @@ struct Sum<'a> {
 
 impl SlicedJob for Sum<'_> {
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16])) {
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
         let count = self.pieces.len() + usize::from(self.last.is_some());
         let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
         let mut sums = [W::splat(cpu, 0); 16];
@@ -50,7 +50,7 @@ impl SlicedJob for Sum<'_> {
             });
             transpose(&mut burst);
             add(&mut burst, &masks.0);
-            permute(&mut burst);
+            permute(&mut burst, count - first);
             add(&mut burst, &masks.0);
             if count - first >= W::LANES {
                 masks.advance();

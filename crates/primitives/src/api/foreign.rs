@@ -2,14 +2,14 @@
 
 use cipher::array::typenum::Unsigned;
 use cipher::consts::U16;
-use cipher::tweak::TweakBlockCipherEncrypt;
 use cipher::{Array, BlockCipherEncrypt};
 
-use crate::base::{Buf, Secret};
-use crate::cpu::{Cpu, Soft, SoftBlock, Vector};
+use crate::api::parallel::TweakableCipher;
+use crate::base::{Block, Buf, Secret};
+use crate::cpu::{Backend, Cpu, Soft, SoftBlock, Vector, WordCpu};
 use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
-use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn};
+use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn, store_tweaks};
 
 /// Adapts a primitive from another crate, which does its own dispatch.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl<T: BlockCipherEncrypt<BlockSize = U16>> BlockCipher<Soft> for Foreign<T> {
     }
 }
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
+impl<T: TweakableCipher> Tweakable for Foreign<T> {
     const TWEAK_BLOCKS: usize = match T::TweakSize::USIZE {
         16 => 1,
         32 => 2,
@@ -49,25 +49,58 @@ impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> Tweakable for Foreign<T> {
     };
 
     fn run(&self, job: impl TweakJob) {
-        job.run(Soft, self);
+        if const { T::IS_PARALLEL } {
+            // Beside such a cipher the mode's own work counts, so it gets vector registers too.
+            with_words!(Backend::detect(), |cpu| job.run(cpu, Gathered::<T, 128>(self)));
+        } else {
+            job.run(Soft, Gathered::<T, 1>(self));
+        }
     }
 }
 
-impl<T: TweakBlockCipherEncrypt<BlockSize = U16>> TweakableOn<Soft, SoftBlock> for &Foreign<T> {
+/// Gathers up to `BLOCKS` tweaks and blocks in memory for each call of the cipher.
+struct Gathered<'a, T, const BLOCKS: usize>(&'a Foreign<T>);
+
+impl<T, const BLOCKS: usize> Copy for Gathered<'_, T, BLOCKS> {}
+
+impl<T, const BLOCKS: usize> Clone for Gathered<'_, T, BLOCKS> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C: WordCpu, T: TweakableCipher, const BLOCKS: usize> TweakableOn<C, C::Bits>
+    for Gathered<'_, T, BLOCKS>
+{
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_each(
         self,
-        _: Soft,
+        cpu: C,
         registers: usize,
-        mut input: impl FnMut(usize) -> (Tweak<SoftBlock>, SoftBlock),
-        mut output: impl FnMut(usize, SoftBlock),
+        mut input: impl FnMut(usize) -> (Tweak<C::Bits>, C::Bits),
+        mut output: impl FnMut(usize, C::Bits),
     ) {
-        for i in 0..registers {
-            let (tweak, block) = input(i);
-            let (tweak, mut block) =
-                (Secret(tweak.map(Vector::to_bytes)), Secret(block.to_bytes()));
-            let tweak = &tweak.as_flattened()[..16 * Foreign::<T>::TWEAK_BLOCKS];
-            self.0.encrypt_block(tweak.try_into().expect("the tweak's size"), (&mut *block).into());
-            output(i, Soft.load(&*block));
+        let (mut tweaks, mut blocks) =
+            (Secret::<[Tweak<Block>; BLOCKS]>::BLANK, Secret::<[Block; BLOCKS]>::BLANK);
+        let (tweaks, blocks) =
+            (tweaks.as_flattened_mut().as_flattened_mut(), blocks.as_flattened_mut());
+        let (bytes, tweak_blocks) = (C::Bits::BYTES, Foreign::<T>::TWEAK_BLOCKS);
+        let most = BLOCKS / C::Bits::BLOCKS;
+        for start in (0..registers).step_by(most) {
+            let count = most.min(registers - start);
+            for i in 0..count {
+                let (tweak, block) = input(start + i);
+                store_tweaks(tweak, tweak_blocks, &mut tweaks[i * bytes * tweak_blocks..]);
+                block.store(&mut blocks[i * bytes..]);
+            }
+            T::encrypt_all(
+                &self.0.0,
+                Array::slice_as_chunks(&tweaks[..count * bytes * tweak_blocks]).0,
+                Array::slice_as_chunks_mut(&mut blocks[..count * bytes]).0,
+            );
+            for i in 0..count {
+                output(start + i, C::Bits::load(cpu, &blocks[i * bytes..]));
+            }
         }
     }
 }

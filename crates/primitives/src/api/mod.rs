@@ -7,5 +7,6 @@ mod adapters;
 pub(crate) mod block_ciphers;
 pub(crate) mod foreign;
 pub(crate) mod hashes;
+pub(crate) mod parallel;
 pub(crate) mod psi3;
 pub(crate) mod tweakable_ciphers;

@@ -5,13 +5,17 @@ use cipher::consts::{U16, U32};
 use cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
 
 use crate::api::adapters::block_cipher;
-use crate::impl_generic;
+use crate::{impl_generic, impl_joined_key};
 
 /// A cipher with 32-byte blocks, in which each half is encrypted in turn with the other as tweak.
 #[derive(Clone)]
 pub struct Psi3<T>([T; 3]);
 
 impl_generic!(Psi3<T>);
+impl_joined_key!(
+    /// The key is those of the three steps, in order.
+    [T] Psi3<T>, |first: T, second: T, third: T| Self([first, second, third])
+);
 block_cipher!([T: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16> + TweakBlockCipherDecrypt] Psi3<T>, U32);
 
 /// The tweak and the block of a step.

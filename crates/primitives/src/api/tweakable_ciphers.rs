@@ -1,8 +1,11 @@
 //! The public tweakable ciphers.
 
+use cipher::array::Array;
 use cipher::consts::{U16, U32};
 
+use crate::api::parallel::ParallelTweakEncrypt;
 use crate::base::Block;
+use crate::engine::tweakable::Tweakable;
 use crate::kernels::ciphers::deoxys::Deoxys;
 use crate::kernels::ciphers::skinny::Skinny;
 
@@ -46,6 +49,14 @@ macro_rules! tweakable_cipher {
                     f: impl TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = $tweak_size>,
                 ) {
                     f.call(&TweakFn::new(|tweak, block| self.encrypt(tweak, block)));
+                }
+            }
+
+            impl ParallelTweakEncrypt for $name {
+                crate::on_demand! {
+                    fn encrypt_each_block(&self, tweaks: &[Tweak<Self>], blocks: &mut [Array<u8, U16>]) {
+                        self.0.encrypt_slices(Array::slice_as_flattened(tweaks), Array::slice_as_flattened_mut(blocks));
+                    }
                 }
             }
 

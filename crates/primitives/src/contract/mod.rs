@@ -4,6 +4,7 @@
 //! decryption leaves no plaintext. A mode gets all of that, and the RustCrypto traits, from here.
 
 mod examples;
+pub(crate) mod joined_keys;
 pub(crate) mod limits;
 mod macros;
 pub(crate) mod mode;

@@ -37,6 +37,26 @@ pub trait Word<C: Cpu>: Copy + BitXor<Output = Self> {
     /// Writes the first [`Self::BYTES`] of `bytes`.
     fn store(self, bytes: &mut [u8]);
 
+    /// The first [`Self::LANES`] of `words`.
+    #[cfg_attr(optimised, inline(always))]
+    fn from_words(cpu: C, words: &[u64]) -> Self {
+        let (words, mut bytes) = (&words[..Self::LANES], [[0; 8]; 8]);
+        for i in 0..Self::LANES {
+            bytes[i] = words[i].to_le_bytes();
+        }
+        Self::load(cpu, bytes.as_flattened())
+    }
+
+    /// Writes the first [`Self::LANES`] of `words`.
+    #[cfg_attr(optimised, inline(always))]
+    fn to_words(self, words: &mut [u64]) {
+        let (words, mut bytes) = (&mut words[..Self::LANES], [[0; 8]; 8]);
+        self.store(bytes.as_flattened_mut());
+        for i in 0..Self::LANES {
+            words[i] = u64::from_le_bytes(bytes[i]);
+        }
+    }
+
     /// Bitwise AND.
     fn and(self, other: Self) -> Self;
     /// Wrapping addition.

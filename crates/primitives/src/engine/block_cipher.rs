@@ -1,7 +1,7 @@
 //! What the modes need from a 128-bit block cipher.
 
 use crate::base::Buf;
-use crate::cpu::AesCpu;
+use crate::cpu::{AesCpu, Vector};
 use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
 
@@ -14,6 +14,15 @@ pub trait BlockCipher<C: AesCpu> {
     #[cfg_attr(optimised, inline(always))]
     fn encrypt(&self, block: C::One) -> C::One {
         self.encrypt_all([block])[0]
+    }
+
+    /// CBC-MAC: `state = E(state ^ block)` for each whole block of `data`.
+    #[cfg_attr(optimised, inline(always))]
+    fn cbc_mac(&self, mut state: C::One, data: &[u8]) -> C::One {
+        for block in data.as_chunks::<16>().0 {
+            state = self.encrypt(state ^ state.cpu().load(block));
+        }
+        state
     }
 
     /// Counter mode, starting with the counter block `first`.

@@ -31,6 +31,17 @@ impl Counter for Be32 {
     }
 }
 
+/// The last four bytes count from any value, big-endian, and wrap.
+#[derive(Clone, Copy, Debug)]
+pub struct Be32Sum;
+
+impl Counter for Be32Sum {
+    #[cfg_attr(optimised, inline(always))]
+    fn advance<C: Cpu, V: Vector<C>>(block: V, count: V) -> V {
+        block.reverse().add32(count).reverse()
+    }
+}
+
 /// The count is XORed in, little-endian.
 #[derive(Clone, Copy, Debug)]
 pub struct Xor;

@@ -7,5 +7,6 @@ pub(crate) mod block_cipher;
 pub(crate) mod counter;
 pub(crate) mod hash;
 pub(crate) mod keystream;
+pub(crate) mod padding;
 pub(crate) mod permutation;
 pub(crate) mod tweakable;

@@ -17,8 +17,9 @@ pub trait SlicedJob {
     /// Whether it needs the inverse permutation.
     const INVERSE: bool = false;
 
-    /// Does the work. It must be `#[inline(always)]`.
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16]));
+    /// Does the work. It must be `#[inline(always)]`. It tells `permute` how many blocks it has left;
+    /// lanes beyond those need not be permuted.
+    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize));
 }
 
 /// Work in which `N` registers of at most four words hold one block, in order.

@@ -1,5 +1,8 @@
 //! What the modes need from a tweakable block cipher.
 
+use core::cell::Cell;
+use core::marker::PhantomData;
+
 use crate::base::{Block, Buf};
 use crate::cpu::{Cpu, Vector};
 
@@ -7,7 +10,7 @@ use crate::cpu::{Cpu, Vector};
 pub type Tweak<T> = [T; 2];
 
 /// A keyed tweakable cipher with 16-byte blocks.
-pub trait Tweakable {
+pub trait Tweakable: Sized {
     /// Blocks in a tweak: 1 or 2.
     const TWEAK_BLOCKS: usize;
 
@@ -16,6 +19,12 @@ pub trait Tweakable {
 
     /// Runs `job` on the cipher's back end.
     fn run(&self, job: impl TweakJob);
+
+    /// Encrypts each block under the tweak at the same position. Both lie one after another.
+    fn encrypt_slices(&self, tweaks: &[u8], blocks: &mut [u8]) {
+        assert_eq!(tweaks.len(), Self::TWEAK_BLOCKS * blocks.len(), "one tweak for each block");
+        self.run(SlicesJob::<Self> { tweaks, blocks, cipher: PhantomData });
+    }
 
     /// XORs a keystream into `buf`.
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
@@ -107,6 +116,57 @@ impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
             |i, stream| {
                 let mut rest = self.buf.reborrow().split_at(i * V::BYTES).1;
                 (stream ^ V::load_padded(cpu, rest.get_in())).store_cut(rest.get_out());
+            },
+        );
+    }
+}
+
+/// Writes the tweaks of all lanes one after another, each of `tweak_blocks` blocks.
+#[cfg_attr(optimised, inline(always))]
+pub(crate) fn store_tweaks<C: Cpu, V: Vector<C>>(
+    tweak: Tweak<V>,
+    tweak_blocks: usize,
+    bytes: &mut [u8],
+) {
+    if tweak_blocks == 1 {
+        return tweak[0].store(bytes);
+    }
+    for i in 0..2 * V::BLOCKS {
+        tweak[i % 2].lane(i / 2).store(&mut bytes[16 * i..]);
+    }
+}
+
+struct SlicesJob<'a, T> {
+    tweaks: &'a [u8],
+    blocks: &'a mut [u8],
+    cipher: PhantomData<T>,
+}
+
+impl<T: Tweakable> TweakJob for SlicesJob<'_, T> {
+    #[cfg_attr(optimised, inline(always))]
+    fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl TweakableOn<C, V>) {
+        // The two closures never run at once, but each needs the blocks.
+        let (registers, blocks) = (self.blocks.len().div_ceil(V::BYTES), Cell::new(self.blocks));
+        cipher.encrypt_each(
+            cpu,
+            registers,
+            #[cfg_attr(optimised, inline(always))]
+            |i| {
+                let (tweaks, all) = (&self.tweaks[i * V::BYTES * T::TWEAK_BLOCKS..], blocks.take());
+                let (first, block) =
+                    (V::load_padded(cpu, tweaks), V::load_padded(cpu, &all[i * V::BYTES..]));
+                blocks.set(all);
+                if T::TWEAK_BLOCKS == 1 {
+                    return ([first; 2], block);
+                }
+                let second = V::load_padded(cpu, tweaks.get(V::BYTES..).unwrap_or_default());
+                (first.unzip_lanes(second).into(), block)
+            },
+            #[cfg_attr(optimised, inline(always))]
+            |i, block| {
+                let all = blocks.take();
+                block.store_cut(&mut all[i * V::BYTES..]);
+                blocks.set(all);
             },
         );
     }

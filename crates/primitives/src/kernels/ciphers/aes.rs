@@ -229,6 +229,31 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn cbc_mac(&self, state: C::One, data: &[u8]) -> C::One {
+        let (cpu, blocks) = (state.cpu(), data.as_chunks::<16>().0);
+        let Some(first) = blocks.first() else { return state };
+        let mut keys = self.load::<C, C::One>(cpu);
+        if !C::OVERLAPS_ROUNDS {
+            return blocks
+                .iter()
+                .fold(state, |state, block| aes(&keys, [state ^ cpu.load(block)], |_| ())[0]);
+        }
+        // Only latency counts here. The next block and the first round key both join the last round
+        // key, ahead of time, so the chain is nothing but rounds.
+        let first_key = cpu.load(&self.0[0]);
+        keys[0] = cpu.block(0).to_state();
+        let mut state = state ^ (cpu.load(first) ^ first_key);
+        for i in 1..=blocks.len() {
+            let next = match blocks.get(i) {
+                Some(block) => cpu.load(block) ^ first_key,
+                None => cpu.block(0),
+            };
+            state = aes_and_xor(&keys, state, next);
+        }
+        state
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
         apply(cpu, self.keystream::<C, K>(cpu, first), buf, None);
     }

@@ -6,7 +6,7 @@
 //! rotate to line the diagonals up, or else sixteen plain integers.
 //!
 //! It fixes the zero block and commutes with rotating the columns. It is safe only inside the MEM
-//! modes, whose initial blocks avoid those symmetries, so it is not part of the public interface.
+//! modes, whose initial blocks avoid those symmetries, so only their crate makes it public.
 
 use crate::cpu::{Backend, Cpu, Soft, Vector, Word, WordCpu, Words};
 use crate::engine::permutation::{Permutes, SerialJob, SlicedJob};
@@ -55,7 +55,7 @@ impl Blake2b {
         job.run(
             cpu,
             #[cfg_attr(optimised, inline(always))]
-            |state: &mut [C::Word; 16]| permute::<C, _>(state, self.rounds, J::INVERSE),
+            |state: &mut [C::Word; 16], _| permute::<C, _>(state, self.rounds, J::INVERSE),
         );
     }
 
