@@ -9,7 +9,8 @@ use mrae_primitives::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEn
 use mrae_primitives::internal::WithBackend;
 use mrae_primitives::internal::valgrind::{mark_public, mark_secret};
 use mrae_primitives::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384};
-use mrae_tests::{Aead, Backend, Mac, aeads, backends, macs};
+use mrae_tests::batches::{Item, WITH_LANES, detached, in_place};
+use mrae_tests::{Aead, Backend, Mac, aead, aeads, backends, macs};
 
 /// Lengths of associated data and message that reach the short paths, the batches and the tails.
 const LENGTHS: [(usize, usize); 6] =
@@ -43,6 +44,36 @@ fn cipher(aead: &Aead, backend: Backend) {
                 .is_err()
         );
     }
+}
+
+/// Whole and partial groups of mixed lengths, with forgeries among them.
+fn batch(aead: &Aead, backend: Backend) {
+    let key = secret(aead.key_len);
+    let item = |i: usize| Item {
+        nonce: vec![1; aead.nonce_len],
+        aad: secret(i % 20),
+        data: secret(i * i / 5),
+    };
+    let mut items = Vec::from_iter((0..50).map(item));
+
+    let in_place = in_place(aead.name, &key, backend).unwrap();
+    let mut buffers = Vec::from_iter(items.iter().map(|item| item.data.clone()));
+    let mut batch =
+        detached(&items, buffers.iter_mut().map(Vec::as_mut_slice), |_| vec![0; aead.tag_len]);
+    in_place.encrypt(&mut batch).unwrap();
+    batch.iter_mut().for_each(|item| mark_public(&mut item.tag));
+    batch.iter_mut().step_by(7).for_each(|item| item.aad = b"wrong");
+    in_place.decrypt(&mut batch).unwrap_err();
+
+    let cipher = mrae::Cipher::with_backend(aead.name.parse().unwrap(), &key, backend).unwrap();
+    let encrypted = cipher.encrypt_batch(items.iter().map(Item::request)).unwrap();
+    for (item, output) in items.iter_mut().zip(encrypted.iter()) {
+        item.data = output.to_vec();
+        mark_public(&mut item.data);
+    }
+    items.iter_mut().step_by(7).for_each(|item| item.aad.push(0));
+    let decrypted = cipher.decrypt_batch(items.iter().map(Item::request)).unwrap();
+    assert_eq!(decrypted.iter().filter(Result::is_err).count(), 8);
 }
 
 fn mac(mac: &Mac, backend: Backend) {
@@ -98,6 +129,7 @@ fn main() {
     for (i, backend) in backends().into_iter().enumerate() {
         let backend = backend.with_quick_vector_adds(i % 2 == 0);
         aeads().iter().for_each(|aead| cipher(aead, backend));
+        WITH_LANES.iter().for_each(|name| batch(&aead(name), backend));
         macs().iter().for_each(|each| mac(each, backend));
         tweakable::<DeoxysBc256>(backend);
         tweakable::<DeoxysBc384>(backend);

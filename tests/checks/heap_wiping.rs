@@ -8,8 +8,9 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Read, Write};
 
+use mrae::aead::Payload;
 use mrae::stream::{AsyncReader, ChunkOpener, EncryptingReader, Reader, Writer};
-use mrae::{Algorithm, KeyWrap};
+use mrae::{Algorithm, Cipher, KeyWrap, SecretBatch};
 
 const KEY: &[u8; 32] = &[7; 32];
 const MARK: [u8; 16] = *b"a secret message";
@@ -70,6 +71,37 @@ fn unwrapped_secrets() {
         let wrapped = wrap.wrap(&[], &MARK.repeat(count));
         assert_eq!(left_behind(MARK, || wrap.unwrap(&[], &wrapped).unwrap()), 0);
         assert_eq!(left_behind(MARK, || wrap.unwrap(&[b"other"], &wrapped).unwrap_err()), 0);
+    }
+}
+
+#[test]
+fn batches_of_unwrapped_secrets_also_as_they_grow() {
+    let (wrap, fields) = (KeyWrap::new(KEY), [b"field"]);
+    let wrapped = wrap.wrap(&[b"field"], &MARK);
+    let unwrap = || {
+        let mut output = SecretBatch::default();
+        for count in [5, 100, 1, 20_000] {
+            wrap.unwrap_batch_into(std::iter::repeat_n((fields, &*wrapped), count), &mut output);
+            assert_eq!(output.get(count - 1), Some(Ok(&MARK[..])));
+        }
+        (output.clone(), output)
+    };
+    assert_eq!(left_behind(MARK, unwrap), 0);
+}
+
+/// That output is not wiped, so the scan sees all that it held.
+#[test]
+fn failed_items_leave_no_plaintext_in_a_batch() {
+    for &algorithm in Algorithm::ALL {
+        let cipher = Cipher::new(algorithm, &vec![7; algorithm.key_len()]).unwrap();
+        let nonce = &vec![0; algorithm.nonce_len()][..];
+        let msg = &cipher.encrypt(nonce, b"right", [MARK; 3].as_flattened()).unwrap();
+        for count in [1, 20] {
+            let decrypt =
+                |aad| cipher.decrypt_batch((0..count).map(|_| (nonce, Payload { msg, aad })));
+            assert_eq!(left_behind(MARK, || decrypt(b"right")), 1);
+            assert_eq!(left_behind(MARK, || decrypt(b"wrong")), 0);
+        }
     }
 }
 

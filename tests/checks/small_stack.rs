@@ -6,6 +6,7 @@ use std::io::{Read, Write};
 
 use mrae::stream::{Options, Reader, Writer};
 use mrae::{Algorithm, KeyWrap};
+use mrae_tests::batches::{Item, Subject};
 use mrae_tests::{aeads, backends, macs};
 
 const STACK: usize = 128 << 10;
@@ -32,6 +33,13 @@ fn main() {
                     let sealed = cipher.seal(nonce, data, data).unwrap();
                     assert!(cipher.open(nonce, data, &sealed).unwrap() == data);
                     assert!(cipher.open(nonce, b"", &sealed).is_err());
+
+                    let subject = Subject::new(&aead, &vec![2; aead.key_len], backend);
+                    let item =
+                        |len| Item { nonce: nonce.clone(), aad: vec![4; 5], data: vec![1; len] };
+                    subject.check_decryption(
+                        &subject.check_encryption(&[20, 20, 20, 20, 20, 20, 20, len].map(item)),
+                    );
                 });
             }
             for mac in macs() {

@@ -7,6 +7,9 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use aead::Payload;
+use mrae::Cipher;
+use mrae_tests::batches::WITH_LANES;
 use mrae_tests::{Aead, Backend, Mac, aeads, backends, macs};
 use tiny_keccak::{Shake, Xof};
 
@@ -97,6 +100,44 @@ fn cipher(aead: &Aead, backend: Backend, count: usize) -> f64 {
     seal.max(open)
 }
 
+/// The same two comparisons for a group of short messages.
+fn batch(aead: &Aead, backend: Backend, count: usize) -> f64 {
+    const ITEM: usize = 50;
+    let new = |key: &[u8]| Cipher::with_backend(aead.name.parse().unwrap(), key, backend).unwrap();
+    let nonce = &vec![0; aead.nonce_len][..];
+    let encrypt = |cipher: &Cipher, aad: &[u8], data: &[u8]| {
+        cipher.encrypt_batch(data.chunks(ITEM).map(|msg| (nonce, Payload { msg, aad }))).unwrap()
+    };
+    // Where a back end has no lanes, the single calls are timed by their tags, as above.
+    let seal = largest_t(
+        count,
+        |random, class| {
+            (
+                new(&random.bytes(aead.key_len, class)),
+                random.bytes(8, true),
+                random.bytes(16 * ITEM, class),
+            )
+        },
+        |(cipher, aad, data)| _ = black_box(encrypt(cipher, aad, data)),
+    );
+    let (cipher, whole) = (new(&vec![1; aead.key_len]), ITEM + aead.tag_len);
+    let tag_start = if aead.tag_position == aead::TagPosition::Prefix { 0 } else { ITEM };
+    let open = largest_t(
+        count,
+        |random, class| {
+            let mut data =
+                encrypt(&cipher, &[], &random.bytes(16 * ITEM, true)).as_bytes().to_vec();
+            data.chunks_mut(whole)
+                .for_each(|item| item[tag_start + usize::from(class) * (aead.tag_len - 1)] ^= 1);
+            data
+        },
+        |data| {
+            _ = black_box(cipher.decrypt_batch(data.chunks(whole).map(|msg| (nonce, msg.into()))))
+        },
+    );
+    seal.max(open)
+}
+
 fn mac(mac: &Mac, backend: Backend, count: usize) -> f64 {
     largest_t(
         count,
@@ -119,11 +160,14 @@ fn main() -> ExitCode {
     println!("a planted early exit from a comparison: t = {planted:.1}");
     let mut worst = 0.0f64;
     for backend in backends() {
-        let ciphers = aeads().into_iter().map(|aead| (aead.name, cipher(&aead, backend, count)));
-        for (name, t) in
-            ciphers.chain(macs().into_iter().map(|each| (each.name, mac(&each, backend, count))))
-        {
-            println!("{backend:12}{name:27}t = {t:.1}");
+        let ciphers =
+            aeads().into_iter().map(|aead| (aead.name, "", cipher(&aead, backend, count)));
+        let batches = WITH_LANES
+            .iter()
+            .map(|&name| (name, "batch", batch(&mrae_tests::aead(name), backend, count)));
+        let macs = macs().into_iter().map(|each| (each.name, "", mac(&each, backend, count)));
+        for (name, form, t) in ciphers.chain(batches).chain(macs) {
+            println!("{backend:12}{name:27}{form:6}t = {t:.1}");
             worst = worst.max(t);
         }
     }

@@ -1,6 +1,7 @@
 //! What the test suite and the fuzz targets share: slow reference models, and every algorithm
 //! behind one interface.
 
+pub mod batches;
 pub mod model;
 mod registry;
 pub mod streams;

@@ -2,16 +2,11 @@
 
 use std::collections::HashSet;
 
-use aead::rand_core::{TryCryptoRng, TryRng};
 use hex_literal::hex;
 use mrae::{Algorithm, Cipher, Error, KeyWrap};
 use mrae_tests::{aead, aeads};
 
-use crate::support::{Case, assert_opaque, bytes};
-
-fn cipher(algorithm: Algorithm) -> Cipher {
-    Cipher::new(algorithm, &bytes("key", algorithm.key_len())).unwrap()
-}
+use crate::support::{Case, Counting, assert_opaque, bytes, cipher};
 
 #[test]
 fn names_and_sizes_are_those_of_the_types() {
@@ -179,24 +174,10 @@ fn seal_puts_a_fresh_nonce_in_front() {
 
 #[test]
 fn a_failing_generator_is_an_error() {
-    struct Broken;
-    impl TryCryptoRng for Broken {}
-    impl TryRng for Broken {
-        type Error = aead::Error;
-
-        fn try_next_u32(&mut self) -> aead::Result<u32> {
-            Err(aead::Error)
-        }
-
-        fn try_next_u64(&mut self) -> aead::Result<u64> {
-            Err(aead::Error)
-        }
-
-        fn try_fill_bytes(&mut self, _: &mut [u8]) -> aead::Result<()> {
-            Err(aead::Error)
-        }
-    }
-    assert_eq!(cipher(Algorithm::Mro6).seal_with_rng(&mut Broken, b"", b""), Err(Error::Random));
+    assert_eq!(
+        cipher(Algorithm::Mro6).seal_with_rng(&mut Counting::up_to(0), b"", b""),
+        Err(Error::Random)
+    );
     assert_ne!(mrae::generate_key::<32>(), mrae::generate_key());
 }
 

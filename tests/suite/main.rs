@@ -1,6 +1,7 @@
 //! The test suite. `MRAE_TEST_BACKENDS` narrows it to some back ends and insists on them.
 
 mod backend;
+mod batch;
 mod contract;
 mod dct;
 mod deprecated;
@@ -37,6 +38,7 @@ mod aead {
                     contract::stays_inside_its_buffers,
                     contract::debug_is_opaque,
                     contract::allocates_nothing,
+                    batch::equals_the_single_calls,
                 }
             }
         )+};

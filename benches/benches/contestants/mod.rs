@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each bench uses a part")]
 
 mod adapters;
+pub mod batches;
 pub mod later;
 pub mod peers;
 mod placed;

@@ -1,5 +1,6 @@
 //! Prints ours beside the peers: `cargo bench --bench table -- [OPTIONS] [NAME...]`.
 
+mod batches;
 mod chart;
 mod cliffs;
 #[path = "../contestants/mod.rs"]
@@ -27,12 +28,14 @@ group of benches/targets.csv. `scripts/bench-against COMMIT` adds an earlier com
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --report NAME    ratios, speeds, earlier, papers, backends, cliffs, layouts, long, setup or
-                   streams (default: the first two)
+  --report NAME    ratios, speeds, earlier, papers, backends, cliffs, layouts, long, setup,
+                   streams or batches (default: the first two)
   --write          put that report into docs/performance.md; or all, and draw docs/speed.svg";
 
-const REPORTS: [&str; 9] =
-    ["ratios", "speeds", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams"];
+const REPORTS: [&str; 10] = [
+    "ratios", "speeds", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams",
+    "batches",
+];
 
 struct Settings {
     backend: Backend,
@@ -65,6 +68,7 @@ impl Settings {
             "long" => long::long_messages(&field),
             "setup" => setup::key_setup(&field),
             "streams" => streams::streams(),
+            "batches" => batches::batches(self.backend),
             _ => return Err(USAGE),
         })
     }

@@ -2,7 +2,9 @@
 
 use mrae_primitives::Backend;
 
-use crate::contestants::{self, Contestant, Op, Task, earlier, later, peers, streams, working};
+use crate::contestants::{
+    self, Contestant, Op, Task, batches, earlier, later, peers, streams, working,
+};
 use crate::report::{costs, csv, figure, markdown, row, size_name};
 use crate::timing::{Effort, race};
 
@@ -22,6 +24,9 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     if let Some(name) = alias.or(job.strip_prefix("bare:")) {
         let contestant = contestants::all(backend).into_iter().find(|entry| entry.name == name)?;
         return Some((contestant.task)(Op::SealRecord, len));
+    }
+    if let Some(task) = batches::call(job, len, backend) {
+        return Some(task);
     }
     if let Some(name) = job.strip_prefix("generic:") {
         let task = (later::generic(name).expect("a known name").task)(Op::SealRecord, len);
@@ -71,7 +76,9 @@ pub fn targets(backend: Backend, groups: &[String]) -> Result<String, &'static s
         vec![row(["Group", "Job", "Size", "ns", "Against", "ns", "Ratio", "Target", "Met"])];
     for ([group, job, against, at_least], len, count) in lines {
         let mut times = times.by_ref().take(count);
-        let [ours, theirs, ratio, met] = match (times.next(), times.reduce(f64::min)) {
+        let messages = if job.starts_with("batch-") { batches::COUNT } else { 1 };
+        let ours = times.next().map(|time| time / messages as f64);
+        let [ours, theirs, ratio, met] = match (ours, times.reduce(f64::min)) {
             (Some(ours), Some(theirs)) => {
                 let met = theirs / ours >= at_least.parse().expect("a ratio");
                 let met = if met { "yes" } else { "**no**" };

@@ -4,12 +4,16 @@
 #![forbid(unsafe_code)]
 
 pub mod ccs2015;
+mod lanes;
+mod per_nonce;
 mod rfc8452;
 mod siv;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 #[cfg(feature = "aes")]
 pub use aes;
+
+pub use mrae_primitives::{BatchError, BatchItem};
 
 pub use crate::rfc8452::{Aes128GcmSiv, Aes256GcmSiv, AesGcmSiv};
 

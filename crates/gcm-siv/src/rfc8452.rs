@@ -5,40 +5,16 @@ use aead::consts::{U12, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
 use mrae_primitives::cipher::BlockCipherEncrypt;
 use mrae_primitives::internal::{
-    AesCpu, BlockCipher, Buf, Foreign, Le32, Powers, RoundKeys, Secret, Soft, Vector, read_le,
+    AesCpu, BlockCipher, Buf, Cpu, Foreign, Job, Powers, RoundKeys, Secret, Single, Soft, Vector,
+    read_le,
 };
-use mrae_primitives::{Backend, Polyval, impl_aead, impl_generic, impl_keyed, with_aes};
+use mrae_primitives::{
+    Backend, Polyval, impl_aead, impl_batch, impl_generic, impl_keyed, with_aes,
+};
 
-use crate::siv::{Format, LIMITS, Siv};
-use crate::{Nonce, Tag};
-
-struct Rfc8452;
-
-impl Format for Rfc8452 {
-    type Counter = Le32;
-    const SEPARATOR: u128 = 1 << 127;
-    const COUNTER_BITS: u128 = u128::MAX;
-
-    #[inline(always)]
-    fn lengths(aad_bits: u64, message_bits: u64) -> u128 {
-        u128::from(aad_bits) | u128::from(message_bits) << 64
-    }
-}
-
-/// The hash key, and the cipher key in one or two blocks: the first halves of `N` encryptions.
-#[inline(always)]
-fn derive_keys<C: AesCpu, const N: usize>(
-    cpu: C,
-    master: &impl BlockCipher<C>,
-    nonce: u128,
-) -> (C::One, [C::One; 2]) {
-    let mut blocks = [cpu.block(nonce << 32); N];
-    for i in 0..N {
-        blocks[i] = blocks[i] | cpu.block(i as u128);
-    }
-    let d = master.encrypt_all(blocks);
-    (d[0].zip_low(d[1]), [d[2].zip_low(d[3]), d[N - 2].zip_low(d[N - 1])])
-}
+use crate::per_nonce::{Rfc8452, derive_keys};
+use crate::siv::{LIMITS, Siv};
+use crate::{Nonce, Tag, lanes};
 
 /// AES with `KEYS` round keys on our own back ends. Key derivation takes `BLOCKS` encryptions.
 #[derive(Clone)]
@@ -61,7 +37,11 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         run: impl FnOnce(Siv<'_, Rfc8452, Powers<false>, RoundKeys<KEYS>>) -> R,
     ) -> R {
         let nonce = read_le(nonce);
-        let (hash_key, cipher_key) = derive_keys::<C, BLOCKS>(cpu, &self.master, nonce);
+        let (hash_key, cipher_key) = derive_keys::<C, _, BLOCKS>(
+            cpu.block(nonce << 32),
+            #[inline(always)]
+            |blocks| BlockCipher::<C>::encrypt_all(&self.master, blocks),
+        );
         let mut cipher = RoundKeys::BLANK;
         let mut hash = Powers::BLANK;
         cipher.expand(cpu, cipher_key);
@@ -92,6 +72,15 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
             )
         })
     }
+
+    fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
+        with_aes!(self.backend, |cpu| lanes::crypt::<_, KEYS, BLOCKS>(
+            cpu,
+            &self.master,
+            jobs,
+            single
+        ));
+    }
 }
 
 /// AES-128-GCM-SIV (RFC 8452): a 16-byte key, a 12-byte nonce and a 16-byte tag.
@@ -100,6 +89,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
 pub struct Aes128GcmSiv(Tuned<11, 4>);
 
 impl_keyed!(Aes128GcmSiv, U16, |key, backend| Self(Tuned::new(key, backend)));
+impl_batch!(Aes128GcmSiv);
 impl_aead!([] Aes128GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
 
 /// AES-256-GCM-SIV (RFC 8452): a 32-byte key, a 12-byte nonce and a 16-byte tag.
@@ -108,6 +98,7 @@ impl_aead!([] Aes128GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
 pub struct Aes256GcmSiv(Tuned<15, 6>);
 
 impl_keyed!(Aes256GcmSiv, U32, |key, backend| Self(Tuned::new(key, backend)));
+impl_batch!(Aes256GcmSiv);
 impl_aead!([] Aes256GcmSiv, nonce: U12, tag: U16, Postfix, LIMITS);
 
 /// The mode of RFC 8452 over any block cipher with 16-byte blocks and a key of at most 32 bytes.
@@ -159,9 +150,10 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
     ) -> R {
         const { assert!(Aes::KeySize::USIZE <= 32, "the cipher's key has more than 32 bytes") };
         let nonce = read_le(nonce);
+        let block = Soft.block(nonce << 32);
         let (hash_key, cipher_key) = match Aes::KeySize::USIZE {
-            ..=16 => derive_keys::<Soft, 4>(Soft, &self.master, nonce),
-            _ => derive_keys::<Soft, 6>(Soft, &self.master, nonce),
+            ..=16 => derive_keys::<Soft, _, 4>(block, |blocks| self.master.encrypt_all(blocks)),
+            _ => derive_keys::<Soft, _, 6>(block, |blocks| self.master.encrypt_all(blocks)),
         };
         let keys = Secret([hash_key, cipher_key[0], cipher_key[1]].map(Vector::to_bytes));
         let cipher_key = &keys[1..].as_flattened()[..Aes::KeySize::USIZE];
@@ -176,19 +168,5 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
 
     fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
         self.with_siv(nonce, |siv| siv.open(Soft, aad, buf, tag))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lengths_do_not_overflow() {
-        for len in mrae_primitives::internal::edge_lengths() {
-            let wide = len as u64;
-            let expected = [8 * wide, 8 * (wide - 1)].map(u64::to_le_bytes);
-            assert_eq!(Rfc8452::length_block(len, len - 1).to_le_bytes(), expected.as_flattened());
-        }
     }
 }

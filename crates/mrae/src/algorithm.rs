@@ -24,6 +24,7 @@ pub(crate) enum Standing {
 
 /// All that is known of an algorithm without a key.
 pub(crate) struct Facts {
+    pub(crate) algorithm: Algorithm,
     name: &'static str,
     key_len: usize,
     pub(crate) nonce_len: usize,
@@ -35,9 +36,14 @@ pub(crate) struct Facts {
 
 #[allow(dead_code, reason = "unused if no family is enabled")]
 impl Facts {
-    const fn of<A: Mode + KeySizeUser>(name: &'static str, standing: Standing) -> Self {
+    const fn of<A: Mode + KeySizeUser>(
+        algorithm: Algorithm,
+        name: &'static str,
+        standing: Standing,
+    ) -> Self {
         assert!(A::NonceSize::USIZE <= size_of::<PaddedNonce>());
         Self {
+            algorithm,
             name,
             key_len: A::KeySize::USIZE,
             nonce_len: A::NonceSize::USIZE,
@@ -86,7 +92,7 @@ macro_rules! declare {
             pub(crate) const fn facts(self) -> &'static Facts {
                 match self {$($(
                     #[cfg(feature = $feature)]
-                    Self::$variant => &const { Facts::of::<$type>($name, Standing::$standing) },
+                    Self::$variant => &const { Facts::of::<$type>(Self::$variant, $name, Standing::$standing) },
                 )+)+}
             }
         }

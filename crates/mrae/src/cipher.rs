@@ -36,12 +36,12 @@ use crate::{Algorithm, Error};
 /// | Your slice | `seal_into`, [`open_into`](Self::open_into) | [`encrypt_into`](Self::encrypt_into), [`decrypt_into`](Self::decrypt_into) |
 /// | In place, in a `Vec` | | [`encrypt_in_place`](Self::encrypt_in_place), [`decrypt_in_place`](Self::decrypt_in_place) |
 /// | In place, with the tag apart | | [`encrypt_detached`](Self::encrypt_detached), [`decrypt_detached`](Self::decrypt_detached) |
+/// | One buffer for many messages | `seal_batch`, [`open_batch`](Self::open_batch) | [`encrypt_batch`](Self::encrypt_batch), [`decrypt_batch`](Self::decrypt_batch) |
 ///
 /// The calls on slices allocate nothing. A wrong length is found before anything is written.
 pub struct Cipher {
-    algorithm: Algorithm,
-    facts: &'static Facts,
-    keyed: Box<dyn Erased>,
+    pub(crate) facts: &'static Facts,
+    pub(crate) keyed: Box<dyn Erased>,
 }
 
 // The calls that return a `Vec` are always inlined. Returned through memory, it would be stored word
@@ -57,19 +57,31 @@ impl Cipher {
     /// If the key has another length.
     #[inline(always)]
     pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
-        Self::construct(algorithm, constructor(algorithm), key)
+        Self::construct(algorithm, constructor(algorithm), key, Backend::detect())
     }
 
-    fn construct(algorithm: Algorithm, new: Constructor, key: &[u8]) -> Result<Self, Error> {
+    /// So that tests and benches can run each back end.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_backend(algorithm: Algorithm, key: &[u8], backend: Backend) -> Result<Self, Error> {
+        Self::construct(algorithm, constructor(algorithm), key, backend)
+    }
+
+    fn construct(
+        algorithm: Algorithm,
+        new: Constructor,
+        key: &[u8],
+        backend: Backend,
+    ) -> Result<Self, Error> {
         if key.len() != algorithm.key_len() {
             return Err(Error::KeyLength(algorithm, key.len()));
         }
-        Ok(Self { algorithm, facts: algorithm.facts(), keyed: new(key, Backend::detect()) })
+        Ok(Self { facts: algorithm.facts(), keyed: new(key, backend) })
     }
 
     /// The algorithm.
     pub fn algorithm(&self) -> Algorithm {
-        self.algorithm
+        self.facts.algorithm
     }
 
     /// Encrypts under a random nonce from the operating system, and puts the nonce in front.
@@ -87,8 +99,13 @@ impl Cipher {
     #[cfg(feature = "getrandom")]
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut sealed = zeros(self.sealed_len(associated_data, plaintext)?);
-        self.write_sealed(&random::nonce(self.algorithm)?, associated_data, plaintext, &mut sealed);
+        let mut sealed = zeros(self.facts.sealed_len(associated_data, plaintext)?);
+        self.write_sealed(
+            &random::nonce(self.facts.algorithm)?,
+            associated_data,
+            plaintext,
+            &mut sealed,
+        );
         Ok(sealed)
     }
 
@@ -103,11 +120,18 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut sealed = zeros(self.sealed_len(associated_data, plaintext)?);
+        let mut sealed = zeros(self.facts.sealed_len(associated_data, plaintext)?);
+        self.write_sealed(&self.draw_nonce(rng)?, associated_data, plaintext, &mut sealed);
+        Ok(sealed)
+    }
+
+    pub(crate) fn draw_nonce<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<PaddedNonce, Error> {
         let mut nonce = PaddedNonce::default();
         rng.try_fill_bytes(&mut nonce[..self.facts.nonce_len]).map_err(|_| Error::Random)?;
-        self.write_sealed(&nonce, associated_data, plaintext, &mut sealed);
-        Ok(sealed)
+        Ok(nonce)
     }
 
     /// As [`seal`](Self::seal), into the start of `output`. Gives the part that it wrote, which is
@@ -131,8 +155,13 @@ impl Cipher {
         plaintext: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let sealed = start_of(output, self.sealed_len(associated_data, plaintext)?)?;
-        self.write_sealed(&random::nonce(self.algorithm)?, associated_data, plaintext, sealed);
+        let sealed = start_of(output, self.facts.sealed_len(associated_data, plaintext)?)?;
+        self.write_sealed(
+            &random::nonce(self.facts.algorithm)?,
+            associated_data,
+            plaintext,
+            sealed,
+        );
         Ok(sealed)
     }
 
@@ -143,7 +172,7 @@ impl Cipher {
     /// If the algorithm has no nonce, or authentication fails.
     #[inline(always)]
     pub fn open(&self, associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
-        let (nonce, ciphertext) = self.split_nonce(sealed)?;
+        let (nonce, ciphertext) = self.facts.split_nonce(sealed)?;
         self.decrypt(nonce, associated_data, ciphertext)
     }
 
@@ -158,7 +187,7 @@ impl Cipher {
         sealed: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let (nonce, ciphertext) = self.split_nonce(sealed)?;
+        let (nonce, ciphertext) = self.facts.split_nonce(sealed)?;
         self.decrypt_into(nonce, associated_data, ciphertext, output)
     }
 
@@ -174,7 +203,7 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut ciphertext = zeros(self.encrypted_len(nonce, associated_data, plaintext)?);
+        let mut ciphertext = zeros(self.facts.encrypted_len(nonce, associated_data, plaintext)?);
         self.write_encrypted(nonce, associated_data, plaintext, &mut ciphertext);
         Ok(ciphertext)
     }
@@ -192,7 +221,8 @@ impl Cipher {
         plaintext: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let ciphertext = start_of(output, self.encrypted_len(nonce, associated_data, plaintext)?)?;
+        let ciphertext =
+            start_of(output, self.facts.encrypted_len(nonce, associated_data, plaintext)?)?;
         self.write_encrypted(nonce, associated_data, plaintext, ciphertext);
         Ok(ciphertext)
     }
@@ -208,7 +238,7 @@ impl Cipher {
         associated_data: &[u8],
         buffer: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        buffer.resize(self.encrypted_len(nonce, associated_data, buffer)?, 0);
+        buffer.resize(self.facts.encrypted_len(nonce, associated_data, buffer)?, 0);
         let (message, tag) = open_tag_slot(buffer, self.facts.tag_len, self.facts.tag_position);
         self.keyed.seal(nonce, associated_data, message.into(), tag);
         Ok(())
@@ -236,8 +266,8 @@ impl Cipher {
         buffer: &mut [u8],
         tag: &mut [u8],
     ) -> Result<(), Error> {
-        self.encrypted_len(nonce, associated_data, buffer)?;
-        self.check_tag(tag)?;
+        self.facts.encrypted_len(nonce, associated_data, buffer)?;
+        self.facts.check_tag(tag)?;
         self.keyed.seal(nonce, associated_data, buffer.into(), tag);
         Ok(())
     }
@@ -254,7 +284,8 @@ impl Cipher {
         associated_data: &[u8],
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut plaintext = zeros(self.decrypted_len(nonce, associated_data, ciphertext.len())?);
+        let mut plaintext =
+            zeros(self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?);
         self.write_decrypted(nonce, associated_data, ciphertext, &mut plaintext)?;
         Ok(plaintext)
     }
@@ -271,7 +302,7 @@ impl Cipher {
         ciphertext: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let len = self.decrypted_len(nonce, associated_data, ciphertext.len())?;
+        let len = self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?;
         let plaintext = start_of(output, len)?;
         self.write_decrypted(nonce, associated_data, ciphertext, plaintext)?;
         Ok(plaintext)
@@ -289,7 +320,7 @@ impl Cipher {
         buffer: &mut Vec<u8>,
     ) -> Result<(), Error> {
         let Facts { tag_len, tag_position, .. } = *self.facts;
-        let len = self.decrypted_len(nonce, associated_data, buffer.len())?;
+        let len = self.facts.decrypted_len(nonce, associated_data, buffer.len())?;
         let (body, tag) = split_tag_mut(buffer, tag_len, tag_position);
         self.verify(nonce, associated_data, body.into(), tag)?;
         close_tag_slot(buffer, tag_len, tag_position);
@@ -310,79 +341,13 @@ impl Cipher {
         buffer: &mut [u8],
         tag: &[u8],
     ) -> Result<(), Error> {
-        self.check_tag(tag)?;
-        self.decrypted_len(nonce, associated_data, buffer.len() + tag.len())?;
+        self.facts.check_tag(tag)?;
+        self.facts.decrypted_len(nonce, associated_data, buffer.len() + tag.len())?;
         self.verify(nonce, associated_data, buffer.into(), tag)
     }
 }
 
-/// Every call first finds the length of its output, which checks the inputs once and for all.
-impl Cipher {
-    #[inline]
-    fn sealed_len(&self, aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
-        Ok(self.random_nonce_len()? + self.tagged_len(aad, plaintext)?)
-    }
-
-    #[inline]
-    fn encrypted_len(&self, nonce: &[u8], aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
-        let len = self.tagged_len(aad, plaintext)?;
-        self.check_nonce(nonce).map(|()| len)
-    }
-
-    #[inline]
-    fn tagged_len(&self, aad: &[u8], plaintext: &[u8]) -> Result<usize, Error> {
-        if !self.facts.limits.allow_message(plaintext.len()) {
-            return Err(Error::MessageLength(self.algorithm, plaintext.len()));
-        }
-        if !self.facts.limits.allow_aad(aad.len()) {
-            return Err(Error::AssociatedDataLength(self.algorithm, aad.len()));
-        }
-        Ok(plaintext.len() + self.facts.tag_len)
-    }
-
-    /// Nothing outside the limits was ever encrypted, so such an input is not authentic.
-    #[inline]
-    fn decrypted_len(&self, nonce: &[u8], aad: &[u8], tagged_len: usize) -> Result<usize, Error> {
-        self.check_nonce(nonce)?;
-        match tagged_len.checked_sub(self.facts.tag_len) {
-            Some(len) if self.facts.limits.check(aad.len(), len).is_ok() => Ok(len),
-            _ => Err(Error::Authentication),
-        }
-    }
-
-    #[inline]
-    fn random_nonce_len(&self) -> Result<usize, Error> {
-        match self.facts.nonce_len {
-            0 => Err(Error::NoNonce(self.algorithm)),
-            len => Ok(len),
-        }
-    }
-
-    #[inline]
-    fn check_nonce(&self, nonce: &[u8]) -> Result<(), Error> {
-        if nonce.len() != self.facts.nonce_len {
-            return Err(Error::NonceLength(self.algorithm, nonce.len()));
-        }
-        Ok(())
-    }
-
-    fn check_tag(&self, tag: &[u8]) -> Result<(), Error> {
-        if tag.len() != self.facts.tag_len {
-            return Err(Error::TagLength(self.algorithm, tag.len()));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn split_nonce<'a>(&self, sealed: &'a [u8]) -> Result<(&'a [u8], &'a [u8]), Error> {
-        match sealed.split_at_checked(self.random_nonce_len()?) {
-            Some(parts) => Ok(parts),
-            None => Err(Error::Authentication),
-        }
-    }
-}
-
-/// Then it fills an output of exactly that length.
+/// These fill an output of exactly the length that `lengths` gave.
 impl Cipher {
     #[inline]
     fn write_sealed(&self, nonce: &PaddedNonce, aad: &[u8], plaintext: &[u8], output: &mut [u8]) {
@@ -429,7 +394,7 @@ impl Clone for Cipher {
 
 impl fmt::Debug for Cipher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cipher").field("algorithm", &self.algorithm).finish_non_exhaustive()
+        f.debug_struct("Cipher").field("algorithm", &self.facts.algorithm).finish_non_exhaustive()
     }
 }
 

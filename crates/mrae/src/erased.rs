@@ -1,6 +1,7 @@
 //! A keyed cipher of any [`Algorithm`], behind one trait object.
 
 use alloc::boxed::Box;
+use core::any::Any;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use mrae_primitives::Backend;
@@ -10,7 +11,7 @@ use crate::Algorithm;
 use crate::table::with_algorithms;
 
 /// [`Mode`] on slices. The caller has checked every length against the algorithm's facts.
-pub(crate) trait Erased: Send + Sync + UnwindSafe + RefUnwindSafe {
+pub(crate) trait Erased: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn duplicate(&self) -> Box<dyn Erased>;
     fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]);
     fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()>;

@@ -1,5 +1,6 @@
 //! The error of everything but streams.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt;
 
@@ -33,6 +34,13 @@ pub enum Error {
         needed: usize,
         /// The length of the buffer.
         available: usize,
+    },
+    /// An item of a batch cannot be encrypted, so none was.
+    Item {
+        /// The first such item, counted from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
     },
 }
 
@@ -71,6 +79,7 @@ impl fmt::Display for Error {
             Self::OutputLength { needed, available } => {
                 write!(f, "the output needs {needed} bytes, but the buffer has {available}")
             }
+            Self::Item { index, cause } => write!(f, "item {index} of the batch: {cause}"),
         }
     }
 }

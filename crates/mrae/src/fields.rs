@@ -19,9 +19,20 @@ use alloc::vec::Vec;
 /// ```
 #[must_use]
 pub fn encode_fields(fields: &[&[u8]]) -> Vec<u8> {
-    let mut encoded = crate::buffers::zeros(encoded_len(fields));
-    encode_into(fields, &mut encoded);
+    let mut encoded = Vec::with_capacity(encoded_len(fields));
+    fields.iter().for_each(|field| append_field(&mut encoded, field));
     encoded
+}
+
+#[inline]
+pub(crate) fn append_field(encoded: &mut Vec<u8>, field: &[u8]) {
+    encoded.extend_from_slice(&length_of(field));
+    encoded.extend_from_slice(field);
+}
+
+#[inline]
+fn length_of(field: &[u8]) -> [u8; 8] {
+    (field.len() as u64).to_be_bytes()
 }
 
 /// Lends the encoding to `borrower`, from the stack unless it is long.
@@ -46,13 +57,14 @@ fn encoded_len(fields: &[&[u8]]) -> usize {
     fields.iter().fold(0, |len, field| len.saturating_add(8 + field.len()))
 }
 
+#[cfg(feature = "zmac")]
 #[inline]
 fn encode_into(fields: &[&[u8]], mut encoded: &mut [u8]) {
     for field in fields {
         let (len, bytes);
         (len, encoded) = encoded.split_at_mut(8);
         (bytes, encoded) = encoded.split_at_mut(field.len());
-        len.copy_from_slice(&(field.len() as u64).to_be_bytes());
+        len.copy_from_slice(&length_of(field));
         bytes.copy_from_slice(field);
     }
 }

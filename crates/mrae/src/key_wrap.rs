@@ -28,7 +28,7 @@ const TAG_LEN: usize = 32;
 /// # Ok::<(), mrae::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct KeyWrap(ZaeDeoxysKey256);
+pub struct KeyWrap(pub(crate) ZaeDeoxysKey256);
 
 impl_opaque_debug!(KeyWrap);
 

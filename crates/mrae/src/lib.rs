@@ -11,6 +11,8 @@ extern crate std;
 #[cfg(feature = "alloc")]
 mod algorithm;
 #[cfg(feature = "alloc")]
+mod batch;
+#[cfg(feature = "alloc")]
 mod buffers;
 #[cfg(feature = "alloc")]
 mod cipher;
@@ -22,6 +24,8 @@ mod error;
 mod fields;
 #[cfg(all(feature = "alloc", feature = "zmac"))]
 mod key_wrap;
+#[cfg(feature = "alloc")]
+mod lengths;
 #[cfg(feature = "alloc")]
 mod names;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
@@ -57,12 +61,12 @@ pub use mrae_siv as siv;
 #[doc(inline)]
 pub use mrae_zmac as zmac;
 
-#[cfg(all(feature = "alloc", feature = "zmac"))]
-pub use crate::key_wrap::KeyWrap;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
 pub use crate::random::generate_key;
 #[cfg(feature = "alloc")]
 pub use crate::{
-    algorithm::Algorithm, cipher::Cipher, error::Error, fields::encode_fields,
-    secret_bytes::SecretBytes,
+    algorithm::Algorithm, batch::DecryptedBatch, batch::EncryptedBatch, cipher::Cipher,
+    error::Error, fields::encode_fields, secret_bytes::SecretBytes,
 };
+#[cfg(all(feature = "alloc", feature = "zmac"))]
+pub use crate::{batch::SecretBatch, key_wrap::KeyWrap};

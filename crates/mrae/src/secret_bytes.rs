@@ -70,14 +70,22 @@ impl SecretBytes {
     }
 }
 
+/// Empties `bytes`, and overwrites all of its allocation.
+///
+/// `Zeroizing<Vec<u8>>` would store one byte at a time. This is a `memset`, and the barrier keeps the
+/// compiler from removing it as a dead store.
+#[inline]
+pub(crate) fn wipe(bytes: &mut Vec<u8>) {
+    bytes.clear();
+    bytes.resize(bytes.capacity(), 0);
+    zeroize::optimization_barrier(bytes.as_slice());
+    bytes.clear();
+}
+
 impl Drop for SecretBytes {
-    /// `Zeroizing<Vec<u8>>` would store one byte at a time. This is a `memset` of the whole
-    /// allocation, and the barrier keeps the compiler from removing it as a dead store.
     #[inline]
     fn drop(&mut self) {
-        self.0.clear();
-        self.0.resize(self.0.capacity(), 0);
-        zeroize::optimization_barrier(self.0.as_slice());
+        wipe(&mut self.0);
     }
 }
 

@@ -25,6 +25,7 @@ pub use crate::api::psi3::Psi3;
 pub use crate::api::tweakable_ciphers::{
     DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384,
 };
+pub use crate::contract::batch_in_place::{BatchError, BatchItem};
 pub use crate::cpu::Backend;
 
 /// What the mode crates build on. None of it is stable: it may change in any release.
@@ -36,25 +37,29 @@ pub mod internal {
 
     pub use crate::api::foreign::Foreign;
     pub use crate::base::*;
+    pub use crate::contract::batch::*;
+    pub use crate::contract::batch_in_place::{decrypt_items, encrypt_items};
     pub use crate::contract::joined_keys::*;
     pub use crate::contract::limits::Limits;
     pub use crate::contract::mode::*;
     pub use crate::contract::tag_position::*;
     pub use crate::contract::verify::*;
     pub use crate::cpu::*;
+    pub use crate::engine::batch::*;
     pub use crate::engine::block_cipher::*;
     pub use crate::engine::counter::*;
+    pub use crate::engine::grid::*;
     pub use crate::engine::hash::BurstHash;
     pub use crate::engine::keystream::{apply_and_absorb, apply_long};
     pub use crate::engine::padding::*;
     pub use crate::engine::permutation::*;
     pub use crate::engine::tweakable::*;
-    pub use crate::kernels::ciphers::aes::RoundKeys;
+    pub use crate::kernels::ciphers::aes::{LoadedKeys, RoundKeys, aes, expand_key};
     pub use crate::kernels::ciphers::blake2b::Blake2b;
     pub use crate::kernels::ciphers::deoxys::Deoxys;
     pub use crate::kernels::ciphers::skinny::Skinny;
     pub use crate::kernels::doubling::times_x;
     pub use crate::kernels::hashes::brw::BrwKey;
     pub use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
-    pub use crate::kernels::hashes::polyval::Powers;
+    pub use crate::kernels::hashes::polyval::{Powers, multiply as polyval_product};
 }

@@ -8,11 +8,13 @@ extern crate alloc;
 
 mod fields;
 mod generic;
+mod lanes;
 mod s2v;
 mod siv;
 mod tuned;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
+pub use mrae_primitives::{BatchError, BatchItem};
 
 pub use crate::fields::FieldsError;
 pub use crate::generic::Siv;

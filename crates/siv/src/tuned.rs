@@ -1,19 +1,19 @@
 //! The named algorithms: AES on our own back ends.
 
 use aead::consts::{U0, U16, U32, U64};
-use mrae_primitives::internal::{Buf, RoundKeys};
-use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes, with_narrow_aes};
+use mrae_primitives::internal::{Buf, Job, RoundKeys, Single};
+use mrae_primitives::{Backend, impl_aead, impl_batch, impl_keyed, with_aes, with_narrow_aes};
 
-use crate::Tag;
 use crate::fields::{FieldsError, field_methods};
 use crate::s2v::Subkeys;
 use crate::siv::{Keys, LIMITS, seal_and_open};
+use crate::{Tag, lanes};
 
 /// AES with `KEYS` round keys.
 #[derive(Clone)]
-pub(crate) struct Tuned<const KEYS: usize> {
-    pub(crate) keys: Keys<RoundKeys<KEYS>>,
-    pub(crate) backend: Backend,
+struct Tuned<const KEYS: usize> {
+    keys: Keys<RoundKeys<KEYS>>,
+    backend: Backend,
 }
 
 impl<const KEYS: usize> Tuned<KEYS> {
@@ -32,6 +32,10 @@ impl<const KEYS: usize> Tuned<KEYS> {
         with_aes!(self.backend, |cpu| self.keys.open(cpu, fields, buf.reborrow(), tag))
     }
 
+    fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
+        with_aes!(self.backend, |cpu| lanes::crypt(cpu, &self.keys, jobs, single));
+    }
+
     seal_and_open!();
 }
 
@@ -44,6 +48,7 @@ macro_rules! algorithm {
 
         impl_keyed!($name, $key_size, |key, backend| Self(Tuned::new(key, backend)));
         impl_aead!([] $name, nonce: $nonce_size, tag: U16, Prefix, LIMITS);
+        impl_batch!($name);
 
         $(impl $name {
             $methods!();

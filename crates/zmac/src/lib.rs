@@ -3,6 +3,8 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod lanes;
+mod lengths;
 mod mac;
 mod tweaks;
 pub mod variants;
@@ -12,6 +14,7 @@ mod zmac;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use digest::{self, Mac};
+pub use mrae_primitives::{BatchError, BatchItem};
 
 pub use crate::mac::{
     Zmac, ZmacDeoxys256, ZmacDeoxys256Tag16, ZmacDeoxys384, ZmacDeoxys384Tag16, ZmacSkinny256,

@@ -3,28 +3,25 @@
 use aead::array::Array;
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::internal::{
-    Buf, Foreign, Limits, Secret, TweakCounter, Tweakable, cached_pieces, declassify, equal,
-    release_or_restore,
+    Buf, Deoxys, Foreign, Job, Limits, Secret, Single, TweakCounter, Tweakable, cached_pieces,
+    declassify, equal, release_or_restore,
 };
 use mrae_primitives::{
-    Backend, TweakableCipher, impl_aead, impl_generic, impl_joined_key, impl_keyed,
+    Backend, TweakableCipher, impl_aead, impl_batch, impl_generic, impl_joined_key, impl_keyed,
+    with_narrow_aes,
 };
 
+use crate::lengths::length_block;
 use crate::tweaks::{Family, domain};
 use crate::zhash::Plain;
 use crate::zmac::{Buffered, ZmacKey, ZmacState};
-use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384};
+use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384, lanes};
 
 /// Lengths are encoded as 64-bit counts of bits.
 const LIMITS: Limits = Limits::up_to((1 << 61) - 1);
 
 type Nonce = Array<u8, U0>;
 type Iv = Array<u8, U32>;
-
-#[inline(always)]
-fn length_block(aad: usize, message: usize) -> [u8; 16] {
-    (((8 * aad as u128) << 64) | (8 * message as u128)).to_be_bytes()
-}
 
 /// The ZMAC of the encoded inputs, where `message` supplies the `len` bytes of the plaintext.
 #[inline(always)]
@@ -122,6 +119,12 @@ impl<T: Buffered> OneCipher<T> {
     }
 }
 
+impl<const KEYS: usize> OneCipher<Deoxys<KEYS, 1>> {
+    fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
+        with_narrow_aes!(self.0.cipher.backend(), |cpu| lanes::crypt(cpu, &self.0, jobs, single));
+    }
+}
+
 /// The cipher with the longer blocks for the MAC, and that with fewer rounds for the keystream.
 #[derive(Clone)]
 struct Mixed {
@@ -177,6 +180,8 @@ named! {
     ZaeDeoxysKey256: Deoxys384Key256, U32;
 }
 
+impl_batch!(ZaeDeoxysKey256);
+
 /// ZAE with Deoxys-BC-384 for the tag and Deoxys-BC-256 for the keystream: a 16-byte key, no
 /// nonce, and a 32-byte tag in front.
 #[doc = mrae_primitives::example!(cipher "mrae_zmac", ZaeDeoxysMixed)]
@@ -223,18 +228,4 @@ pub fn keystream_for_tests(cipher: &impl Tweakable, mixed: bool, iv: &[u8; 32], 
         0,
         buffer.into(),
     );
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lengths_do_not_overflow() {
-        for len in mrae_primitives::internal::edge_lengths() {
-            let wide = len as u64;
-            let expected = [8 * wide, 8 * (wide - 1)].map(u64::to_be_bytes);
-            assert_eq!(length_block(len, len - 1), expected.as_flattened());
-        }
-    }
 }

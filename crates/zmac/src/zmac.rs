@@ -17,7 +17,8 @@ use crate::zhash::{Chain, HashBlocks, Variant};
 pub(crate) struct ZmacKey<T, K> {
     pub(crate) cipher: T,
     pub(crate) family: Family,
-    masks: Secret<[[Block; 4]; 2]>,
+    /// Ll and Lr for the first four blocks, as little-endian integers.
+    pub(crate) masks: Secret<[[Block; 4]; 2]>,
     variant: PhantomData<K>,
 }
 

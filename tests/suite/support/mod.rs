@@ -1,10 +1,12 @@
 //! What several modules of the suite need.
 
+mod counting;
 mod guarded;
 mod inputs;
 mod json;
 mod subjects;
 
+pub use counting::*;
 pub use guarded::*;
 pub use inputs::*;
 pub(crate) use json::*;

@@ -1,9 +1,10 @@
 //! Making the things under test, and checks that suit many of them.
 
+use mrae::{Algorithm, Cipher};
 use mrae_primitives::internal::WithBackend;
 use mrae_tests::{Backend, DynAead, backends};
 
-use super::{Case, check, lengths};
+use super::{Case, bytes, check, lengths};
 
 pub fn keyed<T: aead::KeyInit>(key: &[u8]) -> T {
     T::new_from_slice(key).unwrap()
@@ -38,4 +39,8 @@ pub fn assert_opaque(value: &impl std::fmt::Debug) {
     let text = format!("{value:?}");
     let name = text.strip_suffix(" { .. }").expect("no fields");
     assert!(name.chars().all(char::is_alphanumeric), "{text}");
+}
+
+pub fn cipher(algorithm: Algorithm) -> Cipher {
+    Cipher::new(algorithm, &bytes("key", algorithm.key_len())).unwrap()
 }

@@ -44,11 +44,16 @@ pub fn expand_key<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
                 0 => (newest.shuffle(&ROTATED_LAST_WORD), RCON[i / key_blocks - 1]),
                 _ => (newest.shuffle32([3; 4]), 0),
             };
-            let word = word.sub_word(V::constant(word.cpu(), u128::from(rcon) * (u128::MAX / 0xffff_ffff)));
-            // Each word of `older` is XORed into all later ones. That does not wait for the S-box,
-            // and the pin keeps the optimiser from moving any of it behind the S-box.
+            let rcon = V::constant(word.cpu(), u128::from(rcon) * (u128::MAX / 0xffff_ffff));
+            // Each word of `older` is XORed into all later ones.
             let pairs = older ^ older.shl64(32);
-            let next = (pairs ^ pairs.shuffle32([4, 4, 1, 1])).pin() ^ word;
+            let sums = pairs ^ pairs.shuffle32([4, 4, 1, 1]);
+            let next = match key_blocks {
+                // The sums take as long as the S-box. The pin keeps the two side by side.
+                1 => sums.pin() ^ word.sub_word(rcon),
+                // Here they are ready a step early, so their XOR comes free with the S-box.
+                _ => word.sub_word(sums ^ rcon),
+            };
             store(i, next);
             (older, newest) = (if key_blocks == 1 { next } else { newest }, next);
         }

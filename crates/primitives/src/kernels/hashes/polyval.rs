@@ -32,8 +32,9 @@ fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>)
     (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
 }
 
+/// The product of POLYVAL, in each lane.
 #[cfg_attr(optimised, inline(always))]
-fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
+pub fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
     reduce(Product::of(a, b))
 }
 

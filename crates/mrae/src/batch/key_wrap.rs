@@ -1,0 +1,145 @@
+//! The batch calls of [`KeyWrap`].
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use mrae_primitives::impl_opaque_debug;
+use mrae_primitives::internal::BatchMode;
+
+use super::{DecryptedBatch, EncryptedBatch, Request};
+use crate::fields::append_field;
+use crate::secret_bytes::wipe;
+use crate::{Algorithm, Error, KeyWrap};
+
+/// The secrets from unwrapping a batch, each with its own verdict, in the order of its items.
+///
+/// It is wiped when it is dropped and before it is filled again, whatever the features. `Debug`
+/// does not show it.
+#[derive(Clone, Default)]
+pub struct SecretBatch(DecryptedBatch);
+
+impl SecretBatch {
+    /// The number of items.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are none.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What [`KeyWrap::unwrap`] would have given for item `index`.
+    #[must_use]
+    pub fn get(&self, index: usize) -> Option<Result<&[u8], Error>> {
+        self.0.get(index)
+    }
+
+    /// The same for each item in turn.
+    pub fn iter(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<&[u8], Error>> + DoubleEndedIterator + Clone {
+        self.0.iter()
+    }
+}
+
+impl_opaque_debug!(SecretBatch);
+
+impl Drop for SecretBatch {
+    fn drop(&mut self) {
+        wipe(&mut self.0.bytes);
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for SecretBatch {}
+
+/// Items with their fields encoded, all in one buffer.
+struct Encoded<'a> {
+    fields: Vec<u8>,
+    items: Vec<(Range<usize>, &'a [u8])>,
+}
+
+impl<'a> Encoded<'a> {
+    fn new<F: IntoIterator<Item: AsRef<[u8]>>>(
+        items: impl IntoIterator<Item = (F, &'a [u8])>,
+    ) -> Self {
+        let items = items.into_iter();
+        let mut fields = Vec::with_capacity(32 * items.size_hint().0.min(1 << 10));
+        let encode = |(own, input): (F, _)| {
+            let start = fields.len();
+            own.into_iter().for_each(|field| append_field(&mut fields, field.as_ref()));
+            (start..fields.len(), input)
+        };
+        Self { items: items.map(encode).collect(), fields }
+    }
+
+    fn requests(&self) -> impl Iterator<Item = Request<'_>> {
+        self.items.iter().map(|(range, input)| Request {
+            nonce: &[],
+            aad: &self.fields[range.clone()],
+            input,
+        })
+    }
+}
+
+/// Many values in one call, which for short ones is about twice as fast as a loop. Each item is its
+/// fields and then its bytes.
+///
+/// ```
+/// # let wrap = mrae::KeyWrap::new(&mrae::generate_key()?);
+/// let (tenants, keys) = (["north", "south"], [[1; 32], [2; 32]]);
+/// let fields = tenants.map(|tenant| [tenant, "signing key"]);
+/// let wrapped = wrap.wrap_batch(fields.iter().zip(keys.iter().map(|key| &key[..])));
+/// let unwrapped = wrap.unwrap_batch(fields.iter().zip(wrapped.iter()));
+/// assert_eq!(unwrapped.iter().collect::<Result<Vec<_>, _>>()?, keys);
+/// # Ok::<(), mrae::Error>(())
+/// ```
+impl KeyWrap {
+    /// As [`wrap`](Self::wrap) on each item.
+    #[must_use]
+    pub fn wrap_batch<'a, F: IntoIterator<Item: AsRef<[u8]>>>(
+        &self,
+        items: impl IntoIterator<Item = (F, &'a [u8])>,
+    ) -> EncryptedBatch {
+        let mut output = EncryptedBatch::default();
+        self.wrap_batch_into(items, &mut output);
+        output
+    }
+
+    /// As [`wrap_batch`](Self::wrap_batch), in the buffers of an earlier `output`.
+    pub fn wrap_batch_into<'a, F: IntoIterator<Item: AsRef<[u8]>>>(
+        &self,
+        items: impl IntoIterator<Item = (F, &'a [u8])>,
+        output: &mut EncryptedBatch,
+    ) {
+        let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
+        let result =
+            output.fill(facts, &|jobs| self.0.crypt_batch(jobs), &[], None, encoded.requests());
+        result.expect("no memory holds 2^61 bytes");
+    }
+
+    /// As [`unwrap`](Self::unwrap) on each item. An item that does not unwrap fails alone.
+    #[must_use]
+    pub fn unwrap_batch<'a, F: IntoIterator<Item: AsRef<[u8]>>>(
+        &self,
+        items: impl IntoIterator<Item = (F, &'a [u8])>,
+    ) -> SecretBatch {
+        let mut output = SecretBatch::default();
+        self.unwrap_batch_into(items, &mut output);
+        output
+    }
+
+    /// As [`unwrap_batch`](Self::unwrap_batch), in the buffers of an earlier `output`.
+    pub fn unwrap_batch_into<'a, F: IntoIterator<Item: AsRef<[u8]>>>(
+        &self,
+        items: impl IntoIterator<Item = (F, &'a [u8])>,
+        output: &mut SecretBatch,
+    ) {
+        let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
+        // First, since a larger batch would free this allocation.
+        wipe(&mut output.0.bytes);
+        output.0.fill(facts, &|jobs| self.0.crypt_batch(jobs), encoded.requests());
+    }
+}
