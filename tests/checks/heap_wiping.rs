@@ -1,5 +1,5 @@
-//! Looks for secrets in every block that the `mrae` crate frees. `scripts/wiping` runs this with the
-//! `zeroize` feature off, since these buffers are wiped whatever the features.
+//! Looks for secrets in every block that the `mrae` crate frees. `scripts/wiping` also runs this with
+//! the `zeroize` feature off, since these buffers are wiped whatever the features.
 
 #![allow(unsafe_code, reason = "only an allocator sees a block as it is freed")]
 
@@ -140,4 +140,46 @@ fn stream_buffers() {
         assert_eq!(left_behind(MARK, || opener.open_range(1..9, 0, &stream).unwrap()), 0);
         assert_eq!(left_behind(MARK, || opener.open_range(.., 0, cut).unwrap_err()), 0);
     }
+}
+
+#[test]
+#[cfg(feature = "keyring")]
+fn keyrings_in_every_form() {
+    use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, KeyType, Keyring, Prefix};
+
+    let life = || {
+        let (mut keyring, master) = (Keyring::generate()?, Keyring::generate()?);
+        for key_type in [KeyType::AesGcmSiv, KeyType::AesGcm].repeat(20) {
+            keyring.import(key_type, Prefix::Raw, [MARK; 2].as_flattened())?;
+        }
+        let last = keyring.import(KeyType::AesGcm, Prefix::Tink, &MARK)?;
+        keyring
+            .disable(last)
+            .and_then(|()| keyring.enable(last))
+            .and_then(|()| keyring.remove(last))?;
+        let text = keyring.clone().to_cleartext_json();
+        Keyring::from_cleartext_json(&text)?;
+        Keyring::from_cleartext_json(&text[..text.len() - 9]).unwrap_err();
+        DeterministicKeyring::from_cleartext_json(&text).unwrap_err();
+        Keyring::from_cleartext_binary(&keyring.to_cleartext_binary())?;
+        EncryptedKeyset::from_binary(&keyring.to_cleartext_binary()).unwrap_err();
+        Keyring::from_encrypted(&keyring.to_encrypted(&master, b"")?, &master, b"")?;
+        DeterministicKeyring::generate()?.import(
+            KeyType::AesSiv,
+            Prefix::Raw,
+            [MARK; 4].as_flattened(),
+        )?;
+
+        let (old, new_key) = (keyring.seal(b"", &MARK)?, keyring.add()?);
+        keyring.make_primary(new_key)?;
+        keyring.reencrypt(b"", &old).map(|new| (new, text))
+    };
+    // The same key as it stands in JSON.
+    let encoded = *b"IHNlY3JldCBtZXNz";
+    let text = life().unwrap().1;
+    assert_eq!(left_behind(encoded, || String::from(&*text)), 1);
+    assert_eq!(left_behind(MARK, || life().unwrap()), 0);
+    assert_eq!(left_behind(encoded, || life().unwrap()), 0);
+    let escaped = text.replace('=', "\\u003d");
+    assert_eq!(left_behind(encoded, || Keyring::from_cleartext_json(&escaped).unwrap()), 0);
 }

@@ -74,3 +74,33 @@ fn envelopes_open_their_fixtures() {
         assert_eq!(plaintext, message(1100));
     }
 }
+
+#[test]
+#[cfg(feature = "keyring")]
+fn keyrings_open_their_fixtures() {
+    use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, Keyring};
+
+    let json = fixture("keyring-json", || {
+        Keyring::generate().unwrap().to_cleartext_json().as_bytes().into()
+    });
+    let keyring = Keyring::from_cleartext_json(str::from_utf8(&json).unwrap()).unwrap();
+    let sealed = fixture("keyring-sealed", || keyring.seal(AAD, &message(40)).unwrap());
+    assert_eq!(keyring.open(AAD, &sealed), Ok(message(40)));
+
+    let binary = fixture("keyring-binary", || {
+        DeterministicKeyring::generate().unwrap().to_cleartext_binary().to_vec()
+    });
+    let inner = DeterministicKeyring::from_cleartext_binary(&binary).unwrap();
+    let ciphertext = fixture("keyring-deterministic", || inner.encrypt(AAD, &message(40)).unwrap());
+    let encrypted = || inner.to_encrypted(&keyring, AAD).unwrap();
+    let as_json = fixture("keyring-encrypted-json", || encrypted().to_json().into());
+    let as_binary = fixture("keyring-encrypted-binary", || encrypted().to_binary());
+    for keyset in [
+        EncryptedKeyset::from_json(str::from_utf8(&as_json).unwrap()),
+        EncryptedKeyset::from_binary(&as_binary),
+    ] {
+        let loaded = DeterministicKeyring::from_encrypted(&keyset.unwrap(), &keyring, AAD).unwrap();
+        assert_eq!(loaded.decrypt(AAD, &ciphertext), Ok(message(40)));
+        assert_eq!(loaded.encrypt(AAD, &message(40)).unwrap(), ciphertext);
+    }
+}

@@ -9,6 +9,8 @@ mod facade;
 mod frozen;
 mod gcm_siv;
 mod generic;
+#[cfg(feature = "keyring")]
+mod keyring;
 mod limits;
 mod mac_contract;
 mod mem;

@@ -4,6 +4,8 @@
 
 mod adapters;
 pub mod batches;
+#[cfg(feature = "keyring")]
+pub mod keyrings;
 pub mod later;
 pub mod peers;
 mod placed;

@@ -28,6 +28,13 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     if let Some(task) = batches::call(job, len, backend) {
         return Some(task);
     }
+    if job.starts_with("keyring-") {
+        #[cfg(feature = "keyring")]
+        return Some(contestants::keyrings::call(job, len))
+            .filter(|_| backend == Backend::detect());
+        #[cfg(not(feature = "keyring"))]
+        return None;
+    }
     if let Some(name) = job.strip_prefix("generic:") {
         let task = (later::generic(name).expect("a known name").task)(Op::SealRecord, len);
         return Some(task).filter(|_| backend == Backend::detect());

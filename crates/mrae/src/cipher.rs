@@ -350,7 +350,13 @@ impl Cipher {
 /// These fill an output of exactly the length that `lengths` gave.
 impl Cipher {
     #[inline]
-    fn write_sealed(&self, nonce: &PaddedNonce, aad: &[u8], plaintext: &[u8], output: &mut [u8]) {
+    pub(crate) fn write_sealed(
+        &self,
+        nonce: &PaddedNonce,
+        aad: &[u8],
+        plaintext: &[u8],
+        output: &mut [u8],
+    ) {
         let nonce = &nonce[..self.facts.nonce_len];
         let (front, rest) = output.split_at_mut(nonce.len());
         front.copy_from_slice(nonce);
@@ -358,7 +364,13 @@ impl Cipher {
     }
 
     #[inline]
-    fn write_encrypted(&self, nonce: &[u8], aad: &[u8], plaintext: &[u8], output: &mut [u8]) {
+    pub(crate) fn write_encrypted(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        plaintext: &[u8],
+        output: &mut [u8],
+    ) {
         let (body, tag) = split_tag_mut(output, self.facts.tag_len, self.facts.tag_position);
         self.keyed.seal(nonce, aad, apart(plaintext, body), tag);
     }

@@ -17,7 +17,7 @@ pub(crate) trait Erased: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()>;
 }
 
-fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
+pub(crate) fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
 where
     &'a T: TryFrom<&'a [u8]>,
 {

@@ -24,6 +24,8 @@ mod error;
 mod fields;
 #[cfg(all(feature = "alloc", feature = "zmac"))]
 mod key_wrap;
+#[cfg(feature = "keyring")]
+pub mod keyring;
 #[cfg(feature = "alloc")]
 mod lengths;
 #[cfg(feature = "alloc")]

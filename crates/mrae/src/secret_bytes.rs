@@ -22,6 +22,11 @@ impl SecretBytes {
         Self(Vec::new())
     }
 
+    /// Takes over the duty to wipe these bytes.
+    pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
     #[inline]
     pub(crate) fn zeros(len: usize) -> Self {
         Self(crate::buffers::zeros(len))

@@ -19,7 +19,7 @@ use crate::buffers::apart;
 #[derive(Clone, Default)]
 pub struct DecryptedBatch {
     pub(crate) bytes: Vec<u8>,
-    pub(crate) slots: Vec<Slot>,
+    slots: Vec<Slot>,
     /// The errors other than that of authentication, in the order of their items.
     malformed: Vec<(usize, Error)>,
     spare: Spare,
@@ -30,7 +30,7 @@ pub struct DecryptedBatch {
 pub(crate) struct Slot {
     pub(crate) range: Range<usize>,
     /// Whether its lengths allow it to be tried.
-    pub(crate) fits: bool,
+    fits: bool,
     pub(crate) is_authentic: bool,
 }
 
@@ -107,6 +107,28 @@ impl DecryptedBatch {
             request.opening_job(facts, output, &mut slot.is_authentic)
         });
         in_rounds(jobs, &|jobs| kernel(jobs));
+    }
+}
+
+/// For a keyring, which may try several keys on an item.
+#[cfg(feature = "keyring")]
+impl DecryptedBatch {
+    /// Items that have failed so far, each with room for so many bytes.
+    pub(crate) fn with_rooms(lens: impl Iterator<Item = usize>) -> Self {
+        let mut end = 0usize;
+        let slots = Vec::from_iter(lens.map(|len| {
+            let start = end;
+            end = end.saturating_add(len);
+            Slot { range: start..end, fits: true, is_authentic: false }
+        }));
+        Self { bytes: crate::buffers::zeros(end), slots, ..Self::default() }
+    }
+
+    pub(crate) fn rooms(&mut self) -> impl Iterator<Item = (&mut [u8], &mut Slot)> {
+        let mut rest = &mut self.bytes[..];
+        self.slots.iter_mut().map(move |slot| {
+            (rest.split_off_mut(..slot.range.len()).expect("room for each item"), slot)
+        })
     }
 }
 

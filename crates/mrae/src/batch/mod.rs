@@ -18,6 +18,8 @@ pub use encrypted::EncryptedBatch;
 #[cfg(feature = "zmac")]
 pub use key_wrap::SecretBatch;
 use mrae_primitives::internal::Job;
+#[cfg(feature = "keyring")]
+pub(crate) use {calls::without_nonces, decrypted::Slot};
 
 /// Does jobs with one key.
 pub(crate) type Kernel<'k> = &'k dyn Fn(&mut [Job<'_>]);

@@ -1,0 +1,194 @@
+//! The calls that both kinds of keyring have.
+
+/// For a newtype of a `Keyset` of that `Kind`.
+macro_rules! impl_keyring {
+    ($name:ident, $kind:expr) => {
+        const _: () = {
+            use alloc::vec::Vec;
+
+            use $crate::SecretBytes;
+            use $crate::keyring::keyset::Keyset;
+            use $crate::keyring::{
+                EncryptedKeyset, Error, KeyInfo, KeyType, Keyring, Prefix, SecretText, Status,
+                json, proto,
+            };
+
+            /// The life of a key. No call leaves a keyring that would not load again, and one that
+            /// fails changes nothing.
+            impl $name {
+                /// A new keyring with one random key, which is its primary.
+                ///
+                /// # Errors
+                ///
+                /// If the system has no randomness to give.
+                pub fn generate() -> Result<Self, Error> {
+                    Keyset::generate($kind).map(Self)
+                }
+
+                /// Adds a random key, and gives its id. It is enabled, but encrypts nothing until
+                /// it is made the primary.
+                ///
+                /// # Errors
+                ///
+                /// If the keyring is full, or the system has no randomness to give.
+                pub fn add(&mut self) -> Result<u32, Error> {
+                    self.0.add()
+                }
+
+                /// As [`add`](Self::add), with a key that you already have. To open what
+                /// [`Cipher`](crate::Cipher) or another library wrote with it, choose [`Prefix::Raw`].
+                ///
+                /// # Errors
+                ///
+                /// As `add`, or if this kind of keyring takes no key of that type and length.
+                pub fn import(
+                    &mut self,
+                    key_type: KeyType,
+                    prefix: Prefix,
+                    key: &[u8],
+                ) -> Result<u32, Error> {
+                    self.0.import(key_type, prefix, key)
+                }
+
+                /// Makes this key the one that encrypts.
+                ///
+                /// # Errors
+                ///
+                /// If it does not exist, is not enabled, or is one of plain AES-GCM.
+                pub fn make_primary(&mut self, id: u32) -> Result<(), Error> {
+                    self.0.make_primary(id)
+                }
+
+                /// Stops this key from decrypting, and keeps it so that you can change your mind.
+                ///
+                /// # Errors
+                ///
+                /// If it does not exist, is the primary, or is destroyed.
+                pub fn disable(&mut self, id: u32) -> Result<(), Error> {
+                    self.0.set_status(id, Status::Disabled)
+                }
+
+                /// Lets this key decrypt again.
+                ///
+                /// # Errors
+                ///
+                /// If it does not exist, is destroyed, or has a type, length or version that this
+                /// keyring cannot use.
+                pub fn enable(&mut self, id: u32) -> Result<(), Error> {
+                    self.0.set_status(id, Status::Enabled)
+                }
+
+                /// Removes and wipes this key. Whatever is still encrypted under it is lost.
+                ///
+                /// # Errors
+                ///
+                /// If it does not exist, or is the primary.
+                pub fn remove(&mut self, id: u32) -> Result<(), Error> {
+                    self.0.remove(id)
+                }
+
+                /// The id of the key that encrypts.
+                #[must_use]
+                pub fn primary(&self) -> u32 {
+                    self.0.primary().id()
+                }
+
+                /// All keys, in the order in which they were stored or added.
+                pub fn keys(&self) -> impl ExactSizeIterator<Item = KeyInfo> {
+                    self.0.list()
+                }
+            }
+
+            /// Storing a keyring as a Tink keyset. Keys that are not enabled are kept as they are,
+            /// whatever their type. A keyset has at most 4,096 keys, and 4 MiB in each of its forms.
+            impl $name {
+                /// Reads JSON with the keys in the clear. It may start with a byte-order mark.
+                ///
+                /// # Errors
+                ///
+                /// If the text is no keyset or is over a limit; or if it has no keys, a repeated id,
+                /// no enabled primary, or an enabled key that this kind of keyring cannot use.
+                pub fn from_cleartext_json(text: &str) -> Result<Self, Error> {
+                    Keyset::load(json::read::keyset(text)?, $kind).map(Self)
+                }
+
+                /// Reads the binary form with the keys in the clear.
+                ///
+                /// # Errors
+                ///
+                /// As [`from_cleartext_json`](Self::from_cleartext_json).
+                pub fn from_cleartext_binary(bytes: &[u8]) -> Result<Self, Error> {
+                    Keyset::load(proto::Keyset::read(bytes)?, $kind).map(Self)
+                }
+
+                /// Decrypts a keyset with the keyring `master`, and reads it.
+                ///
+                /// # Errors
+                ///
+                /// [`Error::Authentication`] if `master` or the associated data is wrong. Otherwise
+                /// as [`from_cleartext_json`](Self::from_cleartext_json).
+                pub fn from_encrypted(
+                    keyset: &EncryptedKeyset,
+                    master: &Keyring,
+                    associated_data: &[u8],
+                ) -> Result<Self, Error> {
+                    Self::from_cleartext_binary(&SecretBytes::from_vec(
+                        master.open(associated_data, keyset.ciphertext())?,
+                    ))
+                }
+
+                /// JSON with **the keys in the clear**.
+                #[must_use]
+                pub fn to_cleartext_json(&self) -> SecretText {
+                    json::write::keyset(&self.0.store())
+                }
+
+                /// The binary form with **the keys in the clear**.
+                #[must_use]
+                pub fn to_cleartext_binary(&self) -> SecretBytes {
+                    proto::encode_secret(&self.0.store())
+                }
+
+                /// Encrypts the keyset with the keyring `master`. Tink's default for the associated
+                /// data is empty.
+                ///
+                /// # Errors
+                ///
+                /// If `master` cannot seal.
+                pub fn to_encrypted(
+                    &self,
+                    master: &Keyring,
+                    associated_data: &[u8],
+                ) -> Result<EncryptedKeyset, Error> {
+                    self.package_encrypted(
+                        master.seal(associated_data, &self.to_cleartext_binary())?,
+                    )
+                }
+
+                /// As [`to_encrypted`](Self::to_encrypted), from the `ciphertext` that a KMS made of
+                /// [`to_cleartext_binary`](Self::to_cleartext_binary). [`EncryptedKeyset`] has an example.
+                ///
+                /// # Errors
+                ///
+                /// If the ciphertext is empty, or so long that the keyset would not load again.
+                pub fn package_encrypted(
+                    &self,
+                    ciphertext: Vec<u8>,
+                ) -> Result<EncryptedKeyset, Error> {
+                    EncryptedKeyset::new(ciphertext, Some(&self.0.store()))
+                }
+            }
+
+            impl core::fmt::Debug for $name {
+                fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                    f.debug_struct(stringify!($name))
+                        .field("keys", &Vec::from_iter(self.keys()))
+                        .finish()
+                }
+            }
+
+            impl zeroize::ZeroizeOnDrop for $name {}
+        };
+    };
+}
+pub(super) use impl_keyring;

@@ -1,0 +1,147 @@
+//! AES-SIV without a nonce.
+
+use alloc::vec::Vec;
+
+use aead::Payload;
+
+use super::common::impl_keyring;
+use super::key::{Key, Kind, PREFIX_LEN};
+use super::keyset::Keyset;
+use super::{Error, Opened};
+use crate::batch::without_nonces;
+use crate::buffers::zeros;
+use crate::{Cipher, DecryptedBatch, EncryptedBatch};
+
+/// Keys of AES-256-SIV, for values that you search for. Tink calls this a `DeterministicAead`.
+///
+/// Under one key, equal inputs give equal ciphertexts. That lets a database index them, and it
+/// shows an observer which values are equal. A ciphertext is 21 bytes longer than its plaintext, or
+/// 16 under a raw key.
+///
+/// ```
+/// let mut keyring = mrae::keyring::DeterministicKeyring::generate()?;
+/// let stored = keyring.encrypt(b"users.email", b"someone@example.org")?;
+///
+/// // During a rotation, a value may be stored under either key.
+/// let new_key = keyring.add()?;
+/// keyring.make_primary(new_key)?;
+/// assert!(keyring.encrypt_under_each_key(b"users.email", b"someone@example.org")?.contains(&stored));
+/// # Ok::<(), mrae::keyring::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct DeterministicKeyring(Keyset);
+
+#[inline(always)]
+fn encrypt_under(
+    key: &Key,
+    cipher: &Cipher,
+    aad: &[u8],
+    plaintext: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let mut ciphertext = zeros(key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?);
+    // Under a raw key, the tag overwrites these bytes.
+    ciphertext[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
+    cipher.write_encrypted(&[], aad, plaintext, &mut ciphertext[key.prefix_len()..]);
+    Ok(ciphertext)
+}
+
+impl DeterministicKeyring {
+    /// Encrypts under the primary key.
+    ///
+    /// # Errors
+    ///
+    /// If a length is outside the limits of AES-SIV.
+    #[inline(always)]
+    pub fn encrypt(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
+        let (key, cipher) = self.0.encrypter()?;
+        encrypt_under(key, cipher, associated_data, plaintext)
+    }
+
+    /// The ciphertext under each enabled key, the primary's first. To find a value while a
+    /// rotation is under way, search for all of these.
+    ///
+    /// # Errors
+    ///
+    /// As [`encrypt`](Self::encrypt).
+    pub fn encrypt_under_each_key(
+        &self,
+        associated_data: &[u8],
+        plaintext: &[u8],
+    ) -> Result<Vec<Vec<u8>>, Error> {
+        let encrypt =
+            |key: &Key| Some(encrypt_under(key, key.encrypter()?, associated_data, plaintext));
+        self.0.primary_first().filter_map(encrypt).collect()
+    }
+
+    /// Decrypts with whichever enabled key is right.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Authentication`] if none is, whatever the reason.
+    #[inline(always)]
+    pub fn decrypt(&self, associated_data: &[u8], ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(self.0.open(associated_data, ciphertext)?.0)
+    }
+
+    /// As [`decrypt`](Self::decrypt), and tells which key that was.
+    ///
+    /// # Errors
+    ///
+    /// As `decrypt`.
+    pub fn decrypt_detailed(
+        &self,
+        associated_data: &[u8],
+        ciphertext: &[u8],
+    ) -> Result<Opened, Error> {
+        self.0.open_detailed(associated_data, ciphertext)
+    }
+
+    /// The same value under the primary key, or `None` if it decrypts under that already.
+    ///
+    /// # Errors
+    ///
+    /// As [`decrypt`](Self::decrypt).
+    pub fn reencrypt(
+        &self,
+        associated_data: &[u8],
+        ciphertext: &[u8],
+    ) -> Result<Option<Vec<u8>>, Error> {
+        self.0.reencrypt(associated_data, ciphertext, |plaintext| {
+            self.encrypt(associated_data, plaintext)
+        })
+    }
+
+    /// As [`encrypt`](Self::encrypt) on each item, at the speed of [`Cipher::encrypt_batch`].
+    ///
+    /// # Errors
+    ///
+    /// As `encrypt`.
+    pub fn encrypt_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<EncryptedBatch, Error> {
+        let ((key, cipher), mut output) = (self.0.encrypter()?, EncryptedBatch::default());
+        cipher.fill_batch(
+            &key.prefix_bytes()[..key.prefix_len()],
+            None,
+            without_nonces(items),
+            &mut output,
+        )?;
+        Ok(output)
+    }
+
+    /// As [`decrypt`](Self::decrypt) on each item. The items may be under any mix of keys, and one
+    /// that does not decrypt fails alone.
+    ///
+    /// # Errors
+    ///
+    /// None today: every failure is the verdict of one item.
+    pub fn decrypt_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<DecryptedBatch, Error> {
+        Ok(self.0.open_batch(&Vec::from_iter(items)))
+    }
+}
+
+impl_keyring!(DeterministicKeyring, Kind::Deterministic);

@@ -1,0 +1,201 @@
+//! The keys of a keyring, and the rules that hold for them from loading on.
+
+use alloc::vec::Vec;
+
+use rustc_hash::FxHashMap;
+
+use super::key::{Key, Kind, PREFIX_LEN};
+use super::{
+    Error, KeyFault, KeyInfo, KeyType, Prefix, Status, check_count, check_len, json, proto,
+};
+use crate::Cipher;
+
+/// The ids differ, the primary is enabled, and every form of it is within the limits.
+#[derive(Clone)]
+pub(super) struct Keyset {
+    pub(super) kind: Kind,
+    /// In the stored order. The fields below have positions in it.
+    keys: Vec<Key>,
+    primary: usize,
+    by_id: FxHashMap<u32, usize>,
+    enabled_raw: Vec<usize>,
+}
+
+impl Keyset {
+    fn empty(kind: Kind) -> Self {
+        Self {
+            kind,
+            keys: Vec::new(),
+            primary: 0,
+            by_id: FxHashMap::default(),
+            enabled_raw: Vec::new(),
+        }
+    }
+
+    pub(super) fn generate(kind: Kind) -> Result<Self, Error> {
+        let mut keyset = Self::empty(kind);
+        keyset.add().map(|_| keyset)
+    }
+
+    pub(super) fn load(stored: proto::Keyset, kind: Kind) -> Result<Self, Error> {
+        if stored.key.is_empty() {
+            return Err(Error::NoKeys);
+        }
+        check_len(json::write::len_bound(&stored.key))?;
+        let mut keyset = Self::empty(kind);
+        for key in stored.key {
+            let id = key.key_id;
+            if keyset.by_id.contains_key(&id) {
+                return Err(KeyFault::Repeated.of(id));
+            }
+            keyset.push(Key::new(key, kind).map_err(|fault| fault.of(id))?);
+        }
+        let id = stored.primary_key_id;
+        keyset.primary = keyset.position(id).map_err(|_| KeyFault::PrimaryMissing.of(id))?;
+        match keyset.primary().status {
+            Status::Enabled => Ok(keyset),
+            _ => Err(KeyFault::NotEnabled.of(id)),
+        }
+    }
+
+    pub(super) fn store(&self) -> proto::Keyset {
+        let key = self.keys.iter().map(|key| key.stored.clone()).collect();
+        proto::Keyset { primary_key_id: self.primary().id(), key }
+    }
+
+    pub(super) fn add(&mut self) -> Result<u32, Error> {
+        let secret = self.kind.facts().algorithm.generate_key()?;
+        self.import(self.kind.new_key_type(), Prefix::Tink, &secret)
+    }
+
+    pub(super) fn import(
+        &mut self,
+        key_type: KeyType,
+        prefix: Prefix,
+        secret: &[u8],
+    ) -> Result<u32, Error> {
+        let stored = proto::Key {
+            key_data: Some(proto::KeyData::new(key_type, secret)),
+            status: Status::Enabled as i32,
+            key_id: self.new_id()?,
+            output_prefix_type: prefix as i32,
+        };
+        let key = Key::new(stored, self.kind).map_err(|_| Error::Import(key_type, secret.len()))?;
+        check_count(self.keys.len() + 1)?;
+        check_len(json::write::len_bound(self.keys.iter().chain([&key]).map(|key| &key.stored)))?;
+        let id = key.id();
+        self.push(key);
+        Ok(id)
+    }
+
+    /// Above 0 and below 2^31, so that a reader with signed numbers has nothing to get wrong.
+    fn new_id(&self) -> Result<u32, Error> {
+        loop {
+            let id = u32::from_le_bytes(crate::generate_key()?) >> 1;
+            if id != 0 && !self.by_id.contains_key(&id) {
+                return Ok(id);
+            }
+        }
+    }
+
+    pub(super) fn make_primary(&mut self, id: u32) -> Result<(), Error> {
+        let position = self.position(id)?;
+        match &self.keys[position] {
+            key if key.status != Status::Enabled => return Err(KeyFault::NotEnabled.of(id)),
+            key if key.encrypter().is_none() => return Err(KeyFault::OnlyOpens.of(id)),
+            _ => self.primary = position,
+        }
+        Ok(())
+    }
+
+    /// The key goes through the checks of loading again, with its new status.
+    pub(super) fn set_status(&mut self, id: u32, status: Status) -> Result<(), Error> {
+        let position = if status == Status::Enabled {
+            self.position(id)?
+        } else {
+            self.position_unless_primary(id)?
+        };
+        let key = &mut self.keys[position];
+        if key.status == Status::Destroyed {
+            return Err(KeyFault::Destroyed.of(id));
+        }
+        let stored = proto::Key { status: status as i32, ..key.stored.clone() };
+        *key = Key::new(stored, self.kind).map_err(|fault| fault.of(id))?;
+        self.index_again(self.primary().id());
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, id: u32) -> Result<(), Error> {
+        let (position, primary) = (self.position_unless_primary(id)?, self.primary().id());
+        self.keys.remove(position);
+        self.index_again(primary);
+        Ok(())
+    }
+
+    fn push(&mut self, key: Key) {
+        self.by_id.insert(key.id(), self.keys.len());
+        if key.status == Status::Enabled && key.prefix == Prefix::Raw {
+            self.enabled_raw.push(self.keys.len());
+        }
+        self.keys.push(key);
+    }
+
+    fn index_again(&mut self, primary: u32) {
+        let old = core::mem::replace(self, Self::empty(self.kind));
+        old.keys.into_iter().for_each(|key| self.push(key));
+        self.primary = self.by_id[&primary];
+    }
+
+    fn position(&self, id: u32) -> Result<usize, Error> {
+        self.by_id.get(&id).copied().ok_or(KeyFault::NotFound.of(id))
+    }
+
+    fn position_unless_primary(&self, id: u32) -> Result<usize, Error> {
+        if id == self.primary().id() { Err(KeyFault::IsPrimary.of(id)) } else { self.position(id) }
+    }
+}
+
+/// Finding keys.
+impl Keyset {
+    #[inline]
+    pub(super) fn primary(&self) -> &Key {
+        &self.keys[self.primary]
+    }
+
+    /// The primary and its cipher.
+    #[inline]
+    pub(super) fn encrypter(&self) -> Result<(&Key, &Cipher), Error> {
+        let key = self.primary();
+        match key.encrypter() {
+            Some(cipher) => Ok((key, cipher)),
+            None => Err(Error::RotateFirst(key.id())),
+        }
+    }
+
+    /// The key whose prefix starts `ciphertext`. It may not be enabled.
+    #[inline]
+    pub(super) fn by_prefix(&self, ciphertext: &[u8]) -> Option<&Key> {
+        let &[first, ref id @ ..] = ciphertext.first_chunk::<PREFIX_LEN>()?;
+        let key = &self.keys[*self.by_id.get(&u32::from_be_bytes(*id))?];
+        (key.prefix != Prefix::Raw && key.prefix_bytes()[0] == first).then_some(key)
+    }
+
+    pub(super) fn enabled_raw(&self) -> impl Iterator<Item = &Key> {
+        self.enabled_raw.iter().map(|&position| &self.keys[position])
+    }
+
+    pub(super) fn primary_first(&self) -> impl Iterator<Item = &Key> {
+        let (before, from_primary) = self.keys.split_at(self.primary);
+        from_primary.iter().chain(before)
+    }
+
+    pub(super) fn list(&self) -> impl ExactSizeIterator<Item = KeyInfo> {
+        self.keys.iter().enumerate().map(|(position, key)| KeyInfo {
+            id: key.id(),
+            key_type: key.key_type(),
+            status: key.status,
+            prefix: key.prefix,
+            is_primary: position == self.primary,
+        })
+    }
+}

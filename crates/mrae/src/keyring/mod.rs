@@ -1,0 +1,59 @@
+//! Keys that can be rotated, in the formats of [Tink](https://developers.google.com/tink).
+//!
+//! A keyring holds several keys. One is the *primary*, which encrypts, and every enabled one
+//! decrypts. Each ciphertext starts with the id of its key. Tink's libraries for Java, Go, Python
+//! and C++ read the same keysets and ciphertexts.
+//!
+//! ```
+//! use mrae::keyring::Keyring;
+//!
+//! let mut keyring = Keyring::generate()?;
+//! let old = keyring.seal(b"invoice 17", b"pay 40 euros")?;
+//!
+//! let (old_key, new_key) = (keyring.primary(), keyring.add()?);
+//! keyring.make_primary(new_key)?;
+//! let new = keyring.reencrypt(b"invoice 17", &old)?.expect("it was under the old key");
+//! keyring.disable(old_key)?;
+//!
+//! let keyring = Keyring::from_cleartext_json(&keyring.to_cleartext_json())?;
+//! assert_eq!(keyring.open(b"invoice 17", &new)?, b"pay 40 euros");
+//! assert!(keyring.open(b"invoice 17", &old).is_err());
+//! # Ok::<(), mrae::keyring::Error>(())
+//! ```
+//!
+//! Where several servers share a keyring, each must have the new key before any makes it primary,
+//! and all must have made it primary before you re-encrypt.
+
+mod common;
+mod deterministic;
+mod encrypted;
+mod error;
+mod info;
+mod json;
+mod key;
+mod keyset;
+mod opening;
+mod proto;
+mod randomised;
+mod secret_text;
+
+pub use deterministic::DeterministicKeyring;
+pub use encrypted::EncryptedKeyset;
+pub use error::{Error, KeyFault};
+pub use info::{KeyInfo, KeyType, Prefix, Status};
+pub use opening::Opened;
+pub use randomised::Keyring;
+pub use secret_text::SecretText;
+
+/// The most keys in a keyring.
+const MAX_KEYS: usize = 4096;
+/// The most bytes in a keyset, in any of its forms.
+const MAX_LEN: usize = 4 << 20;
+
+fn check_len(len: usize) -> Result<(), Error> {
+    if len > MAX_LEN { Err(Error::TooLarge) } else { Ok(()) }
+}
+
+fn check_count(count: usize) -> Result<(), Error> {
+    if count > MAX_KEYS { Err(Error::TooManyKeys) } else { Ok(()) }
+}

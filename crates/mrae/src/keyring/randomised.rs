@@ -1,0 +1,151 @@
+//! AES-GCM-SIV with random nonces.
+
+use alloc::vec::Vec;
+
+use aead::Payload;
+use aead::rand_core::TryCryptoRng;
+
+use super::common::impl_keyring;
+use super::key::{Kind, PREFIX_LEN};
+use super::keyset::Keyset;
+use super::{Error, Opened};
+use crate::algorithm::PaddedNonce;
+use crate::batch::without_nonces;
+use crate::buffers::zeros;
+use crate::{Cipher, DecryptedBatch, EncryptedBatch, random};
+
+/// Keys of AES-GCM-SIV, which seal with random nonces. Tink calls this an `Aead`.
+///
+/// A ciphertext is 33 bytes longer than its plaintext, or 28 under a raw key. The
+/// [module](super) has an example.
+#[derive(Clone)]
+pub struct Keyring(Keyset);
+
+impl Keyring {
+    /// Encrypts under the primary key, with a nonce drawn as [`Cipher::seal`] draws it.
+    ///
+    /// # Errors
+    ///
+    /// If the primary is a key of plain AES-GCM, a length is over 64 GiB, or there is no randomness.
+    #[inline(always)]
+    pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
+        self.seal_drawing(|cipher| random::nonce(cipher.algorithm()), associated_data, plaintext)
+    }
+
+    /// As [`seal`](Self::seal), with the nonce drawn from `rng`.
+    ///
+    /// # Errors
+    ///
+    /// As `seal`.
+    pub fn seal_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        associated_data: &[u8],
+        plaintext: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        self.seal_drawing(|cipher| cipher.draw_nonce(rng), associated_data, plaintext)
+    }
+
+    #[inline(always)]
+    fn seal_drawing(
+        &self,
+        draw: impl FnOnce(&Cipher) -> Result<PaddedNonce, crate::Error>,
+        aad: &[u8],
+        plaintext: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        let (key, cipher) = self.0.encrypter()?;
+        let mut sealed = zeros(key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?);
+        // Under a raw key, the nonce overwrites these bytes.
+        sealed[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
+        cipher.write_sealed(&draw(cipher)?, aad, plaintext, &mut sealed[key.prefix_len()..]);
+        Ok(sealed)
+    }
+
+    /// Decrypts with whichever enabled key is right.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Authentication`] if none is, whatever the reason.
+    #[inline(always)]
+    pub fn open(&self, associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(self.0.open(associated_data, sealed)?.0)
+    }
+
+    /// As [`open`](Self::open), and tells which key that was.
+    ///
+    /// # Errors
+    ///
+    /// As `open`.
+    pub fn open_detailed(&self, associated_data: &[u8], sealed: &[u8]) -> Result<Opened, Error> {
+        self.0.open_detailed(associated_data, sealed)
+    }
+
+    /// The same value under the primary key, or `None` if it opens under that already.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open) and [`seal`](Self::seal).
+    pub fn reencrypt(
+        &self,
+        associated_data: &[u8],
+        sealed: &[u8],
+    ) -> Result<Option<Vec<u8>>, Error> {
+        self.0.reencrypt(associated_data, sealed, |plaintext| self.seal(associated_data, plaintext))
+    }
+
+    /// As [`seal`](Self::seal) on each item, at the speed of [`Cipher::seal_batch`].
+    ///
+    /// # Errors
+    ///
+    /// As `seal`.
+    pub fn seal_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<EncryptedBatch, Error> {
+        self.seal_batch_drawing(|cipher| random::nonce(cipher.algorithm()), items)
+    }
+
+    /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
+    ///
+    /// # Errors
+    ///
+    /// As `seal`.
+    pub fn seal_batch_with_rng<'m, 'a, R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<EncryptedBatch, Error> {
+        self.seal_batch_drawing(|cipher| cipher.draw_nonce(rng), items)
+    }
+
+    fn seal_batch_drawing<'m, 'a>(
+        &self,
+        mut draw: impl FnMut(&Cipher) -> Result<PaddedNonce, crate::Error>,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<EncryptedBatch, Error> {
+        let ((key, cipher), mut output) = (self.0.encrypter()?, EncryptedBatch::default());
+        let prefix = &key.prefix_bytes()[..key.prefix_len()];
+        cipher.fill_batch(
+            prefix,
+            Some(&mut || draw(cipher)),
+            without_nonces(items),
+            &mut output,
+        )?;
+        Ok(output)
+    }
+
+    /// As [`open`](Self::open) on each item. The items may be under any mix of keys, and one that
+    /// does not open fails alone.
+    ///
+    /// # Errors
+    ///
+    /// None today: every failure is the verdict of one item.
+    pub fn open_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<DecryptedBatch, Error> {
+        Ok(self.0.open_batch(&Vec::from_iter(items)))
+    }
+}
+
+impl_keyring!(Keyring, Kind::Randomised);
