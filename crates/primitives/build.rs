@@ -4,17 +4,34 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!(r#"cargo::rustc-check-cfg=cfg(mrae_arch, values("aarch64", "portable", "x86"))"#);
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(mrae_arch, values("aarch64", "portable", "wasm32", "x86"))"#
+    );
     println!(r#"cargo::rustc-cfg=mrae_arch="{}""#, architecture());
+
+    println!("cargo::rustc-check-cfg=cfg(words_of_32_bits, short_products)");
+    // WebAssembly has short pointers, but computes in 64 bits. Vectors make the soft back end rare.
+    let has_long_words = cfg_is("TARGET_POINTER_WIDTH", "64") || cfg_is("TARGET_ARCH", "wasm32");
+    if !has_long_words && architecture() == "portable" {
+        println!("cargo::rustc-cfg=words_of_32_bits");
+    }
+    // A Cortex-M0 or M23 has no instruction for a 64-bit product, and that of an M3 ends early.
+    let target = env::var("TARGET").unwrap_or_default();
+    if ["thumbv6m-", "thumbv7m-", "thumbv8m.base-"].iter().any(|core| target.starts_with(core)) {
+        println!("cargo::rustc-cfg=short_products");
+    }
 
     // Kernels write `#[cfg_attr(optimised, inline(always))]`. Without optimisation, inlined locals
     // share no stack slots, so a kernel would need most of a megabyte and minutes to compile.
-    println!("cargo::rustc-check-cfg=cfg(optimised, overridden)");
+    println!("cargo::rustc-check-cfg=cfg(optimised, overridden, compact)");
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let level = match flags.rsplit_once("opt-level=") {
         Some((_, level)) => level.into(),
         None => env::var("OPT_LEVEL").unwrap_or_default(),
     };
+    if level.starts_with(['s', 'z']) && architecture() == "portable" {
+        println!("cargo::rustc-cfg=compact");
+    }
     if !level.starts_with('0') {
         println!("cargo::rustc-cfg=optimised");
         // A debug build that optimises its dependencies, for `on_demand!`.
@@ -36,6 +53,8 @@ fn architecture() -> &'static str {
         && cfg_is("TARGET_ENDIAN", "little")
     {
         "aarch64"
+    } else if cfg_is("TARGET_ARCH", "wasm32") && cfg_is("TARGET_FEATURE", "simd128") {
+        "wasm32"
     } else {
         "portable"
     }

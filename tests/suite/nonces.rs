@@ -16,6 +16,7 @@ fn nonce(cipher: &Cipher) -> [u8; 12] {
 
 /// With nonces of three lengths, refills come at uneven places.
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
 fn no_bytes_are_handed_out_twice() {
     let ciphers = [Algorithm::Aes256GcmSiv, Algorithm::GcmSiv2Key, Algorithm::Mro6].map(cipher);
     let draw = || Vec::from_iter(ciphers.iter().cycle().take(2000).map(nonce));
@@ -27,6 +28,7 @@ fn no_bytes_are_handed_out_twice() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
 fn seal_works_in_a_thread_local_destructor() {
     struct SealsOnDrop(Sender<[u8; 12]>);
     impl Drop for SealsOnDrop {

@@ -77,11 +77,11 @@ impl<
 > Keys<Foreign<H>, Foreign<E>, N>
 {
     fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
-        self.siv(nonce).seal(Soft, aad, buf)
+        self.siv(nonce).seal(Soft::SCALAR, aad, buf)
     }
 
     fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.siv(nonce).open(Soft, aad, buf, tag)
+        self.siv(nonce).open(Soft::SCALAR, aad, buf, tag)
     }
 }
 

@@ -37,16 +37,39 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         run: impl FnOnce(Siv<'_, Rfc8452, Powers<false>, RoundKeys<KEYS>>) -> R,
     ) -> R {
         let nonce = read_le(nonce);
-        let (hash_key, cipher_key) = derive_keys::<C, _, BLOCKS>(
-            cpu.block(nonce << 32),
-            #[inline(always)]
-            |blocks| BlockCipher::<C>::encrypt_all(&self.master, blocks),
+        let (mut cipher, mut hash) = (RoundKeys::BLANK, Powers::BLANK);
+        self.derive(
+            cpu,
+            nonce,
+            Powers::<false>::blocks(aad_len, message_len),
+            &mut cipher,
+            &mut hash,
         );
-        let mut cipher = RoundKeys::BLANK;
-        let mut hash = Powers::BLANK;
-        cipher.expand(cpu, cipher_key);
-        hash.fill(cpu, hash_key, Powers::<false>::blocks(aad_len, message_len));
         run(Siv::new(&hash, [&cipher; 2], nonce))
+    }
+
+    /// Fills in the keys for this nonce, and for a hash of so many blocks.
+    #[inline(always)]
+    fn derive<C: AesCpu>(
+        &self,
+        cpu: C,
+        nonce: u128,
+        blocks: usize,
+        cipher: &mut RoundKeys<KEYS>,
+        hash: &mut Powers<false>,
+    ) {
+        cpu.shared_in_software(
+            #[inline(always)]
+            || {
+                let (hash_key, cipher_key) = derive_keys::<C, _, BLOCKS>(
+                    cpu.block(nonce << 32),
+                    #[inline(always)]
+                    |blocks| BlockCipher::<C>::encrypt_all(&self.master, blocks),
+                );
+                cipher.expand(cpu, cipher_key);
+                hash.fill(cpu, hash_key, blocks);
+            },
+        );
     }
 
     fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
@@ -150,7 +173,7 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
     ) -> R {
         const { assert!(Aes::KeySize::USIZE <= 32, "the cipher's key has more than 32 bytes") };
         let nonce = read_le(nonce);
-        let block = Soft.block(nonce << 32);
+        let block = Soft::SCALAR.block(nonce << 32);
         let (hash_key, cipher_key) = match Aes::KeySize::USIZE {
             ..=16 => derive_keys::<Soft, _, 4>(block, |blocks| self.master.encrypt_all(blocks)),
             _ => derive_keys::<Soft, _, 6>(block, |blocks| self.master.encrypt_all(blocks)),
@@ -163,10 +186,10 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
     }
 
     fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
-        self.with_siv(nonce, |siv| siv.seal(Soft, aad, buf))
+        self.with_siv(nonce, |siv| siv.seal(Soft::SCALAR, aad, buf))
     }
 
     fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.with_siv(nonce, |siv| siv.open(Soft, aad, buf, tag))
+        self.with_siv(nonce, |siv| siv.open(Soft::SCALAR, aad, buf, tag))
     }
 }

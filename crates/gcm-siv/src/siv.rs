@@ -35,26 +35,27 @@ pub(crate) trait Format {
 /// A keyed universal hash, on the CPU `C`.
 pub(crate) trait Hash<C: AesCpu> {
     /// The hash of `pad(aad) || pad(message) || lengths`.
-    fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One;
+    fn hash(&self, cpu: C, aad: &[u8], message: &[u8], lengths: C::One) -> C::One;
 
     /// Runs counter mode over `buf`, and hashes its output as the message.
     fn decrypt_and_hash<K: Counter>(
         &self,
+        cpu: C,
         cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
         mut buf: Buf<'_>,
         lengths: C::One,
     ) -> C::One {
-        cipher.ctr::<K>(counter.cpu(), counter, buf.reborrow());
-        self.hash(aad, buf.get_out(), lengths)
+        cipher.ctr::<K>(cpu, counter, buf.reborrow());
+        self.hash(cpu, aad, buf.get_out(), lengths)
     }
 }
 
 impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
     #[inline(always)]
-    fn hash(&self, aad: &[u8], message: &[u8], lengths: C::One) -> C::One {
-        let mut hasher = self.start::<C>(Self::blocks(aad.len(), message.len()), lengths);
+    fn hash(&self, cpu: C, aad: &[u8], message: &[u8], lengths: C::One) -> C::One {
+        let mut hasher = self.start(cpu, Self::blocks(aad.len(), message.len()), lengths);
         hasher.update(aad);
         hasher.update(message);
         hasher.finish()
@@ -63,26 +64,27 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
     #[inline(always)]
     fn decrypt_and_hash<K: Counter>(
         &self,
+        cpu: C,
         cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
         buf: Buf<'_>,
         lengths: C::One,
     ) -> C::One {
-        let mut hasher = self.start(Self::blocks(aad.len(), buf.len()), lengths);
+        let mut hasher = self.start(cpu, Self::blocks(aad.len(), buf.len()), lengths);
         hasher.update(aad);
-        cipher.ctr_and_absorb::<K>(counter.cpu(), counter, buf, &mut hasher);
+        cipher.ctr_and_absorb::<K>(cpu, counter, buf, &mut hasher);
         hasher.finish()
     }
 }
 
 impl<H: UniversalHash<BlockSize = U16> + Clone> Hash<Soft> for Foreign<H> {
-    fn hash(&self, aad: &[u8], message: &[u8], lengths: SoftBlock) -> SoftBlock {
+    fn hash(&self, cpu: Soft, aad: &[u8], message: &[u8], lengths: SoftBlock) -> SoftBlock {
         let mut hash = self.0.clone();
         for data in [aad, message, &lengths.to_bytes()] {
             hash.update_padded(data);
         }
-        Soft.load(&hash.finalize())
+        cpu.load(&hash.finalize())
     }
 }
 
@@ -109,7 +111,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         E: BlockCipher<C>,
     {
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
-        let tag = self.tag::<C>(self.hash.hash(aad, buf.get_in(), lengths));
+        let tag = self.tag::<C>(self.hash.hash(cpu, aad, buf.get_in(), lengths));
         self.stream_cipher.ctr::<F::Counter>(cpu, Self::counter::<C>(tag), buf);
         tag.to_bytes().into()
     }
@@ -129,8 +131,14 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
         let counter = Self::counter::<C>(tag);
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
-        let hash =
-            self.hash.decrypt_and_hash::<F::Counter>(cipher, counter, aad, buf.reborrow(), lengths);
+        let hash = self.hash.decrypt_and_hash::<F::Counter>(
+            cpu,
+            cipher,
+            counter,
+            aad,
+            buf.reborrow(),
+            lengths,
+        );
         release_or_restore(
             is_zero::<C>(self.tag::<C>(hash) ^ tag),
             buf,

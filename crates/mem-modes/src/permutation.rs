@@ -66,10 +66,9 @@ impl<P: Permutation> Permutes for Adapted<P> {
     }
 
     fn serial<J: SerialJob>(&self, job: J) {
-        job.run(
-            Soft,
-            |state| if J::INVERSE { self.0.invert(state) } else { self.0.permute(state) },
-        );
+        job.run(Soft::SCALAR, |state| {
+            if J::INVERSE { self.0.invert(state) } else { self.0.permute(state) }
+        });
     }
 }
 

@@ -28,7 +28,7 @@ impl_joined_key!([E] Ctr<E>, |cipher: E| Self(Foreign(cipher)));
 
 impl<E: BlockCipherEncrypt<BlockSize = U16>> NonceBasedEncryption for Ctr<E> {
     fn encrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
-        self.0.ctr::<Xor>(Soft, self.0.encrypt(Soft.load(nonce)), buffer);
+        self.0.ctr::<Xor>(Soft::SCALAR, self.0.encrypt(Soft::SCALAR.load(nonce)), buffer);
     }
 
     fn decrypt(&self, nonce: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
@@ -69,7 +69,7 @@ impl_joined_key!([E] PlainCtr<E>, |cipher: E| Self(Foreign(cipher)));
 
 impl<E: BlockCipherEncrypt<BlockSize = U16>> RandomIvEncryption for PlainCtr<E> {
     fn encrypt(&self, iv: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
-        self.0.ctr::<Xor>(Soft, Soft.load(iv), buffer);
+        self.0.ctr::<Xor>(Soft::SCALAR, Soft::SCALAR.load(iv), buffer);
     }
 
     fn decrypt(&self, iv: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {

@@ -145,7 +145,7 @@ impl<F: Prf, E: Encryption> Generic<F, E> {
         buf: Buf<'_>,
         tag: &mut Tag,
     ) -> aead::Result<()> {
-        Message::new(Soft, self, nonce, aad).run(operation, buf, tag)
+        Message::new(Soft::SCALAR, self, nonce, aad).run(operation, buf, tag)
     }
 }
 
@@ -165,10 +165,10 @@ impl<F: Prf, E: Encryption> Parts<Soft> for &Generic<F, E> {
     }
 
     fn finish(self, state: F) -> SoftBlock {
-        Soft.load(&state.output())
+        Soft::SCALAR.load(&state.output())
     }
 
-    fn encrypt(self, iv: SoftBlock, buf: Buf<'_>) {
+    fn encrypt(self, _: Soft, iv: SoftBlock, buf: Buf<'_>) {
         self.encryption.encrypt(&iv.to_bytes(), buf);
     }
 
@@ -176,7 +176,14 @@ impl<F: Prf, E: Encryption> Parts<Soft> for &Generic<F, E> {
         E::FORM
     }
 
-    fn crypt_into(self, operation: Operation, iv: SoftBlock, mut buf: Buf<'_>, state: &mut F) {
+    fn crypt_into(
+        self,
+        _: Soft,
+        operation: Operation,
+        iv: SoftBlock,
+        mut buf: Buf<'_>,
+        state: &mut F,
+    ) {
         match operation {
             Operation::Seal => self.encryption.encrypt(&iv.to_bytes(), buf.reborrow()),
             _ => self.encryption.decrypt(&iv.to_bytes(), buf.reborrow()),

@@ -35,14 +35,21 @@ pub(crate) trait Parts<C: AesCpu>: Copy {
     /// Which form this is.
     fn form(self) -> Form;
 
-    fn encrypt(self, iv: C::One, buf: Buf<'_>);
+    fn encrypt(self, cpu: C, iv: C::One, buf: Buf<'_>);
     /// The same after a failed decryption, where speed does not matter.
     #[inline(always)]
-    fn restore(self, iv: C::One, buf: Buf<'_>) {
-        self.encrypt(iv, buf);
+    fn restore(self, cpu: C, iv: C::One, buf: Buf<'_>) {
+        self.encrypt(cpu, iv, buf);
     }
     /// Encrypts for [`Operation::Seal`] and otherwise decrypts, and absorbs the output.
-    fn crypt_into(self, operation: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State);
+    fn crypt_into(
+        self,
+        cpu: C,
+        operation: Operation,
+        iv: C::One,
+        buf: Buf<'_>,
+        state: &mut Self::State,
+    );
 }
 
 /// The two modes. It is a value, and a whole word, so that both share one copy of the code.
@@ -124,7 +131,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
                 );
         }
         if sealing && !is_riv {
-            parts.encrypt(iv, buf);
+            parts.encrypt(cpu, iv, buf);
             iv.store(tag);
             return Ok(());
         }
@@ -133,7 +140,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
                 output_domain,
                 len,
                 #[inline(always)]
-                |state| parts.crypt_into(operation, iv, buf.reborrow(), state),
+                |state| parts.crypt_into(cpu, operation, iv, buf.reborrow(), state),
             );
         if sealing {
             result.store(tag);
@@ -147,7 +154,7 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
             valid,
             buf,
             #[inline(always)]
-            |buf| parts.restore(iv, buf),
+            |buf| parts.restore(cpu, iv, buf),
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use aead::consts::{U16, U32};
 use mrae_primitives::internal::{
-    AesCpu, BlockCipher, Buf, BurstHash, ClhashKey, ClhashState, RoundKeys, Secret, Vector, Xor,
+    AesCpu, BlockCipher, Buf, BurstHash, ClhashKey, ClhashState, RoundKeys, Secret, Xor,
 };
 use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes};
 
@@ -90,8 +90,8 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize> Parts<C> for &'a Tuned
     }
 
     #[inline(always)]
-    fn encrypt(self, iv: C::One, buf: Buf<'_>) {
-        self.cipher.ctr::<Xor>(iv.cpu(), self.counter::<C>(iv), buf);
+    fn encrypt(self, cpu: C, iv: C::One, buf: Buf<'_>) {
+        self.cipher.ctr::<Xor>(cpu, self.counter::<C>(iv), buf);
     }
 
     #[inline(always)]
@@ -100,13 +100,13 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize> Parts<C> for &'a Tuned
     }
 
     #[inline(always)]
-    fn restore(self, iv: C::One, buf: Buf<'_>) {
-        self.cipher.ctr_out_of_line::<Xor>(iv.cpu(), self.counter::<C>(iv), buf);
+    fn restore(self, cpu: C, iv: C::One, buf: Buf<'_>) {
+        self.cipher.ctr_out_of_line::<Xor>(cpu, self.counter::<C>(iv), buf);
     }
 
     #[inline(always)]
-    fn crypt_into(self, _: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
-        self.cipher.ctr_and_absorb::<Xor>(iv.cpu(), self.counter::<C>(iv), buf, state);
+    fn crypt_into(self, cpu: C, _: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
+        self.cipher.ctr_and_absorb::<Xor>(cpu, self.counter::<C>(iv), buf, state);
     }
 }
 

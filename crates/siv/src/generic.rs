@@ -35,7 +35,7 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Siv<C> {
     /// From the ciphers of the MAC and of counter mode, which need independent random keys.
     pub fn from_ciphers(mac: C, stream: C) -> Self {
         let (mac, stream) = (Foreign(mac), Foreign(stream));
-        Self(Generic(Keys { subkeys: Subkeys::new(Soft, &mac), mac, stream }))
+        Self(Generic(Keys { subkeys: Subkeys::new(Soft::SCALAR, &mac), mac, stream }))
     }
 
     field_methods!();
@@ -46,11 +46,11 @@ struct Generic<C>(Keys<Foreign<C>>);
 
 impl<C: BlockCipherEncrypt<BlockSize = U16>> Generic<C> {
     fn seal_fields(&self, fields: &[&[u8]], buf: Buf<'_>) -> Tag {
-        self.0.seal(Soft, fields, buf)
+        self.0.seal(Soft::SCALAR, fields, buf)
     }
 
     fn open_fields(&self, fields: &[&[u8]], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.0.open(Soft, fields, buf, tag)
+        self.0.open(Soft::SCALAR, fields, buf, tag)
     }
 
     seal_and_open!();

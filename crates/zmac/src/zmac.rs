@@ -34,7 +34,7 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
             let counter = TweakCounter::<15> { tweak, block: [0; 16], first: 0 };
             cipher.apply_keystream(&counter, first.as_flattened_mut().into());
             for (side, first) in masks.iter_mut().zip(&*first) {
-                let mut mask = Soft.load(first).reverse();
+                let mut mask = Soft::SCALAR.load(first).reverse();
                 for slot in side {
                     (*slot, mask) = (mask.to_bytes(), times_x(mask, 1));
                 }

@@ -13,6 +13,7 @@ fn opener(start: &[u8]) -> ChunkOpener {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
 fn chunks_and_parts_from_any_thread_make_one_stream() {
     for len in [0, 1, CHUNK, 4 * CHUNK, 4 * CHUNK + 9] {
         let (sealer, msg) = (&sealer(), &message(len));

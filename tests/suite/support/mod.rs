@@ -1,6 +1,7 @@
 //! What several modules of the suite need.
 
 mod counting;
+#[cfg_attr(target_family = "wasm", path = "unguarded.rs")]
 mod guarded;
 mod inputs;
 mod json;

@@ -19,7 +19,7 @@ impl<T: BlockCipherEncrypt<BlockSize = U16>> BlockCipher<Soft> for Foreign<T> {
     fn encrypt_all<const N: usize>(&self, blocks: [SoftBlock; N]) -> [SoftBlock; N] {
         let mut blocks = Secret(blocks.map(SoftBlock::to_bytes));
         self.0.encrypt_blocks(Array::cast_slice_from_core_mut(&mut *blocks));
-        blocks.map(|block| Soft.load(&block))
+        blocks.map(|block| Soft::SCALAR.load(&block))
     }
 
     fn ctr<K: Counter>(&self, _: Soft, first: SoftBlock, mut buf: Buf<'_>) {
@@ -30,7 +30,7 @@ impl<T: BlockCipherEncrypt<BlockSize = U16>> BlockCipher<Soft> for Foreign<T> {
             let len = buf.len().min(size_of_val(&*stream));
             let blocks = &mut stream[..len.div_ceil(16)];
             for block in &mut *blocks {
-                K::advance(first, Soft.block(index)).store(block);
+                K::advance(first, Soft::SCALAR.block(index)).store(block);
                 index += 1;
             }
             self.0.encrypt_blocks(Array::cast_slice_from_core_mut(blocks));
@@ -53,7 +53,7 @@ impl<T: TweakableCipher> Tweakable for Foreign<T> {
             // Beside such a cipher the mode's own work counts, so it gets vector registers too.
             with_words!(Backend::detect(), |cpu| job.run(cpu, Gathered::<T, 128>(self)));
         } else {
-            job.run(Soft, Gathered::<T, 1>(self));
+            job.run(Soft::SCALAR, Gathered::<T, 1>(self));
         }
     }
 }

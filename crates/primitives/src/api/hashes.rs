@@ -76,7 +76,7 @@ macro_rules! polyval {
 
             #[cfg_attr(optimised, inline(always))]
             fn absorb_on<C: AesCpu>(&mut self, cpu: C, data: &[u8]) {
-                self.powers.absorb::<C>(cpu.load(&*self.sum), HashInput::new(data)).store(&mut *self.sum);
+                self.powers.absorb(cpu, cpu.load(&*self.sum), HashInput::new(data)).store(&mut *self.sum);
             }
 
             crate::on_demand! {

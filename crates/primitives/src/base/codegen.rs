@@ -13,6 +13,27 @@ macro_rules! unroll {
     )+};
 }
 
+/// As [`unroll!`], but a real loop on a portable target that is optimised for size.
+#[cfg(not(compact))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! repeat {
+    ($($loop:tt)+) => {
+        $crate::unroll!($($loop)+)
+    };
+}
+
+/// The numbers must count up by one.
+#[cfg(compact)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! repeat {
+    ($i:ident in [$($value:literal),+] $body:block) => {{
+        const VALUES: &[usize] = &[$($value),+];
+        for $i in VALUES[0]..VALUES[0] + VALUES.len() $body
+    }};
+}
+
 /// Marks the branch that goes to code for long inputs as unlikely. The compiler then saves registers
 /// for that call inside the branch, and not on the path of short inputs, which would notice.
 #[cold]

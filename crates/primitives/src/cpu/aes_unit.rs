@@ -1,5 +1,6 @@
 //! CPUs and registers with AES rounds and carry-less multiplication.
 
+use crate::cpu::arch::VectorToken;
 use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::vector::{Cpu, Vector};
 
@@ -22,6 +23,18 @@ pub trait AesCpu: Cpu<One: AesVector<Self>> {
     /// Whether a carry-less product is one pipelined instruction. Then it pays to spend products to
     /// save reductions or latency; in software it is the other way round.
     const FAST_PRODUCTS: bool = true;
+
+    /// Runs `helper` inline on hardware. In software it is long, so all its callers share one copy.
+    #[cfg_attr(optimised, inline(always))]
+    fn shared_in_software<R>(self, helper: impl FnOnce() -> R) -> R {
+        if Self::INLINE_ROUNDS { helper() } else { self.with_features(helper) }
+    }
+
+    /// The vectors that stand in for an AES unit in long loops, if the CPU has no such unit.
+    #[cfg_attr(optimised, inline(always))]
+    fn plain_vectors(self) -> Option<VectorToken> {
+        None
+    }
 
     /// Moves blocks to where the AES unit can take them.
     fn to_aes_unit(blocks: Self::LogicWide) -> Self::LogicForAes;

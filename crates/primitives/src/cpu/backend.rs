@@ -26,8 +26,8 @@ pub struct Backend {
 
 impl Backend {
     const SOFT: Self = Self {
-        aes: AesToken::Soft(Soft),
-        words: WordToken::Soft(Soft),
+        aes: AesToken::Soft(Soft::SCALAR),
+        words: WordToken::Soft(Soft::SCALAR),
         quick_vector_adds: false,
         filler: [0; _],
     };

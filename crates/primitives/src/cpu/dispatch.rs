@@ -28,3 +28,26 @@ macro_rules! tokens {
     };
 }
 pub(super) use tokens;
+
+/// Declares the enum of an architecture's plain vectors, and `with_vectors!(token, |cpu| body)`.
+macro_rules! vector_tokens {
+    ($d:tt $($token:ident),*) => {
+        /// Vectors that have byte shuffles, on a CPU without AES instructions.
+        #[allow(missing_docs)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum VectorToken {
+            $($token($token)),*
+        }
+
+        macro_rules! with_vectors {
+            ($d vectors:expr, |$d cpu:ident| $d body:expr) => {
+                match $d vectors {
+                    $($d crate::cpu::VectorToken::$token($d cpu) => {
+                        $d crate::cpu::Cpu::with_features($d cpu, #[cfg_attr(optimised, inline(always))] || $d body)
+                    })*
+                }
+            };
+        }
+    };
+}
+pub(super) use vector_tokens;

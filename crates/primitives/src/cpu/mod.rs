@@ -20,13 +20,16 @@ pub mod valgrind;
 mod vector;
 mod words;
 
-// The build script chooses one of these three, which the rest of the layer knows as `arch`.
+// The build script chooses one of these four, which the rest of the layer knows as `arch`.
 #[cfg(mrae_arch = "aarch64")]
 #[macro_use]
 mod aarch64;
 #[cfg(mrae_arch = "x86")]
 #[macro_use]
 mod x86;
+#[cfg(mrae_arch = "wasm32")]
+#[macro_use]
+mod wasm32;
 #[cfg(mrae_arch = "portable")]
 #[macro_use]
 mod portable;
@@ -35,15 +38,17 @@ mod portable;
 use aarch64 as arch;
 #[cfg(mrae_arch = "portable")]
 use portable as arch;
+#[cfg(mrae_arch = "wasm32")]
+use wasm32 as arch;
 #[cfg(mrae_arch = "x86")]
 use x86 as arch;
 
 pub use aes_unit::{AesCpu, AesVector};
-pub use arch::{AesToken, NarrowAesToken, WIDEST, WordToken};
+pub use arch::{AesToken, NarrowAesToken, VectorToken, WIDEST, WordToken};
 pub use backend::Backend;
 pub use double::Double;
 pub use nibbles::NibbleMap;
 pub use scalar::load_word;
-pub use soft::{Soft, SoftBlock};
-pub use vector::{Cpu, Vector};
+pub use soft::{Multiplier, Soft, SoftBlock, VectorAes};
+pub use vector::{ByteTables, Cpu, Vector, exchange_bits, transpose_bits};
 pub use words::{Word, WordCpu, Words};

@@ -1,11 +1,12 @@
 //! Targets with no back end but the soft one.
 
-use super::dispatch::{Candidate, tokens};
+use super::dispatch::{Candidate, tokens, vector_tokens};
 use super::soft::Soft;
 
 tokens!($ with_aes, AesToken from aes_token: Soft);
 tokens!($ with_narrow_aes, NarrowAesToken from narrow_aes_token: Soft);
 tokens!($ with_words, WordToken from word_token: Soft);
+vector_tokens!($ );
 
 pub(super) const BACKENDS: &[Candidate<AesToken, WordToken>] = &[];
 

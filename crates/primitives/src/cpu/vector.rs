@@ -253,6 +253,40 @@ pub trait Vector<C: Cpu>:
     }
 }
 
+/// A register in which each block can serve as a table of 16 bytes.
+pub trait ByteTables<C: Cpu>: Vector<C> {
+    /// Byte `i` is the byte of `self` that byte `i` of `indices` names. They may be secret, and are below 16.
+    fn look_up(self, indices: Self) -> Self;
+    /// Bytes 1 to 15 of `self`, and then the first of `next`.
+    fn drop_first_byte(self, next: Self) -> Self;
+}
+
+/// Exchanges bit `log` of the position in a word with the choice between two registers.
+#[cfg_attr(optimised, inline(always))]
+pub fn exchange_bits<C: Cpu, V: Vector<C>>(
+    registers: &mut [V],
+    low: usize,
+    high: usize,
+    log: usize,
+) {
+    let (a, b, distance) = (registers[low], registers[high], 1 << log);
+    let mask = V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
+    let moved = (a.shr64(distance) ^ b) & mask;
+    (registers[low], registers[high]) = (a ^ moved.shl64(distance), b ^ moved);
+}
+
+/// Bit `b` of a byte in register `r` trades places with bit `r` of that byte in register `b`.
+#[cfg_attr(optimised, inline(always))]
+pub fn transpose_bits<C: Cpu, V: Vector<C>>(registers: &mut [V; 8]) {
+    crate::unroll!(log in [0, 1, 2] {
+        crate::repeat!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
+            if i >> log & 1 == 0 {
+                exchange_bits(registers, i, i + (1 << log), log);
+            }
+        });
+    });
+}
+
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn load_by_blocks<C: Cpu, V: Vector<C>>(cpu: C, bytes: &[u8]) -> V {
     V::from_lanes(

@@ -98,7 +98,9 @@ fn apply_singly<C: AesCpu, K: Keystream<C>, V: AesVector<C>>(
     while !buf.is_empty() {
         let output = stream.xor(keys, index, V::load_padded(cpu, buf.get_in()));
         output.store_cut(buf.get_out());
-        if let Some(end) = &mut end {
+        if C::OVERLAPS_ROUNDS
+            && let Some(end) = &mut end
+        {
             output.store(&mut end[index as usize / V::BLOCKS % (SHORT / V::BYTES) * V::BYTES..]);
         }
         if buf.len() <= V::BYTES {
@@ -134,6 +136,11 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
             #[cfg_attr(optimised, inline(always))]
             |hash| interleave(cpu, stream, buf, hash),
         );
+    }
+    if const { !C::OVERLAPS_ROUNDS } {
+        // Beside rounds in software, a stall is too short to matter.
+        apply(cpu, stream, buf.reborrow(), None);
+        return hash.update(buf.get_out());
     }
     let mut end = Secret::BLANK;
     apply(cpu, stream, buf.reborrow(), Some(&mut end));

@@ -4,13 +4,14 @@ use core::arch::aarch64::*;
 use core::arch::asm;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::dispatch::{Candidate, tokens};
-use super::{AesCpu, AesVector, Cpu, Double, NibbleMap, Soft, Vector, WordCpu, Words};
+use super::dispatch::{Candidate, tokens, vector_tokens};
+use super::{AesCpu, AesVector, ByteTables, Cpu, Double, NibbleMap, Soft, Vector, WordCpu, Words};
 use crate::base::Block;
 
 tokens!($ with_aes, AesToken from aes_token: Armv8, Soft);
 tokens!($ with_narrow_aes, NarrowAesToken from narrow_aes_token: Armv8, Soft);
 tokens!($ with_words, WordToken from word_token: Neon, Soft);
+vector_tokens!($ Neon);
 
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn narrow(token: AesToken) -> NarrowAesToken {
@@ -25,7 +26,12 @@ pub const WIDEST: usize = 1;
 
 pub(super) const BACKENDS: &[Candidate<AesToken, WordToken>] = &[
     ("armv8-aes", || Some((AesToken::Armv8(Armv8::detect()?), WordToken::Neon(Neon(()))))),
-    ("neon", || Some((AesToken::Soft(Soft), WordToken::Neon(Neon(()))))),
+    ("neon", || {
+        Some((
+            AesToken::Soft(Soft { vectors: Some(VectorToken::Neon(Neon(()))) }),
+            WordToken::Neon(Neon(())),
+        ))
+    }),
 ];
 
 /// Vector additions take two cycles here.
@@ -116,9 +122,15 @@ impl<C> BitOr for Q<C> {
 
 impl<C> Q<C> {
     neon! {
-        look_up(a, b as uint8x16_t) = vqtbl1q_u8(a, b);
         low_nibbles(a as uint8x16_t) = vandq_u8(a, vdupq_n_u8(15));
         high_nibbles(a as uint8x16_t) = vshrq_n_u8::<4>(a);
+    }
+}
+
+impl<C: Cpu<One = Self>> ByteTables<C> for Q<C> {
+    neon! {
+        look_up(a, b as uint8x16_t) = vqtbl1q_u8(a, b);
+        drop_first_byte(a, b as uint8x16_t) = vextq_u8::<1>(a, b);
     }
 }
 

@@ -1,38 +1,43 @@
 //! AES rounds and carry-less products in software.
 
-use super::bitsliced::{Planes, State};
+use super::bitsliced::{BLOCKS, State};
 use super::clmul;
-
 use crate::cpu::aes_unit::{AesCpu, AesVector};
+use crate::cpu::arch::VectorToken;
 use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::soft::blocks::{Blocks, Soft, split};
 use crate::cpu::vector::Vector;
 
 impl AesCpu for Soft {
     type Two = Blocks<2>;
-    type AesWide = Blocks<4>;
-    type LogicWide = Blocks<4>;
-    type LogicForAes = Blocks<4>;
+    type AesWide = Blocks<BLOCKS>;
+    type LogicWide = Blocks<BLOCKS>;
+    type LogicForAes = Blocks<BLOCKS>;
     const OVERLAPS_ROUNDS: bool = false;
     const INLINE_ROUNDS: bool = false;
     const FAST_PRODUCTS: bool = false;
 
     #[inline]
-    fn to_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
+    fn plain_vectors(self) -> Option<VectorToken> {
+        self.vectors
+    }
+
+    #[inline]
+    fn to_aes_unit(blocks: Blocks<BLOCKS>) -> Blocks<BLOCKS> {
         blocks
     }
 
     #[inline]
-    fn from_aes_unit(blocks: Blocks<4>) -> Blocks<4> {
+    fn from_aes_unit(blocks: Blocks<BLOCKS>) -> Blocks<BLOCKS> {
         blocks
     }
 
     fn inv_mix(block: Blocks<1>) -> Blocks<1> {
-        Blocks([block.to_state().planes().inv_mix_columns().first()])
+        Blocks::from_state(block.to_state().inv_mix_columns())
     }
 
     fn inv_last_round(block: Blocks<1>, key: Blocks<1>) -> Blocks<1> {
-        Blocks([block.to_state().planes().shift_rows(3).inv_sub_bytes().first()]) ^ key
+        Blocks::from_state(block.to_state().inv_last_round()) ^ key
     }
 }
 
@@ -41,26 +46,22 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
 
     #[inline]
     fn to_state(self) -> State {
-        if N == 1 {
-            return State::repeat(self.0[0], 0);
-        }
-        let mut blocks = [[0; 2]; 4];
-        blocks[..N].copy_from_slice(&self.0);
-        State::new(Planes::slice(blocks))
+        const { assert!(N <= BLOCKS) };
+        if N == 1 { State::splat(self.0[0], 0) } else { State::slice(&self.0) }
     }
 
     #[inline]
     fn from_state(state: State) -> Self {
         if N == 1 {
-            return Self([state.planes().first(); N]);
+            return Self([state.first(); N]);
         }
-        let blocks = state.planes().unslice();
+        let blocks = state.unslice();
         Self::from_lanes(|i| Blocks([blocks[i]]))
     }
 
     #[inline]
     fn round_key(key: Blocks<1>, round: usize) -> State {
-        State::repeat(key.0[0], round)
+        State::splat(key.0[0], round)
     }
 
     #[inline]
@@ -97,7 +98,7 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
 
     #[inline(never)]
     fn sub_word(self, key: Self) -> Self {
-        Self::from_state(State::new(self.to_state().planes().sub_bytes())) ^ key
+        Self::from_state(self.to_state().sub_bytes()) ^ key
     }
 
     #[inline]
@@ -116,8 +117,11 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn clmul_low_by(self, constant: u64) -> Self {
-        self.map(|[low, _]| split(clmul::by_constant(low, constant)))
+    fn clmul_low_by(mut self, constant: u64) -> Self {
+        for block in &mut self.0 {
+            *block = split(clmul::by_constant(block[0], constant));
+        }
+        self
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -7,13 +7,23 @@
 use core::ops::{BitAnd, BitOr, BitXor};
 
 use crate::base::Block;
+use crate::cpu::arch::VectorToken;
 use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::vector::{Cpu, Vector};
 use crate::cpu::words::WordCpu;
 
 /// The token that needs no detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Soft;
+pub struct Soft {
+    /// Plain vectors for the long loops of AES and POLYVAL. Registers do not carry them, so code on
+    /// the way to those loops must pass on the token that it was given.
+    pub(in crate::cpu) vectors: Option<VectorToken>,
+}
+
+impl Soft {
+    /// With integers alone.
+    pub const SCALAR: Self = Self { vectors: None };
+}
 
 impl Cpu for Soft {
     type One = Blocks<1>;
@@ -56,7 +66,7 @@ impl<const N: usize> Blocks<N> {
     }
 
     #[inline]
-    pub(super) fn map(self, f: impl Fn(Words) -> Words) -> Self {
+    fn map(self, f: impl Fn(Words) -> Words) -> Self {
         self.zip(self, |a, _| f(a))
     }
 
@@ -95,7 +105,7 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
 
     #[inline]
     fn cpu(self) -> Soft {
-        Soft
+        Soft::SCALAR
     }
 
     #[inline]
@@ -110,6 +120,20 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
         for i in 0..N {
             blocks[i] = join(self.0[i]).to_le_bytes();
         }
+    }
+
+    #[cfg(compact)]
+    fn load_partial(cpu: Soft, bytes: &[u8]) -> Self {
+        let mut padded = [[0; 16]; N];
+        padded.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+        Self::load(cpu, padded.as_flattened())
+    }
+
+    #[cfg(compact)]
+    fn store_partial(self, bytes: &mut [u8]) {
+        let mut whole = [[0; 16]; N];
+        self.store(whole.as_flattened_mut());
+        bytes.copy_from_slice(&whole.as_flattened()[..bytes.len()]);
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -208,6 +232,10 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
 
     #[inline]
     fn rotl32(self, bits: u32) -> Self {
+        if cfg!(words_of_32_bits) {
+            let rotate = |half: u64| u64::from((half as u32).rotate_left(bits));
+            return self.map_words(|word| rotate(word) | rotate(word >> 32) << 32);
+        }
         let wrapped = ((1 << bits) - 1) * 0x1_0000_0001;
         self.map_words(|word| word << bits & !wrapped | word >> (32 - bits) & wrapped)
     }

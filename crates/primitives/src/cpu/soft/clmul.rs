@@ -31,25 +31,50 @@ pub(super) fn product(a: u64, b: u64) -> u128 {
     low ^ comb_product!(a & !15, b, u64 => u128)
 }
 
-/// Karatsuba over 32-bit halves, so that no multiplication becomes a library call.
+/// Karatsuba: the product of two integers from three products of their halves.
+#[cfg(not(target_pointer_width = "64"))]
+macro_rules! by_halves {
+    ($a:ident, $b:ident, $product:ident: $half:ty => $wide:ty) => {{
+        const HALF: u32 = <$half>::BITS;
+        let [a0, a1, b0, b1] =
+            [$a as $half, ($a >> HALF) as $half, $b as $half, ($b >> HALF) as $half];
+        let (low, high) = ($product(a0, b0), $product(a1, b1));
+        let middle = $product(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+        <$wide>::from(low) ^ <$wide>::from(middle) << HALF ^ <$wide>::from(high) << (2 * HALF)
+    }};
+}
+
+/// By halves, so that no multiplication becomes a library call.
 #[cfg(not(target_pointer_width = "64"))]
 #[inline(never)]
 pub(super) fn product(a: u64, b: u64) -> u128 {
-    fn half(a: u64, b: u64) -> u128 {
-        u128::from(comb_product!(a as u32, b as u32, u32 => u64))
+    #[cfg(not(short_products))]
+    fn of_32_bits(a: u32, b: u32) -> u64 {
+        comb_product!(a, b, u32 => u64)
     }
-    let (low, high) = (half(a, b), half(a >> 32, b >> 32));
-    let middle = half(a ^ a >> 32, b ^ b >> 32) ^ low ^ high;
-    low ^ middle << 32 ^ high << 64
+
+    #[cfg(short_products)]
+    fn of_32_bits(a: u32, b: u32) -> u64 {
+        #[inline(never)]
+        fn of_16_bits(a: u16, b: u16) -> u32 {
+            comb_product!(a, b, u16 => u32)
+        }
+        by_halves!(a, b, of_16_bits: u16 => u64)
+    }
+
+    by_halves!(a, b, of_32_bits: u32 => u128)
 }
 
-/// One shift for each bit of a public constant.
+/// One shift for each bit of a public constant, which has at most four.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn by_constant(a: u64, mut constant: u64) -> u128 {
     let mut product = 0;
-    while constant != 0 {
-        product ^= u128::from(a) << constant.trailing_zeros();
-        constant &= constant - 1;
-    }
+    crate::unroll!(_bit in [0, 1, 2, 3] {
+        if constant != 0 {
+            product ^= u128::from(a) << constant.trailing_zeros();
+            constant &= constant - 1;
+        }
+    });
+    assert!(constant == 0, "the constant has too many bits");
     product
 }

@@ -10,34 +10,42 @@ use core::arch::x86_64 as intrinsics;
 
 use core::convert::identity;
 
-use super::dispatch::{Candidate, tokens};
+use super::dispatch::{Candidate, tokens, vector_tokens};
 use super::{AesCpu, Cpu, Double, Soft, WordCpu, Words};
 use registers::{Xmm, Ymm, Zmm};
 
 tokens!($ with_aes, AesToken from aes_token: Vaes512, Vaes256, AesAvx512, AesAvx2, AesNi, Soft);
 tokens!($ with_narrow_aes, NarrowAesToken from narrow_aes_token: AesNi, Soft);
 tokens!($ with_words, WordToken from word_token: Avx512, Avx2, Ssse3, Soft);
+vector_tokens!($ Avx2, Ssse3);
 
 /// Blocks in the widest integer register.
 pub const WIDEST: usize = 4;
 
-macro_rules! backends {
-    ($($name:literal: $aes:ident + $words:ident,)+) => {
-        pub(super) const BACKENDS: &[Candidate<AesToken, WordToken>] = &[$(($name, || {
-            Some((AesToken::$aes($aes::detect()?), WordToken::$words($words::detect()?)))
-        })),+];
+macro_rules! backend {
+    ($name:literal: $aes:ident + $words:ident) => {
+        ($name, || Some((AesToken::$aes($aes::detect()?), WordToken::$words($words::detect()?))))
+    };
+    ($name:literal: $words:ident) => {
+        ($name, || {
+            let cpu = $words::detect()?;
+            Some((
+                AesToken::Soft(Soft { vectors: Some(VectorToken::$words(cpu)) }),
+                WordToken::$words(cpu),
+            ))
+        })
     };
 }
 
-backends! {
-    "vaes512": Vaes512 + Avx512,
-    "vaes256": Vaes256 + Avx2,
-    "avx512": AesAvx512 + Avx512,
-    "avx2": AesAvx2 + Avx2,
-    "aesni": AesNi + Ssse3,
-    "avx2-no-aes": Soft + Avx2,
-    "ssse3": Soft + Ssse3,
-}
+pub(super) const BACKENDS: &[Candidate<AesToken, WordToken>] = &[
+    backend!("vaes512": Vaes512 + Avx512),
+    backend!("vaes256": Vaes256 + Avx2),
+    backend!("avx512": AesAvx512 + Avx512),
+    backend!("avx2": AesAvx2 + Avx2),
+    backend!("aesni": AesNi + Ssse3),
+    backend!("avx2-no-aes": Avx2),
+    backend!("ssse3": Ssse3),
+];
 
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn narrow(token: AesToken) -> NarrowAesToken {
@@ -57,12 +65,6 @@ pub(super) fn narrow(token: AesToken) -> NarrowAesToken {
 pub(super) fn quick_vector_adds() -> bool {
     cpufeatures::new!(zen5, "sse4a", "avx512vp2intersect");
     !zen5::get()
-}
-
-impl Soft {
-    fn detect() -> Option<Self> {
-        Some(Self)
-    }
 }
 
 /// A token of this architecture. All have SSSE3.

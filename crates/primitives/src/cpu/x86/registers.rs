@@ -7,7 +7,7 @@ use super::intrinsics::*;
 use super::{X86, has};
 use crate::base::Block;
 use crate::cpu::vector::{load_by_blocks, store_by_blocks};
-use crate::cpu::{NibbleMap, Vector};
+use crate::cpu::{ByteTables, NibbleMap, Vector};
 
 /// Calls intrinsics that touch no memory. It does not compile unless the token `C` has the features.
 macro_rules! with {
@@ -35,7 +35,7 @@ macro_rules! register {
     (
         $name:ident($raw:ty, $class:ident, $blocks:literal) needs $feature:tt,
         $xor:ident $and:ident $or:ident $add32:ident $add64:ident $sub64:ident $shl:ident $shr:ident
-        $sar:ident $zip_low:ident $zip_high:ident $shuffle:ident
+        $sar:ident $zip_low:ident $zip_high:ident $shuffle:ident $align:ident
         $masked_load:ident $masked_store:ident;
         $($blockwise:item)+
     ) => {
@@ -66,8 +66,15 @@ macro_rules! register {
             fn mask(len: usize) -> u64 {
                 !u64::MAX.unbounded_shl(len as u32)
             }
+        }
 
+        impl<C: X86> ByteTables<C> for $name<C> {
             binary!([$feature] look_up = $shuffle);
+
+            #[cfg_attr(optimised, inline(always))]
+            fn drop_first_byte(self, next: Self) -> Self {
+                Self(with!($feature: $align::<1>(next.0, self.0)), self.1)
+            }
         }
 
         impl<C: X86> Vector<C> for $name<C> {
@@ -185,7 +192,7 @@ register! {
     Xmm(__m128i, xmm_reg, 1) needs "ssse3",
     _mm_xor_si128 _mm_and_si128 _mm_or_si128 _mm_add_epi32 _mm_add_epi64 _mm_sub_epi64
     _mm_sll_epi64 _mm_srl_epi64 _mm_srai_epi32 _mm_unpacklo_epi64 _mm_unpackhi_epi64
-    _mm_shuffle_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
+    _mm_shuffle_epi8 _mm_alignr_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
 
     #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
@@ -202,7 +209,7 @@ register! {
     Ymm(__m256i, ymm_reg, 2) needs "avx2",
     _mm256_xor_si256 _mm256_and_si256 _mm256_or_si256 _mm256_add_epi32 _mm256_add_epi64
     _mm256_sub_epi64 _mm256_sll_epi64 _mm256_srl_epi64 _mm256_srai_epi32 _mm256_unpacklo_epi64
-    _mm256_unpackhi_epi64 _mm256_shuffle_epi8
+    _mm256_unpackhi_epi64 _mm256_shuffle_epi8 _mm256_alignr_epi8
     _mm256_maskz_loadu_epi8 _mm256_mask_storeu_epi8;
 
     #[cfg_attr(optimised, inline(always))]
@@ -225,7 +232,7 @@ register! {
     Zmm(__m512i, zmm_reg, 4) needs "avx512bw",
     _mm512_xor_si512 _mm512_and_si512 _mm512_or_si512 _mm512_add_epi32 _mm512_add_epi64
     _mm512_sub_epi64 _mm512_sll_epi64 _mm512_srl_epi64 _mm512_srai_epi32 _mm512_unpacklo_epi64
-    _mm512_unpackhi_epi64 _mm512_shuffle_epi8
+    _mm512_unpackhi_epi64 _mm512_shuffle_epi8 _mm512_alignr_epi8
     _mm512_maskz_loadu_epi8 _mm512_mask_storeu_epi8;
 
     #[cfg_attr(optimised, inline(always))]

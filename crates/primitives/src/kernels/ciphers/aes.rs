@@ -11,12 +11,13 @@
 use core::marker::PhantomData;
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, VectorToken};
 use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
 use crate::engine::keystream::{BURST, Keystream, apply, apply_and_absorb, apply_long};
-use crate::unroll;
+use crate::kernels::ciphers::vector_ctr;
+use crate::repeat;
 
 /// Runs the key schedule in every lane of `key`, and hands each of the `KEYS` round keys to `store`.
 /// AES-128 ignores the second register.
@@ -38,13 +39,13 @@ pub fn expand_key<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
     let [mut older, mut newest] = [key[0], key[key_blocks - 1]];
     store(0, older);
     store(key_blocks - 1, newest);
-    unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+    repeat!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
         if (key_blocks..KEYS).contains(&i) {
             let (word, rcon) = match i % key_blocks {
                 0 => (newest.shuffle(&ROTATED_LAST_WORD), RCON[i / key_blocks - 1]),
                 _ => (newest.shuffle32([3; 4]), 0),
             };
-            let rcon = V::constant(word.cpu(), u128::from(rcon) * (u128::MAX / 0xffff_ffff));
+            let rcon = V::constant(word.cpu(), rcon.into()).shuffle32([0; 4]);
             // Each word of `older` is XORed into all later ones.
             let pairs = older ^ older.shl64(32);
             let sums = pairs ^ pairs.shuffle32([4, 4, 1, 1]);
@@ -75,7 +76,7 @@ pub fn aes<C: AesCpu, V: AesVector<C>, const KEYS: usize, const N: usize>(
     for i in 0..N {
         states[i] = V::add_key(blocks[i].to_state(), states[i]);
     }
-    unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
+    repeat!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
         if round < KEYS - 1 {
             for state in &mut states {
                 V::round_in_place(state, &keys[round]);
@@ -128,11 +129,16 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// Fills in the schedule of a key in registers. AES-128 ignores the second.
     #[cfg_attr(optimised, inline(always))]
-    pub fn expand<C: AesCpu>(&mut self, _: C, key: [C::One; 2]) {
-        expand_key::<C, _, KEYS>(
-            key,
+    pub fn expand<C: AesCpu>(&mut self, cpu: C, key: [C::One; 2]) {
+        cpu.shared_in_software(
             #[cfg_attr(optimised, inline(always))]
-            |i, key| key.store(&mut self.0[i]),
+            || {
+                expand_key::<C, _, KEYS>(
+                    key,
+                    #[cfg_attr(optimised, inline(always))]
+                    |i, key| key.store(&mut self.0[i]),
+                );
+            },
         );
     }
 
@@ -150,6 +156,16 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     #[cfg_attr(optimised, inline(always))]
     pub fn keystream<C: AesCpu, K: Counter>(&self, _: C, first: C::One) -> impl Keystream<C> {
         AesKeystream::<C, K, KEYS> { keys: self, first, counter: PhantomData }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn ctr_on<C: AesCpu, K: Counter>(&self, vectors: VectorToken, first: C::One, buf: Buf<'_>) {
+        let counters = |index: u64, blocks: &mut [Block]| {
+            for (count, block) in (index..).zip(blocks) {
+                K::advance(first, first.cpu().block(count.into())).store(block);
+            }
+        };
+        vector_ctr::apply(vectors, &*self.0, &counters, buf);
     }
 
     /// Encrypts a whole number of blocks in place.
@@ -215,13 +231,19 @@ impl<C: AesCpu, K: Counter, const KEYS: usize> Keystream<C> for AesKeystream<'_,
 
 impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     #[cfg_attr(optimised, inline(always))]
-    fn encrypt_all<const N: usize>(&self, blocks: [C::One; N]) -> [C::One; N] {
+    fn encrypt_all<const N: usize>(&self, mut blocks: [C::One; N]) -> [C::One; N] {
         let cpu = blocks[0].cpu();
         if !C::INLINE_ROUNDS {
             // One copy of the code, and one of the bitsliced round keys on the stack at a time.
-            let mut bytes = Secret(blocks.map(Vector::to_bytes));
+            let mut bytes = Secret([[0; 16]; N]);
+            for i in 0..N {
+                blocks[i].store(&mut bytes[i]);
+            }
             self.encrypt_blocks(cpu, bytes.as_flattened_mut());
-            return bytes.map(|block| cpu.load(&block));
+            for i in 0..N {
+                blocks[i] = cpu.load(&bytes[i]);
+            }
+            return blocks;
         }
         // Narrow registers: gathering so few blocks into a wide one takes longer than it saves.
         if N > 1 {
@@ -260,12 +282,18 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
 
     #[cfg_attr(optimised, inline(always))]
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        apply(cpu, self.keystream::<C, K>(cpu, first), buf, None);
+        match cpu.plain_vectors() {
+            Some(vectors) => self.ctr_on::<C, K>(vectors, first, buf),
+            None => apply(cpu, self.keystream::<C, K>(cpu, first), buf, None),
+        }
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        apply_long(cpu, self.keystream::<C, K>(cpu, first), 0, buf, None);
+        match cpu.plain_vectors() {
+            Some(vectors) => self.ctr_on::<C, K>(vectors, first, buf),
+            None => apply_long(cpu, self.keystream::<C, K>(cpu, first), 0, buf, None),
+        }
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -273,9 +301,13 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
         &self,
         cpu: C,
         first: C::One,
-        buf: Buf<'_>,
+        mut buf: Buf<'_>,
         hash: &mut impl BurstHash<C>,
     ) {
+        if const { !C::OVERLAPS_ROUNDS } {
+            self.ctr::<K>(cpu, first, buf.reborrow());
+            return hash.update(buf.get_out());
+        }
         apply_and_absorb(cpu, self.keystream::<C, K>(cpu, first), buf, hash);
     }
 }

@@ -41,7 +41,7 @@ impl Permutes for Blake2b {
         if self.backend.quick_vector_adds() {
             with_words!(self.backend, |cpu| self.rows_on(cpu, job));
         } else {
-            Soft.with_features(
+            Soft::SCALAR.with_features(
                 #[cfg_attr(optimised, inline(always))]
                 || self.scalar(job),
             );
@@ -62,7 +62,7 @@ impl Blake2b {
     #[cfg_attr(optimised, inline(always))]
     fn scalar<J: SerialJob>(self, job: J) {
         job.run(
-            Soft,
+            Soft::SCALAR,
             #[cfg_attr(optimised, inline(always))]
             |state: &mut [u64; 16]| permute::<Soft, _>(state, self.rounds, J::INVERSE),
         );

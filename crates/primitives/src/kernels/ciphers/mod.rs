@@ -6,3 +6,4 @@ pub(crate) mod deoxys;
 pub(crate) mod simpira;
 pub(crate) mod skinny;
 mod tweakey;
+mod vector_ctr;

@@ -4,3 +4,4 @@ pub(crate) mod brw;
 pub(crate) mod clhash;
 pub(crate) mod polyval;
 mod product;
+mod vector_polyval;

@@ -14,10 +14,11 @@ use crate::engine::hash::{BurstHash, HashInput, SHORT};
 use crate::engine::keystream::BURST;
 use crate::kernels::doubling::double_modulo;
 use crate::kernels::hashes::product::{Product, word_sum};
+use crate::kernels::hashes::vector_polyval;
 use crate::unroll;
 
 /// Bits 64 to 127 of the field polynomial.
-const MODULUS: u64 = 0xc200_0000_0000_0000;
+pub(super) const MODULUS: u64 = 0xc200_0000_0000_0000;
 
 /// The powers for a burst of the widest registers.
 const MOST: usize = 4 * BURST;
@@ -35,12 +36,15 @@ fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>)
 /// The product of POLYVAL, in each lane.
 #[cfg_attr(optimised, inline(always))]
 pub fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
-    reduce(Product::of(a, b))
+    a.cpu().shared_in_software(
+        #[cfg_attr(optimised, inline(always))]
+        || reduce(Product::of(a, b)),
+    )
 }
 
 /// Squaring has no middle term.
 #[cfg_attr(optimised, inline(always))]
-fn square<C: AesCpu>(a: C::One) -> C::One {
+pub(super) fn square<C: AesCpu>(a: C::One) -> C::One {
     reduce(Product { low: a.clmul_low(a), middle: a.cpu().block(0), high: a.clmul_high(a) })
 }
 
@@ -134,27 +138,56 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
     #[cfg_attr(optimised, inline(always))]
-    pub fn start<C: AesCpu>(&self, blocks: usize, last: C::One) -> PolyvalState<'_, C, GHASH> {
-        let (cpu, last) = (last.cpu(), Self::convert(last));
+    pub fn start<C: AesCpu>(
+        &self,
+        cpu: C,
+        blocks: usize,
+        last: C::One,
+    ) -> PolyvalState<'_, C, GHASH> {
+        let (last, key) = (Self::convert(last), cpu.load(self.from(1)));
         PolyvalState {
+            cpu,
             powers: self,
             sum: cpu.block(0),
             next_exponent: if C::FAST_PRODUCTS && blocks <= FEW { blocks } else { 0 },
-            products: Product::of(last, cpu.load(self.from(1))),
+            products: if C::FAST_PRODUCTS {
+                Product::of(last, key)
+            } else {
+                Product { low: last, ..Product::zero(cpu) }
+            },
         }
     }
 
     /// Adds `input` to `sum`.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn absorb<C: AesCpu>(&self, mut sum: C::One, mut input: HashInput<'_>) -> C::One {
-        let cpu = sum.cpu();
+    pub(crate) fn absorb<C: AesCpu>(
+        &self,
+        cpu: C,
+        mut sum: C::One,
+        mut input: HashInput<'_>,
+    ) -> C::One {
         cpu.with_features(
             #[cfg_attr(optimised, inline(always))]
             move || {
                 if !C::FAST_PRODUCTS {
-                    for block in input.body.chunks(16).chain(input.end.chunks(16)) {
-                        let block = Self::convert(C::One::load_padded(cpu, block));
-                        sum = multiply(sum ^ block, cpu.load(self.from(1)));
+                    let key = cpu.load(self.from(1));
+                    if let Some(vectors) = cpu.plain_vectors()
+                        && input.body.len() >= vector_polyval::SHORTEST
+                    {
+                        let body = core::mem::take(&mut input.body);
+                        sum = cpu.load(&vector_polyval::absorb(
+                            vectors,
+                            key.to_bytes(),
+                            GHASH,
+                            sum.to_bytes(),
+                            body,
+                        ));
+                    }
+                    for part in [input.body, input.end] {
+                        for block in part.chunks(16) {
+                            sum =
+                                multiply(sum ^ Self::convert(C::One::load_padded(cpu, block)), key);
+                        }
                     }
                     return sum;
                 }
@@ -228,12 +261,14 @@ impl<const GHASH: bool> Powers<GHASH> {
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations)]
 pub struct PolyvalState<'a, C: AesCpu, const GHASH: bool> {
+    cpu: C,
     powers: &'a Powers<GHASH>,
     /// For a longer message, the hash of the blocks so far.
     sum: C::One,
     /// For a short message, the power of `H` that its next block takes. Zero for a longer one.
     next_exponent: usize,
-    /// The products that wait for the last reduction.
+    /// The products that wait for the last reduction. Software spares itself one of them, and keeps
+    /// only the last block here, in `low`.
     products: Product<C::One>,
 }
 
@@ -241,6 +276,10 @@ impl<C: AesCpu, const GHASH: bool> PolyvalState<'_, C, GHASH> {
     /// The hash.
     #[cfg_attr(optimised, inline(always))]
     pub fn finish(mut self) -> C::One {
+        if !C::FAST_PRODUCTS {
+            let key = self.cpu.load(self.powers.from(1));
+            return Powers::<GHASH>::convert(multiply(self.sum ^ self.products.low, key));
+        }
         if self.next_exponent == 0 {
             self.add(self.sum, 1);
         }
@@ -299,7 +338,7 @@ impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
 
     #[cfg_attr(optimised, inline(always))]
     fn absorb_long(&mut self, input: HashInput<'_>) {
-        self.sum = self.powers.absorb::<C>(self.sum, input);
+        self.sum = self.powers.absorb(self.cpu, self.sum, input);
     }
 
     #[cfg_attr(optimised, inline(always))]

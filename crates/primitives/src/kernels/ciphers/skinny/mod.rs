@@ -18,7 +18,8 @@ use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak};
 pub struct Skinny<const ROUNDS: usize, const TWEAK: usize> {
     /// The key's share of the top two rows of each round key, constants included.
     keys: Secret<[[u8; 8]; ROUNDS]>,
-    /// The same, bitsliced.
+    /// The same, bitsliced. A small core has no room for these, and slices each key as it needs it.
+    #[cfg(not(words_of_32_bits))]
     sliced: Secret<[sliced::RoundKey; ROUNDS]>,
     backend: Backend,
 }
@@ -26,16 +27,24 @@ pub struct Skinny<const ROUNDS: usize, const TWEAK: usize> {
 impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
     /// Under a 16-byte key.
     pub fn new(key: &[u8], backend: Backend) -> Self {
-        let mut cipher = Self { keys: Secret::BLANK, sliced: Secret::BLANK, backend };
+        let mut cipher = Self {
+            keys: Secret::BLANK,
+            #[cfg(not(words_of_32_bits))]
+            sliced: Secret::BLANK,
+            backend,
+        };
         with_words!(backend, |cpu| {
             let (mut word, mut constant) = (cpu.load(key), 0u8);
-            for (key, sliced) in cipher.keys.iter_mut().zip(&mut *cipher.sliced) {
+            for key in &mut *cipher.keys {
                 constant = constant << 1 & 0x3f | (constant >> 5 ^ constant >> 4 ^ 1) & 1;
                 key.copy_from_slice(&word.to_bytes()[..8]);
                 key[0] ^= constant & 15;
                 key[4] ^= constant >> 4;
-                sliced::slice_key(cpu, *key, sliced);
                 word = narrow::next_word(word, if TWEAK == 1 { &LFSR2[1] } else { &LFSR3 });
+            }
+            #[cfg(not(words_of_32_bits))]
+            for (sliced, key) in cipher.sliced.iter_mut().zip(&*cipher.keys) {
+                *sliced = sliced::slice_key(cpu, *key);
             }
         });
         cipher
@@ -119,7 +128,11 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
             #[cfg_attr(optimised, inline(always))]
             || {
                 if count > 2 || !C::SHUFFLES {
-                    return sliced::encrypt(&*self.sliced, tweaks, blocks);
+                    #[cfg(not(words_of_32_bits))]
+                    let keys = self.sliced.iter();
+                    #[cfg(words_of_32_bits)]
+                    let keys = self.keys.iter().map(|&key| sliced::slice_key(cpu, key));
+                    return sliced::encrypt(keys, tweaks, blocks);
                 }
                 let [first, last] = [&tweaks[0], &tweaks[TWEAK - 1]];
                 if count == 1 {

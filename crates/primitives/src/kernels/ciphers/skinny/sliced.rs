@@ -4,8 +4,10 @@
 //! column `c` of eight blocks. So the S-box is logic between registers, ShiftRows rotates words,
 //! and a round key is one word repeated.
 
+use core::borrow::Borrow;
+
 use crate::base::Block;
-use crate::cpu::{Cpu, Vector, WordCpu};
+use crate::cpu::{Cpu, Vector, WordCpu, exchange_bits, transpose_bits};
 use crate::kernels::ciphers::tweakey::powers;
 use crate::unroll;
 
@@ -29,7 +31,8 @@ macro_rules! each_bit {
 }
 
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
+pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8]) -> RoundKey {
+    let mut sliced = RoundKey::default();
     let key = cpu.block(u64::from_le_bytes(key).into())
         ^ cpu.block(u128::MAX / 255 * u128::from(KEY_INVERTED));
     for bit in 0..8 {
@@ -38,15 +41,7 @@ pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8], sliced: &mut RoundKey) {
         sliced[0][bit].copy_from_slice(&bytes[..4]);
         sliced[1][bit].copy_from_slice(&bytes[4..8]);
     }
-}
-
-/// Exchanges bit `log` of the position in a word with the choice between two registers.
-#[cfg_attr(optimised, inline(always))]
-fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, log: usize) {
-    let (a, b, distance) = (registers[low], registers[high], 1 << log);
-    let mask = V::constant(a.cpu(), u128::MAX / ((1 << distance) + 1));
-    let moved = (a.shr64(distance) ^ b) & mask;
-    (registers[low], registers[high]) = (a ^ moved.shl64(distance), b ^ moved);
+    sliced
 }
 
 /// From blocks to slices, or back.
@@ -54,19 +49,13 @@ fn exchange<C: Cpu, V: Vector<C>>(registers: &mut [V], low: usize, high: usize, 
 fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
     for i in 0..8 {
         let mut rows = [burst[i], burst[i + 8], burst[i + 16], burst[i + 24]];
-        unroll!(j in [0, 2] { exchange(&mut rows, j, j + 1, 5) });
+        unroll!(j in [0, 2] { exchange_bits(&mut rows, j, j + 1, 5) });
         unroll!(j in [0, 1] {
             (burst[i + 8 * j], burst[i + 8 * j + 16]) = (rows[j].zip_low(rows[j + 2]), rows[j].zip_high(rows[j + 2]));
         });
     }
     for row in burst.as_chunks_mut::<8>().0 {
-        unroll!(log in [0, 1, 2] {
-            each_bit!(i {
-                if i >> log & 1 == 0 {
-                    exchange(row, i, i + (1 << log), log);
-                }
-            });
-        });
+        transpose_bits(row);
     }
 }
 
@@ -190,7 +179,7 @@ fn mix<C: Cpu, V: Vector<C>>([a, b]: [V; 2], [c, d]: [V; 2]) -> [V; 4] {
 /// Encrypts `blocks` in place, and spoils `tweaks`.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
-    keys: &[RoundKey],
+    keys: impl Iterator<Item: Borrow<RoundKey>>,
     tweaks: &mut [[V; SLICES]; TWEAK],
     blocks: &mut [V; SLICES],
 ) {
@@ -208,12 +197,12 @@ pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
     rows.as_flattened_mut().copy_from_slice(blocks);
     invert_upper_rows(&mut rows);
 
-    for (round, key) in keys.iter().enumerate() {
+    for (round, key) in keys.enumerate() {
         let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
         let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
         c[1] = c[1] ^ V::splat32(cpu, 0xff);
         each_bit!(bit {
-            let keys = round_key(key, tweaks, round, bit);
+            let keys = round_key(key.borrow(), tweaks, round, bit);
             [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = mix(xor([a[bit], b[bit]], keys), [c[bit], d[bit]]);
         });
         advance(tweaks, round, round.div_ceil(2));
