@@ -63,7 +63,8 @@ fn main() {
             let [short, long] =
                 [(1 << 15) + 1001, (1 << 20) + 1001].map(|len| cipher(&aead, backend, len));
             print!("{long:12}");
-            assert!(long <= short, "the stack grows with the message");
+            // The deepest bytes may happen to equal the paint.
+            assert!(long <= short + 64, "the stack grows with the message");
             assert!(long < 4096 || !aead.name.contains("gcm-siv"), "GCM-SIV must stay under 4 KiB");
         }
         println!();

@@ -3,11 +3,12 @@
 use mrae::{Algorithm, Backend};
 
 use crate::contestants::batches::task;
-use crate::report::{figure, markdown, row, size_name};
+use crate::output::Table;
+use crate::report::{figure, row, size_name};
 use crate::timing::{Effort, race};
 
 /// Each cell has the nanoseconds for a message in a batch, and how many times as fast as a loop that is.
-pub fn batches(backend: Backend) -> String {
+pub fn batches(backend: Backend) -> Table {
     const COUNTS: [usize; 6] = [1, 4, 16, 256, 10_000, 100_000];
     let mut rows = vec![row(["ns for a message (times a loop's speed)", "Size"])];
     rows[0].extend(COUNTS.map(|count| format!("{count} a call")));
@@ -33,5 +34,5 @@ pub fn batches(backend: Backend) -> String {
         }
         rows.push(cells);
     }
-    markdown(&rows)
+    Table::new(2, rows)
 }

@@ -1,11 +1,12 @@
 //! Lengths that cost more than longer ones.
 
 use crate::contestants::{Contestant, Op};
-use crate::report::{markdown, our_ciphers, row};
+use crate::output::Table;
+use crate::report::{our_ciphers, row};
 use crate::timing::{Effort, race};
 
 /// For each cipher, the message of up to 2 KiB that costs the most beside a longer one.
-pub fn cliffs(field: &[Contestant]) -> String {
+pub fn cliffs(field: &[Contestant]) -> Table {
     let mut rows =
         vec![row(["Worst excess", "seal", "open, into a second buffer", "copy, then open"])];
     for entry in our_ciphers(field) {
@@ -38,5 +39,5 @@ pub fn cliffs(field: &[Contestant]) -> String {
         });
         rows.push(row([entry.name, &seal, &apart, &open]));
     }
-    markdown(&rows)
+    Table::new(1, rows)
 }

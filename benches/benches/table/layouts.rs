@@ -1,10 +1,11 @@
 //! Associated data, and separate buffers.
 
 use crate::contestants::{Contestant, Op, hashes};
-use crate::report::{costs, figure, markdown, our_ciphers, row};
+use crate::output::Table;
+use crate::report::{costs, figure, our_ciphers, row};
 
 /// Associated data beside the bare hash, and separate buffers beside one.
-pub fn layouts(field: &[Contestant]) -> String {
+pub fn layouts(field: &[Contestant]) -> Table {
     // The cost of a byte is the slope between these, so that fixed costs drop out.
     const LENS: [usize; 2] = [1 << 13, 1 << 15];
     let hashes = hashes();
@@ -32,5 +33,5 @@ pub fn layouts(field: &[Contestant]) -> String {
         let [one, two] = [0, 1].map(|i| figure(cycles[i] / LENS[0] as f64));
         rows.push(row([entry.name, &slope(2), &slope(4), &one, &two]));
     }
-    markdown(&rows)
+    Table::new(1, rows)
 }

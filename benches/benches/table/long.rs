@@ -3,7 +3,8 @@
 use std::hint::black_box;
 
 use crate::contestants::{Contestant, Op, Task, repeat};
-use crate::report::{figure, markdown, size_name};
+use crate::output::Table;
+use crate::report::{figure, size_name};
 use crate::timing::{Effort, race};
 
 /// What memory allows: `reads` passes that only load, then one that also stores.
@@ -17,7 +18,7 @@ fn memory(reads: usize, len: usize) -> Task {
 }
 
 /// Encryption from the first-level cache out to main memory.
-pub fn long_messages(field: &[Contestant]) -> String {
+pub fn long_messages(field: &[Contestant]) -> Table {
     const LENS: [usize; 5] = [1 << 14, 1 << 20, 10 << 20, 64 << 20, 1 << 30];
     const NAMES: [&str; 7] =
         ["aes256-gcm-siv", "aes128-riv", "dct", "zae-deoxys256", "opp4", "mro6", "mrs4"];
@@ -42,5 +43,5 @@ pub fn long_messages(field: &[Contestant]) -> String {
     for (entry, best) in entries.iter().zip(best) {
         rows.push([entry.name.into()].into_iter().chain(best.map(figure)).collect());
     }
-    markdown(&rows)
+    Table::new(1, rows)
 }

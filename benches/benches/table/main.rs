@@ -7,6 +7,8 @@ mod cliffs;
 mod contestants;
 mod layouts;
 mod long;
+mod output;
+mod peers;
 mod ratios;
 mod report;
 mod setup;
@@ -14,11 +16,14 @@ mod streams;
 mod timing;
 
 use std::error::Error;
+use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
 
 use mrae_primitives::Backend;
 
 use crate::contestants::Contestant;
+use crate::output::Table;
 
 const USAGE: &str = "\
 usage: cargo bench --bench table -- [OPTIONS] [NAME...]
@@ -28,14 +33,15 @@ group of benches/targets.csv. `scripts/bench-against COMMIT` adds an earlier com
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --report NAME    ratios, speeds, earlier, papers, backends, cliffs, layouts, long, setup,
-                   streams or batches (default: the first two)
-  --write          put that report into docs/performance.md; or all, and draw docs/speed.svg";
+  --report NAME    peers, ratios, batches, papers, speeds, backends, cliffs, layouts, long, setup,
+                   streams or earlier (default: the first two)
+  --write          put that report into docs/performance.md or .csv, or with --report chart draw
+                   docs/speed.svg (default: all of those)";
 
-const REPORTS: [&str; 10] = [
-    "ratios", "speeds", "papers", "backends", "cliffs", "layouts", "long", "setup", "streams",
-    "batches",
-];
+/// The reports that `--write` puts into `performance.md`, and those for `performance.csv`.
+const ON_THE_PAGE: [&str; 4] = ["peers", "ratios", "batches", "papers"];
+const IN_THE_CSV: [&str; 7] =
+    ["speeds", "backends", "cliffs", "layouts", "long", "setup", "streams"];
 
 struct Settings {
     backend: Backend,
@@ -52,12 +58,13 @@ impl Settings {
         field
     }
 
-    fn report(&self, name: &str) -> Result<String, &'static str> {
+    fn report(&self, name: &str) -> Result<Table, &'static str> {
         let field = self.field(self.backend);
         Ok(match name {
             "ratios" => ratios::targets(self.backend, &self.filters)?,
             _ if field.is_empty() => return Err("no contestant has such a name"),
             "speeds" => report::speeds(&field, &self.sizes),
+            "peers" => peers::peers(&field)?,
             "earlier" => ratios::against_earlier(&field, self.backend, &self.sizes)?,
             "backends" => report::backends(&Vec::from_iter(
                 Backend::available().map(|backend| (backend, self.field(backend))),
@@ -77,29 +84,38 @@ impl Settings {
         format!("{}, back end {}", report::cpu_name(), self.backend)
     }
 
-    /// Replaces what stands between `<!-- NAME -->` and `<!-- end -->` for each report.
-    fn write(&self, only: Option<&str>) -> Result<(), Box<dyn Error>> {
-        let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-        let mut page = std::fs::read_to_string(docs.join("performance.md"))?;
-        for name in ["machine"]
-            .into_iter()
-            .chain(REPORTS.into_iter().filter(|&name| only.is_none_or(|only| only == name)))
-        {
-            eprintln!("measuring: {name}");
-            let text = if name == "machine" { self.machine() + ".\n" } else { self.report(name)? };
-            let (before, rest) =
-                page.split_once(&format!("<!-- {name} -->")).ok_or("a marker is missing")?;
+    /// Measures one report, and replaces its earlier figures.
+    fn write(&self, name: &str) -> Result<(), Box<dyn Error>> {
+        eprintln!("measuring: {name}");
+        let (docs, machine) =
+            (Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs"), self.machine());
+        let (file, text) = if name == "chart" {
+            ("speed.svg", chart::svg(&self.field(self.backend), &machine))
+        } else if ON_THE_PAGE.contains(&name) {
+            let (page, marker) =
+                (fs::read_to_string(docs.join("performance.md"))?, format!("<!-- {name} -->"));
+            let (before, rest) = page.split_once(&marker).ok_or("a marker is missing")?;
             let (_, after) = rest.split_once("<!-- end -->").ok_or("a marker is missing")?;
-            page = format!("{before}<!-- {name} -->\n\n{text}\n<!-- end -->{after}");
-        }
-        std::fs::write(docs.join("performance.md"), page)?;
-        if only.is_none() {
-            std::fs::write(
-                docs.join("speed.svg"),
-                chart::svg(&self.field(self.backend), &self.machine()),
-            )?;
-        }
-        Ok(())
+            (
+                "performance.md",
+                format!(
+                    "{before}{marker}\n\n{}\n{machine}.\n\n<!-- end -->{after}",
+                    self.report(name)?
+                ),
+            )
+        } else {
+            let old = fs::read_to_string(docs.join("performance.csv"))?;
+            let others = old
+                .split_inclusive('\n')
+                .skip(1)
+                .filter(|line| line.split(',').next() != Some(name));
+            let new = self.report(name)?.csv(name, &machine);
+            (
+                "performance.csv",
+                [Table::CSV_HEAD].into_iter().chain(others).chain([&*new]).collect(),
+            )
+        };
+        Ok(fs::write(docs.join(file), text)?)
     }
 }
 
@@ -132,16 +148,22 @@ fn run() -> Result<(), Box<dyn Error>> {
         }
     }
     if write {
-        return if settings.filters.is_empty() {
-            settings.write(report.as_deref())
-        } else {
-            Err("--write takes no NAME".into())
+        if !settings.filters.is_empty() {
+            return Err("--write takes no NAME".into());
+        }
+        return match &report {
+            Some(name) => settings.write(name),
+            None => ON_THE_PAGE
+                .iter()
+                .chain(&IN_THE_CSV)
+                .chain(&["chart"])
+                .try_for_each(|name| settings.write(name)),
         };
     }
     println!("{}", settings.machine());
     let reports = match &report {
         Some(name) => &[name.as_str()],
-        None if settings.filters.is_empty() => &REPORTS[..2],
+        None if settings.filters.is_empty() => &ON_THE_PAGE[..2],
         None => &["speeds"],
     };
     for name in reports {

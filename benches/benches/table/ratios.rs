@@ -5,7 +5,8 @@ use mrae_primitives::Backend;
 use crate::contestants::{
     self, Contestant, Op, Task, batches, earlier, later, peers, streams, working,
 };
-use crate::report::{costs, csv, figure, markdown, row, size_name};
+use crate::output::Table;
+use crate::report::{costs, csv, figure, row, size_name};
 use crate::timing::{Effort, race};
 
 /// The jobs of `targets.csv` that are a contestant encrypting in place.
@@ -21,9 +22,18 @@ const IN_PLACE: [(&str, &str); 6] = [
 /// `None` if the job cannot run here: it needs an earlier commit, or cannot be forced to `backend`.
 fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
+    let (job, backend) = match job.split_once('@') {
+        Some((job, name)) => (job, Backend::available().find(|found| found.name() == name)?),
+        None => (job, backend),
+    };
+    let in_place = |field: Vec<Contestant>, name: &str| {
+        Some((field.iter().find(|entry| entry.name == name)?.task)(Op::SealRecord, len))
+    };
     if let Some(name) = alias.or(job.strip_prefix("bare:")) {
-        let contestant = contestants::all(backend).into_iter().find(|entry| entry.name == name)?;
-        return Some((contestant.task)(Op::SealRecord, len));
+        return in_place(contestants::all(backend), name);
+    }
+    if let Some(name) = job.strip_prefix("released-bare:") {
+        return in_place(earlier::types(backend.name()), name);
     }
     if let Some(task) = batches::call(job, len, backend) {
         return Some(task);
@@ -61,7 +71,7 @@ fn applies(needs: &str, backend: Backend) -> bool {
 }
 
 /// The rows of `targets.csv` in these groups, or in all.
-pub fn targets(backend: Backend, groups: &[String]) -> Result<String, &'static str> {
+pub fn targets(backend: Backend, groups: &[String]) -> Result<Table, &'static str> {
     let (mut lines, mut tasks) = (Vec::new(), Vec::new());
     for [group, job, len, against, at_least, needs] in csv(include_str!("../../targets.csv")) {
         if (groups.is_empty() || groups.iter().any(|name| name == group)) && applies(needs, backend)
@@ -106,7 +116,7 @@ pub fn targets(backend: Backend, groups: &[String]) -> Result<String, &'static s
             &met,
         ]));
     }
-    Ok(markdown(&rows))
+    Ok(Table::new(3, rows))
 }
 
 /// The speed of each of our types over its speed at the earlier commit.
@@ -114,7 +124,7 @@ pub fn against_earlier(
     field: &[Contestant],
     backend: Backend,
     sizes: &[usize],
-) -> Result<String, &'static str> {
+) -> Result<Table, &'static str> {
     let earlier = earlier::types(backend.name());
     let mut pairs = Vec::new();
     for now in field {
@@ -126,16 +136,14 @@ pub fn against_earlier(
     }
     let mut rows = vec![row(["Speed, now over then", ""])];
     rows.extend(pairs.iter().map(|(now, _, op)| row([now.name, op.name()])));
-    let mut worst = f64::INFINITY;
     for &len in sizes {
         rows[0].push(size_name(len));
         let costs =
             costs(pairs.iter().flat_map(|&(now, then, op)| [(now, op, len), (then, op, len)]));
         for (row, pair) in rows[1..].iter_mut().zip(costs.chunks(2)) {
             let ratio = pair[1].seconds / pair[0].seconds;
-            worst = worst.min(ratio);
             row.push(format!("{ratio:.2}"));
         }
     }
-    Ok(format!("{}\nThe lowest is {worst:.3}.\n", markdown(&rows)))
+    Ok(Table::new(2, rows))
 }

@@ -1,8 +1,9 @@
-//! Measurements as Markdown tables.
+//! The tables of speeds, and what all reports share.
 
 use mrae_primitives::Backend;
 
 use crate::contestants::{Contestant, Op};
+use crate::output::Table;
 use crate::timing::{Cost, Effort, race};
 
 pub const SIZES: [usize; 6] = [32, 256, 1024, 4096, 16384, 1 << 20];
@@ -36,19 +37,6 @@ pub fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
-/// Lays out a table whose first row is its head.
-pub fn markdown(rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("| {cell:width$} "));
-        cells.collect::<String>() + "|\n"
-    };
-    let rule = widths.iter().map(|&width| "-".repeat(width)).collect();
-    [&rows[0], &rule].into_iter().chain(&rows[1..]).map(line).collect()
-}
-
 /// Times operations side by side, each on its number of bytes.
 pub fn costs<'a>(entries: impl IntoIterator<Item = (&'a Contestant, Op, usize)>) -> Vec<Cost> {
     race(
@@ -66,28 +54,24 @@ pub fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
 }
 
 /// The main operations of each contestant, at each size.
-pub fn speeds(field: &[Contestant], sizes: &[usize]) -> String {
+pub fn speeds(field: &[Contestant], sizes: &[usize]) -> Table {
     let entries: Vec<_> =
         field.iter().flat_map(|entry| entry.ops.iter().map(move |&op| (entry, op))).collect();
-    let mut rows = vec![row(["Cycles per byte (GB/s)", ""])];
+    let mut rows = vec![row(["GB/s", ""])];
     rows.extend(entries.iter().map(|(entry, op)| row([entry.name, op.name()])));
     for &len in sizes {
         rows[0].push(size_name(len));
         for (row, cost) in
             rows[1..].iter_mut().zip(costs(entries.iter().map(|&(entry, op)| (entry, op, len))))
         {
-            row.push(format!(
-                "{} ({})",
-                figure(cost.cycles / len as f64),
-                figure(len as f64 / cost.seconds / 1e9)
-            ));
+            row.push(figure(len as f64 / cost.seconds / 1e9));
         }
     }
-    markdown(&rows)
+    Table::new(2, rows)
 }
 
 /// One algorithm of each kind, on each back end.
-pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
+pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> Table {
     const NAMES: [&str; 8] = [
         "aes128-gcm-siv",
         "aes256-gcm-siv",
@@ -111,7 +95,7 @@ pub fn backends(fields: &[(Backend, Vec<Contestant>)]) -> String {
             row.push(figure(cost.cycles / len as f64));
         }
     }
-    markdown(&rows)
+    Table::new(2, rows)
 }
 
 /// The lines of a CSV file without quoting, after its head.
@@ -122,7 +106,7 @@ pub fn csv<const N: usize>(text: &str) -> impl Iterator<Item = [&str; N]> {
 }
 
 /// Measurements beside the figures of `papers.csv`.
-pub fn papers(field: &[Contestant]) -> String {
+pub fn papers(field: &[Contestant]) -> Table {
     let lines = csv(include_str!("../../papers.csv")).filter_map(|[name, op, len, paper, cpu]| {
         let ours = field.iter().find(|entry| entry.name == name)?;
         let op = ours.ops.iter().find(|known| known.name() == op).expect("a known operation");
@@ -130,10 +114,20 @@ pub fn papers(field: &[Contestant]) -> String {
     });
     let lines = Vec::from_iter(lines);
     let costs = costs(lines.iter().map(|line| line.0));
-    let mut rows = vec![row(["Cycles per byte", "", "Size", "Ours", "Paper", "Paper's CPU"])];
+    let mut rows =
+        vec![row(["Cycles per byte", "", "Size", "Ours", "Paper", "Ratio", "Paper's CPU"])];
     for (((ours, op, len), paper, cpu), cost) in lines.into_iter().zip(costs) {
-        let measured = figure(cost.cycles / len as f64);
-        rows.push(row([ours.name, op.name(), &size_name(len), &measured, paper, cpu]));
+        let measured = cost.cycles / len as f64;
+        let ratio = format!("{:.1}", paper.parse::<f64>().expect("a figure") / measured);
+        rows.push(row([
+            ours.name,
+            op.name(),
+            &size_name(len),
+            &figure(measured),
+            paper,
+            &ratio,
+            cpu,
+        ]));
     }
-    markdown(&rows)
+    Table::new(3, rows)
 }

@@ -8,11 +8,12 @@ use aead::{AeadInOut, KeyInit};
 use mrae::stream::{Reader, Writer};
 
 use crate::contestants::repeat;
-use crate::report::{figure, markdown, row};
+use crate::output::Table;
+use crate::report::{figure, row};
 use crate::timing::{Effort, race};
 
 /// Streams with the defaults, beside the bare mode on the same data in messages of one chunk.
-pub fn streams() -> String {
+pub fn streams() -> Table {
     const CHUNK: usize = 1 << 16;
     const LEN: usize = 16 << 20;
     const KEY: [u8; 32] = [7; 32];
@@ -93,5 +94,5 @@ pub fn streams() -> String {
             &format!("{:.0}%", 100.0 * stream / bare),
         ]));
     }
-    markdown(&rows)
+    Table::new(1, rows)
 }

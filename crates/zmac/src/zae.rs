@@ -70,6 +70,7 @@ fn apply_keystream<S: Tweakable>(
     }
 }
 
+#[inline(never)]
 fn seal<T: Buffered>(
     key: &ZmacKey<T, Plain>,
     stream: &impl Tweakable,
@@ -82,6 +83,7 @@ fn seal<T: Buffered>(
     iv
 }
 
+#[inline(never)]
 fn open<T: Buffered>(
     key: &ZmacKey<T, Plain>,
     stream: &impl Tweakable,

@@ -4,8 +4,8 @@ use core::marker::PhantomData;
 
 use mrae_primitives::TweakableCipher;
 use mrae_primitives::internal::{
-    Blank, Cpu, Deoxys, Foreign, Secret, Skinny, Soft, TweakCounter, TweakJob, Tweakable,
-    TweakableOn, Vector, times_x,
+    Blank, Cpu, Deoxys, Foreign, Secret, Soft, TweakCounter, TweakJob, Tweakable, TweakableOn,
+    Vector, times_x,
 };
 
 use crate::Block;
@@ -55,8 +55,12 @@ impl<const KEYS: usize, const TWEAK: usize> Buffered for Deoxys<KEYS, TWEAK> {
     type Buffer = [u8; 8 * 32];
 }
 
-impl<const ROUNDS: usize, const TWEAK: usize> Buffered for Skinny<ROUNDS, TWEAK> {
-    type Buffer = [u8; crate::Skinny256::PARALLEL_BLOCKS * 48];
+impl Buffered for crate::Skinny256 {
+    type Buffer = [u8; Self::PARALLEL_BLOCKS * 32];
+}
+
+impl Buffered for crate::Skinny384 {
+    type Buffer = [u8; Self::PARALLEL_BLOCKS * 48];
 }
 
 impl<T: TweakableCipher> Buffered for Foreign<T> {

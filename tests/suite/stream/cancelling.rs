@@ -1,14 +1,13 @@
 //! Async seeks that are cancelled half-way. The other tests cancel reads and writes.
 
 use std::io::{Cursor, Read, Seek, SeekFrom};
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::task::{Context, Waker};
 
-use mrae::stream::{AsyncReader, AsyncWriter};
+use mrae::stream::AsyncReader;
 use mrae_tests::streams::{Awkward, CONTEXT, Futures, Layer, Polled, Tokio};
-use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 
-use super::{KEY, message, seal, small_chunks};
+use super::{KEY, message, seal};
 
 #[test]
 fn a_cancelled_seek_is_completed_by_the_next_call() {
@@ -46,10 +45,15 @@ fn a_cancelled_seek_is_completed_by_the_next_call() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_real_file_survives_a_cancelled_read() {
+    use std::pin::pin;
+
+    use mrae::stream::AsyncWriter;
+    use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
+
     let path = std::env::temp_dir().join(format!("mrae-test-{}", std::process::id()));
     let job = async {
         let file = tokio::fs::File::create(&path).await?;
-        let mut writer = AsyncWriter::with_options(file, KEY, CONTEXT, small_chunks())?;
+        let mut writer = AsyncWriter::with_options(file, KEY, CONTEXT, super::small_chunks())?;
         writer.write_all(&message(5000)).await?;
         writer.shutdown().await?;
 

@@ -103,6 +103,18 @@ pub trait AesVector<C: Cpu>: Vector<C> {
         *state = Self::round(*state, *key);
     }
 
+    /// A round under each of `keys`, and a last round under the last. They come from [`Self::round_key`].
+    #[cfg_attr(optimised, inline(always))]
+    fn all_rounds(state: &mut Self::State, keys: &[Self::State]) {
+        for (round, &key) in keys.iter().enumerate() {
+            *state = if round + 1 < keys.len() {
+                Self::round(*state, key)
+            } else {
+                Self::last_round(*state, key)
+            };
+        }
+    }
+
     /// As [`Vector::pin`], where that does not keep a round from fusing with the next.
     #[cfg_attr(optimised, inline(always))]
     fn pin_state(state: Self::State) -> Self::State {

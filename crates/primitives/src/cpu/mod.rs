@@ -49,6 +49,6 @@ pub use backend::Backend;
 pub use double::Double;
 pub use nibbles::NibbleMap;
 pub use scalar::load_word;
-pub use soft::{Multiplier, Soft, SoftBlock, VectorAes};
+pub use soft::{Multiplier, Soft, SoftBlock, aes_on_vectors};
 pub use vector::{ByteTables, Cpu, Vector, exchange_bits, transpose_bits};
 pub use words::{Word, WordCpu, Words};

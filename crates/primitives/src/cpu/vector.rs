@@ -259,6 +259,27 @@ pub trait ByteTables<C: Cpu>: Vector<C> {
     fn look_up(self, indices: Self) -> Self;
     /// Bytes 1 to 15 of `self`, and then the first of `next`.
     fn drop_first_byte(self, next: Self) -> Self;
+
+    /// The low and the high nibble of each byte, as indices.
+    #[cfg_attr(optimised, inline(always))]
+    fn nibbles(self) -> [Self; 2] {
+        let mask = Self::constant(self.cpu(), u128::MAX / 17);
+        [self & mask, self.shr64(4) & mask]
+    }
+
+    /// The table that gives all ones for a nibble with this bit set, and zero for the others.
+    #[cfg_attr(optimised, inline(always))]
+    fn has_bit(cpu: C, bit: usize) -> Self {
+        Self::constant(cpu, !(u128::MAX / ((1 << (8 << bit)) + 1)))
+    }
+
+    /// [`Vector::map_bytes`] by two look-ups.
+    #[cfg_attr(optimised, inline(always))]
+    fn map_nibbles(self, map: &NibbleMap) -> Self {
+        let (cpu, [low, high]) = (self.cpu(), self.nibbles());
+        Self::splat(cpu.load(&map.tables[0])).look_up(low)
+            ^ Self::splat(cpu.load(&map.tables[1])).look_up(high)
+    }
 }
 
 /// Exchanges bit `log` of the position in a word with the choice between two registers.

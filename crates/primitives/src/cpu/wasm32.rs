@@ -127,8 +127,6 @@ impl Vector<Simd128> for V128 {
 
     #[cfg_attr(optimised, inline(always))]
     fn map_bytes(self, map: &NibbleMap) -> Self {
-        let (cpu, nibble) = (self.cpu(), Self(u8x16_splat(15)));
-        cpu.load(&map.tables[0]).look_up(self & nibble)
-            ^ cpu.load(&map.tables[1]).look_up(self.shr64(4) & nibble)
+        self.map_nibbles(map)
     }
 }

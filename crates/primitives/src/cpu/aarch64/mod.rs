@@ -132,6 +132,11 @@ impl<C: Cpu<One = Self>> ByteTables<C> for Q<C> {
         look_up(a, b as uint8x16_t) = vqtbl1q_u8(a, b);
         drop_first_byte(a, b as uint8x16_t) = vextq_u8::<1>(a, b);
     }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn nibbles(self) -> [Self; 2] {
+        [self.low_nibbles(), self.high_nibbles()]
+    }
 }
 
 impl<C: Cpu<One = Self>> Vector<C> for Q<C> {
@@ -183,8 +188,7 @@ impl<C: Cpu<One = Self>> Vector<C> for Q<C> {
 
     #[cfg_attr(optimised, inline(always))]
     fn map_bytes(self, map: &NibbleMap) -> Self {
-        self.1.load(&map.tables[0]).look_up(self.low_nibbles())
-            ^ self.1.load(&map.tables[1]).look_up(self.high_nibbles())
+        self.map_nibbles(map)
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -76,6 +76,11 @@ impl<const N: usize> AesVector<Soft> for Blocks<N> {
     }
 
     #[inline]
+    fn all_rounds(state: &mut State, keys: &[State]) {
+        state.rounds(keys, keys.len() - 1);
+    }
+
+    #[inline]
     fn last_round(mut state: State, key: State) -> State {
         state.round(&key, false);
         state

@@ -3,6 +3,8 @@
 //! In a plane, each row takes a quarter of the bits. Within a row come the columns, and within a
 //! column the blocks.
 
+use core::slice;
+
 use super::blocks::Words;
 use super::planes::{Plane, Planes, planes};
 use crate::cpu::nibbles::NibbleMap;
@@ -212,23 +214,32 @@ impl State {
         Self { planes, ..self }
     }
 
-    /// Without `mix`, it is a last round.
+    /// A round for each key, which must have the skew of that round. Only the first `mixed` of them
+    /// have MixColumns.
     #[inline(never)]
-    pub(super) fn round(&mut self, key: &Self, mix: bool) {
-        let planes = self.planes.sub_bytes();
-        self.skew = (self.skew + 1) % 4;
-        self.planes = if mix { planes.mix_columns(self.skew) } else { planes }.xor(key.planes);
-        if key.skew != self.skew {
-            self.realign_key(key);
+    pub(super) fn rounds(&mut self, keys: &[Self], mixed: usize) {
+        let mut planes = self.planes;
+        for (round, key) in keys.iter().enumerate() {
+            planes = planes.sub_bytes();
+            if round < mixed {
+                planes = planes.mix_columns(key.skew);
+            }
+            planes = planes.xor(key.planes);
         }
+        *self = Self { planes, skew: (self.skew + keys.len() as u32) % 4 };
     }
 
-    /// Takes back a key that was added at another skew, and adds it at this one.
-    #[inline(never)]
-    fn realign_key(&mut self, key: &Self) {
-        let aligned = shift_rows(key.planes, 4 + key.skew - self.skew);
-        for b in 0..8 {
-            self.planes.0[b] ^= key.planes.0[b] ^ aligned.0[b];
+    /// One round under a key of any skew. Without `mix`, it is a last round.
+    #[inline]
+    pub(super) fn round(&mut self, key: &Self, mix: bool) {
+        let skew = (self.skew + 1) % 4;
+        if key.skew == skew {
+            self.rounds(slice::from_ref(key), mix.into());
+        } else {
+            self.rounds(
+                &[Self { planes: shift_rows(key.planes, 4 + key.skew - skew), skew }],
+                mix.into(),
+            );
         }
     }
 
@@ -236,7 +247,7 @@ impl State {
     #[inline]
     pub(super) fn sub_bytes(mut self) -> Self {
         let skew = self.skew;
-        self.round(&Self { planes: Planes([0; 8]), skew: (skew + 1) % 4 }, false);
+        self.rounds(&[Self { planes: Planes([0; 8]), skew }], 0);
         Self { skew, ..self }
     }
 

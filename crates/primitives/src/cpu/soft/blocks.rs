@@ -199,20 +199,13 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     fn shuffle(mut self, order: &Block) -> Self {
         for block in &mut self.0 {
             let [low, high] = *block;
-            for half in 0..2 {
-                let mut new = 0;
-                for (to, &from) in (0..8).zip(&order[8 * half..]) {
-                    let word = if from < 8 {
-                        low
-                    } else if from < 16 {
-                        high
-                    } else {
-                        0
-                    };
-                    new |= word.rotate_right(8 * (8 + u32::from(from) - to)) & 0xff << (8 * to);
-                }
-                block[half] = new;
-            }
+            *block = [0; 2];
+            // Unrolled even when optimising for size: for a constant order, little is left of it.
+            crate::unroll!(to in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                let (from, place) = (u32::from(order[to]), to as u32 % 8);
+                let word = if from < 8 { low } else if from < 16 { high } else { 0 };
+                block[to / 8] |= word.rotate_right(8 * (8 + from - place)) & 0xff << (8 * place);
+            });
         }
         self
     }

@@ -49,6 +49,7 @@ macro_rules! by_halves {
 #[inline(never)]
 pub(super) fn product(a: u64, b: u64) -> u128 {
     #[cfg(not(short_products))]
+    #[cfg_attr(words_of_32_bits, inline(never))]
     fn of_32_bits(a: u32, b: u32) -> u64 {
         comb_product!(a, b, u32 => u64)
     }

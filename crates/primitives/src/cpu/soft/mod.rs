@@ -10,4 +10,4 @@ mod vector_aes;
 mod vector_clmul;
 
 pub use blocks::{Soft, SoftBlock};
-pub use {vector_aes::VectorAes, vector_clmul::Multiplier};
+pub use {vector_aes::aes_on_vectors, vector_clmul::Multiplier};

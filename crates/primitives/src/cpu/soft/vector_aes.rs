@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};
 
 use super::planes::{Plane, Planes, planes};
-use crate::base::{Block, Secret};
-use crate::cpu::vector::{Cpu, Vector, transpose_bits};
+use crate::base::Block;
+use crate::cpu::vector::{ByteTables, Cpu, Vector, transpose_bits};
 
 #[derive(Clone, Copy)]
 struct VectorPlane<C, V>(V, PhantomData<C>);
@@ -67,52 +67,33 @@ impl<C: Cpu, V: Vector<C>> Plane for VectorPlane<C, V> {
     }
 }
 
-/// Round keys as planes, each with the skew of its round.
-#[derive(Debug)]
-#[repr(C, align(16))]
-pub struct VectorAes {
-    planes: Secret<[[Block; 8]; 15]>,
-    rounds: usize,
+/// A round key as planes, with the skew of its round. They are made anew for each burst, since
+/// keeping them all would take 2 KiB of stack.
+#[cfg_attr(optimised, inline(always))]
+fn key_planes<C: Cpu, V: ByteTables<C>>(
+    cpu: C,
+    keys: &[Block],
+    round: usize,
+) -> Planes<VectorPlane<C, V>> {
+    let nibbles =
+        V::splat(cpu.load(&keys[round])).shuffle(&SHIFT_ROWS[round.wrapping_neg() % 4]).nibbles();
+    planes!(|b| VectorPlane(V::has_bit(cpu, b % 4).look_up(nibbles[b / 4]), PhantomData))
 }
 
-impl VectorAes {
-    /// For [`Self::fill`] to fill in place.
-    pub const BLANK: Self = Self { planes: Secret::BLANK, rounds: 0 };
-
-    /// From 11 or 15 round keys.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn fill<C: Cpu>(&mut self, cpu: C, keys: &[Block]) {
-        self.rounds = keys.len() - 1;
-        for (round, (planes, key)) in self.planes.iter_mut().zip(keys).enumerate() {
-            let mut key = cpu.load(key).shuffle(&SHIFT_ROWS[round.wrapping_neg() % 4]);
-            for plane in planes {
-                let bits = key & cpu.block(u128::MAX / 255);
-                bits.shl64(8).sub64(bits).store(plane);
-                key = key.shr64(1);
-            }
+/// Encrypts every block of `registers` under 11 or 15 round keys.
+#[cfg_attr(optimised, inline(always))]
+pub fn aes_on_vectors<C: Cpu, V: ByteTables<C>>(cpu: C, keys: &[Block], registers: &mut [V; 8]) {
+    transpose_bits(registers);
+    let mut state =
+        planes!(|b| VectorPlane(registers[b], PhantomData)).xor(key_planes(cpu, keys, 0));
+    for round in 1..keys.len() {
+        state = state.sub_bytes();
+        if round + 1 < keys.len() {
+            state = state.mix_columns(round as u32);
         }
+        state = state.xor(key_planes(cpu, keys, round));
     }
-
-    /// Encrypts every block of `registers`.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn encrypt<C: Cpu, V: Vector<C>>(&self, registers: &mut [V; 8]) {
-        transpose_bits(registers);
-        let mut state = planes!(|b| VectorPlane(registers[b], PhantomData))
-            .xor(self.key(registers[0].cpu(), 0));
-        for round in 1..self.rounds + 1 {
-            state = state.sub_bytes();
-            if round < self.rounds {
-                state = state.mix_columns(round as u32);
-            }
-            state = state.xor(self.key(registers[0].cpu(), round));
-        }
-        // After 10 rounds as after 14, two ShiftRows are owed.
-        *registers = planes!(|b| state.0[b].shift_rows(2).0).0;
-        transpose_bits(registers);
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn key<C: Cpu, V: Vector<C>>(&self, cpu: C, round: usize) -> Planes<VectorPlane<C, V>> {
-        planes!(|b| VectorPlane(V::splat(cpu.load(&self.planes[round][b])), PhantomData))
-    }
+    // After 10 rounds as after 14, two ShiftRows are owed.
+    *registers = planes!(|b| state.0[b].shift_rows(2).0).0;
+    transpose_bits(registers);
 }

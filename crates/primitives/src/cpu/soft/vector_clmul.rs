@@ -29,17 +29,10 @@ impl<V: Copy> Multiplier<V> {
     where
         V: ByteTables<C>,
     {
-        /// The entries of a table whose number has bit 0, 1, 2 or 3.
-        const ENTRIES: [u128; 4] = [
-            !(u128::MAX / 0x101),
-            !(u128::MAX / 0x1_0001),
-            !(u128::MAX / 0x1_0000_0001),
-            u128::MAX << 64,
-        ];
         let mut byte = self.zero;
         for tables in &mut self.tables {
             crate::unroll!(bit in [0, 1, 2, 3, 4, 5, 6, 7] {
-                let term = multiples[bit].look_up(byte) & V::constant(cpu, ENTRIES[bit % 4]);
+                let term = multiples[bit].look_up(byte) & V::has_bit(cpu, bit % 4);
                 tables[bit / 4] = if bit.is_multiple_of(4) { term } else { tables[bit / 4] ^ term };
             });
             byte = byte.add64(V::constant(cpu, u128::MAX / 255));
@@ -52,8 +45,7 @@ impl<V: Copy> Multiplier<V> {
     where
         V: ByteTables<C>,
     {
-        let nibble = V::constant(blocks.cpu(), u128::MAX / 17);
-        let nibbles = [blocks & nibble, blocks.shr64(4) & nibble];
+        let nibbles = blocks.nibbles();
         let (mut low, mut high) = (self.zero, self.zero);
         for [first, second] in &self.tables {
             high = high ^ (first.look_up(nibbles[0]) ^ second.look_up(nibbles[1])).pin();

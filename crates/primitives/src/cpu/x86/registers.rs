@@ -165,10 +165,7 @@ macro_rules! register {
 
             #[cfg_attr(optimised, inline(always))]
             fn map_bytes(self, map: &NibbleMap) -> Self {
-                let cpu = self.1;
-                let nibble = Self::constant(cpu, u128::MAX / 17);
-                Self::splat(cpu.load(&map.tables[0])).look_up(self & nibble)
-                    ^ Self::splat(cpu.load(&map.tables[1])).look_up(self.shr64(4) & nibble)
+                self.map_nibbles(map)
             }
 
             #[cfg_attr(optimised, inline(always))]

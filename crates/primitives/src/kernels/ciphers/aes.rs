@@ -17,7 +17,7 @@ use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
 use crate::engine::keystream::{BURST, Keystream, apply, apply_and_absorb, apply_long};
 use crate::kernels::ciphers::vector_ctr;
-use crate::repeat;
+use crate::{repeat, unroll};
 
 /// Runs the key schedule in every lane of `key`, and hands each of the `KEYS` round keys to `store`.
 /// AES-128 ignores the second register.
@@ -76,7 +76,11 @@ pub fn aes<C: AesCpu, V: AesVector<C>, const KEYS: usize, const N: usize>(
     for i in 0..N {
         states[i] = V::add_key(blocks[i].to_state(), states[i]);
     }
-    repeat!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
+    if const { !C::INLINE_ROUNDS && N == 1 } {
+        V::all_rounds(&mut states[0], &keys[1..]);
+        return [V::from_state(states[0]); N];
+    }
+    unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
         if round < KEYS - 1 {
             for state in &mut states {
                 V::round_in_place(state, &keys[round]);

@@ -8,7 +8,7 @@
 )]
 
 use crate::base::{Block, Buf, wipe};
-use crate::cpu::{Vector, VectorAes, VectorToken, WordCpu};
+use crate::cpu::{ByteTables, Vector, VectorToken, WordCpu, aes_on_vectors};
 
 /// Writes the counter blocks from the given index on.
 type Counters<'a> = &'a dyn Fn(u64, &mut [Block]);
@@ -20,11 +20,15 @@ pub(super) fn apply(vectors: VectorToken, keys: &[Block], counters: Counters<'_>
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn apply_on<C: WordCpu>(cpu: C, keys: &[Block], counters: Counters<'_>, mut buf: Buf<'_>) {
+fn apply_on<C: WordCpu<Bits: ByteTables<C>>>(
+    cpu: C,
+    keys: &[Block],
+    counters: Counters<'_>,
+    mut buf: Buf<'_>,
+) {
     let (bytes, zero) = (C::Bits::BYTES, C::Bits::constant(cpu, 0));
-    let (mut aes, mut blocks, mut registers) = (VectorAes::BLANK, [[0; 16]; 16], [zero; 8]);
+    let (mut blocks, mut registers) = ([[0; 16]; 16], [zero; 8]);
     let blocks = &mut blocks[..8 * C::Bits::BLOCKS];
-    aes.fill(cpu, keys);
     let mut index = 0;
     while !buf.is_empty() {
         counters(index, blocks);
@@ -32,7 +36,7 @@ fn apply_on<C: WordCpu>(cpu: C, keys: &[Block], counters: Counters<'_>, mut buf:
         for i in 0..8 {
             registers[i] = C::Bits::load(cpu, &blocks.as_flattened()[i * bytes..]);
         }
-        aes.encrypt(&mut registers);
+        aes_on_vectors(cpu, keys, &mut registers);
         for &stream in registers.iter().take(buf.len().div_ceil(bytes)) {
             (stream ^ C::Bits::load_padded(cpu, buf.get_in())).store_cut(buf.get_out());
             let done = buf.len().min(bytes);

@@ -51,7 +51,8 @@ fn absorb_on<C: WordCpu<Bits: ByteTables<C>>>(
     for blocks in data.chunks_exact(C::Bits::BYTES) {
         let blocks = C::Bits::load(cpu, blocks);
         let blocks = if reversed { blocks.reverse() } else { blocks };
-        sum = reduce(multiplier.times(blocks ^ C::Bits::widen(sum))).fold();
+        // Without `black_box`, the compiler makes a second copy of the tables on the stack.
+        sum = reduce(core::hint::black_box(&multiplier).times(blocks ^ C::Bits::widen(sum))).fold();
     }
     sum.to_bytes()
 }
