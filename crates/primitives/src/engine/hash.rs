@@ -43,7 +43,7 @@ pub trait BurstHash<C: AesCpu>: Sized {
     /// Absorbs `input`, padded with zeros to whole blocks, in code that all callers share.
     fn absorb_long(&mut self, input: HashInput<'_>);
 
-    /// Absorbs up to [`SHORT`] bytes inline, or tells that they need [`Self::absorb_long`].
+    /// Absorbs up to `SHORT` bytes inline, or tells that they need [`Self::absorb_long`].
     fn try_absorb_short(&mut self, data: &[u8]) -> bool;
 
     /// Absorbs `input` in whichever way suits it.
