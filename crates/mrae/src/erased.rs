@@ -5,7 +5,7 @@ use core::any::Any;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Buf, Mode, WithBackend};
+use mrae_primitives::internal::{Buf, Mode};
 
 use crate::Algorithm;
 use crate::table::with_algorithms;
@@ -53,6 +53,7 @@ macro_rules! constructors {
                 #[cfg(feature = $feature)]
                 Algorithm::$variant => {
                     fn new(key: &[u8], backend: Backend) -> Box<dyn Erased> {
+                        use mrae_primitives::internal::WithBackend;
                         Box::new(<$type>::with_backend(sized(key), backend))
                     }
                     new
