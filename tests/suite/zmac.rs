@@ -4,7 +4,7 @@ use aead::consts::U16;
 use digest::Mac;
 use hex_literal::hex;
 use mrae_primitives::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
-use mrae_primitives::internal::{Deoxys, Foreign, Skinny, WithBackend};
+use mrae_primitives::internal::{Deoxys, Foreign, Skinny, TweakCounter, Tweakable, WithBackend};
 use mrae_primitives::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384};
 use mrae_tests::model::tweakable::{SKINNY_SBOX, Tbc, deoxys, skinny};
 use mrae_tests::model::zmac::{E, keystream, mixed_stream_key};
@@ -151,6 +151,34 @@ fn counter_carries_in_every_position() {
                 generic[..]
                     == keystreams("zae-deoxys256", Backend::detect(), &key, &iv, 16 * 72)[1]
             );
+        }
+    }
+}
+
+/// SKINNY's keystream folds the upper bytes of the count into its keys, anew every 2^16 blocks.
+#[test]
+fn skinny_keystreams_go_on_where_the_low_bytes_of_the_count_carry() {
+    fn check<const ROUNDS: usize, const TWEAK: usize>(first: u64) {
+        let (key, input) = (bytes("key", 16), block(&bytes("block", 16)));
+        let tweak = [block(&bytes("first", 16)), block(&bytes("second", 16))];
+        let expected = xor_stream(&[0; 16 * 140 + 5], |i| {
+            let mut tweak = tweak;
+            let count = (u128::from(first) + i) << 8;
+            tweak[TWEAK - 1] = block(&xor(&tweak[TWEAK - 1], &count.to_be_bytes()));
+            skinny(&key, tweak[..TWEAK].as_flattened(), input)
+        });
+        for backend in backends() {
+            let mut ours = vec![0; expected.len()];
+            let counter = TweakCounter::<15> { tweak, block: input, first };
+            Skinny::<ROUNDS, TWEAK>::new(&key, backend)
+                .apply_keystream(&counter, (&mut ours[..]).into());
+            assert!(ours == expected, "{backend}, {ROUNDS} rounds, from {first:#x}");
+        }
+    }
+    for carry_at in [1 << 16, 3 << 16, 1 << 56] {
+        for blocks_before in [0, 1, 31, 64, 129, 140] {
+            check::<48, 1>(carry_at - blocks_before);
+            check::<56, 2>(carry_at - blocks_before);
         }
     }
 }

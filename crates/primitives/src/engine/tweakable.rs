@@ -86,10 +86,12 @@ impl<const END: usize> TweakCounter<END> {
     };
 }
 
-struct KeystreamJob<'a, const END: usize> {
-    counter: &'a TweakCounter<END>,
-    buf: Buf<'a>,
-    last: usize,
+/// A keystream by way of [`TweakableOn::encrypt_each`], for any cipher.
+pub(crate) struct KeystreamJob<'a, const END: usize> {
+    pub(crate) counter: &'a TweakCounter<END>,
+    pub(crate) buf: Buf<'a>,
+    /// The index of the tweak's last block.
+    pub(crate) last: usize,
 }
 
 impl<const END: usize> TweakJob for KeystreamJob<'_, END> {

@@ -4,14 +4,21 @@
 //! tweakey to the top two rows, rotates the rows and XORs them together. No CPU has instructions
 //! for it, so there are two forms. `sliced` spreads the bits of many blocks over 32 registers, for
 //! throughput. `narrow` keeps one block in each lane, and is quicker for one or two registers.
+//! `counter` is the sliced form for a keystream, whose tweaks are nearly all the same.
 
+mod counter;
 mod narrow;
 mod sliced;
 
-use crate::base::{Block, Secret, wipe};
+use crate::base::{Block, Buf, Secret, wipe};
 use crate::cpu::{Backend, Cpu, Double, Vector, WIDEST, WordCpu};
-use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn};
+use crate::engine::tweakable::{
+    KeystreamJob, Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn,
+};
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak};
+
+/// The most registers for which the narrow form is the quicker.
+const NARROW: usize = 2;
 
 /// SKINNY with a 16-byte key and a tweak of `TWEAK` blocks.
 #[derive(Clone, Debug)]
@@ -20,7 +27,7 @@ pub struct Skinny<const ROUNDS: usize, const TWEAK: usize> {
     keys: Secret<[[u8; 8]; ROUNDS]>,
     /// The same, bitsliced. A small core has no room for these, and slices each key as it needs it.
     #[cfg(not(words_of_32_bits))]
-    sliced: Secret<[sliced::RoundKey; ROUNDS]>,
+    sliced: Secret<[sliced::Uniform; ROUNDS]>,
     backend: Backend,
 }
 
@@ -44,7 +51,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
             }
             #[cfg(not(words_of_32_bits))]
             for (sliced, key) in cipher.sliced.iter_mut().zip(&*cipher.keys) {
-                *sliced = sliced::slice_key(cpu, *key);
+                *sliced = slice_key(cpu, *key);
             }
         });
         cipher
@@ -80,6 +87,15 @@ impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK
     fn run(&self, job: impl TweakJob) {
         with_words!(self.backend, |cpu| job.run(cpu, self));
     }
+
+    fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, mut buf: Buf<'_>) {
+        with_words!(self.backend, |cpu| self.apply_keystream_on(cpu, counter, buf.reborrow()));
+    }
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn slice_key<C: Cpu>(cpu: C, key: [u8; 8]) -> sliced::Uniform {
+    sliced::slice_key::<C>(cpu.block(u64::from_le_bytes(key).into()))
 }
 
 impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits>
@@ -115,6 +131,19 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits
 }
 
 impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
+    #[cfg_attr(optimised, inline(always))]
+    fn apply_keystream_on<C: WordCpu, const END: usize>(
+        &self,
+        cpu: C,
+        counter: &TweakCounter<END>,
+        buf: Buf<'_>,
+    ) {
+        if const { C::SHUFFLES } && buf.len() > NARROW * C::Bits::BYTES {
+            return counter::apply::<C, ROUNDS, TWEAK, END>(cpu, &self.keys, counter, buf);
+        }
+        KeystreamJob { counter, buf, last: TWEAK - 1 }.run::<C, C::Bits>(cpu, self);
+    }
+
     /// Encrypts at least the first `count` registers, and spoils the tweaks.
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_burst<C: WordCpu>(
@@ -127,11 +156,11 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
         cpu.with_features(
             #[cfg_attr(optimised, inline(always))]
             || {
-                if count > 2 || !C::SHUFFLES {
+                if count > NARROW || !C::SHUFFLES {
                     #[cfg(not(words_of_32_bits))]
                     let keys = self.sliced.iter();
                     #[cfg(words_of_32_bits)]
-                    let keys = self.keys.iter().map(|&key| sliced::slice_key(cpu, key));
+                    let keys = self.keys.iter().map(|&key| slice_key(cpu, key));
                     return sliced::encrypt(keys, tweaks, blocks);
                 }
                 let [first, last] = [&tweaks[0], &tweaks[TWEAK - 1]];

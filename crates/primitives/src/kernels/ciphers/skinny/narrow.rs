@@ -7,7 +7,7 @@ use crate::kernels::ciphers::tweakey::{LFSR2, byte_map};
 
 const SHIFT_ROWS: Block = [0, 1, 2, 3, 7, 4, 5, 6, 10, 11, 8, 9, 13, 14, 15, 12];
 const UNSHIFT_ROWS: Block = [0, 1, 2, 3, 5, 6, 7, 4, 10, 11, 8, 9, 15, 12, 13, 14];
-const PT: Block = [9, 15, 8, 13, 10, 14, 12, 11, 0, 1, 2, 3, 4, 5, 6, 7];
+pub(super) const PT: Block = [9, 15, 8, 13, 10, 14, 12, 11, 0, 1, 2, 3, 4, 5, 6, 7];
 /// Selects no row in [`Vector::shuffle32`].
 const NONE: u8 = 4;
 
@@ -26,8 +26,42 @@ const fn pick(x: u8, bits: [u8; 8]) -> u8 {
     picked
 }
 
-const STEP: NibbleMap = byte_map!(|x| pick(gates(x), [2, 1, 7, 6, 4, 0, 3, 5]));
-const LAST_STEP: NibbleMap = byte_map!(|x| pick(gates(x), [7, 6, 5, 4, 3, 1, 2, 0]));
+/// Bit `i` of `x`.
+const fn bit(x: u8, i: u8) -> u8 {
+    x >> i & 1
+}
+
+const fn nor(a: u8, b: u8) -> u8 {
+    (a | b) ^ 1
+}
+
+// The S-box has eight gates in four steps, but two look-ups in a row can do them all. Here `xi` is
+// the wire that starts as bit `i` of the input.
+
+/// The gates whose inputs lie in one nibble: those that change x0, x1, x4 and x6. The result is
+/// `x5 x4 x0 x6` and `x7 x3 x2 !x1`, which puts the inputs of three more gates in one nibble.
+const FIRST_GATES: NibbleMap = byte_map!(|x| {
+    let x = gates(x);
+    let (x6, x1) = (nor(bit(x, 2), bit(x, 1)), nor(bit(x, 0), bit(x, 3)));
+    pick(x ^ x6 << 6 ^ x1 << 1, [5, 4, 0, 6, 7, 3, 2, 1]) ^ 1
+});
+
+/// After those, what is still to be added to x5, x7 and x3.
+const fn later_gates(y: u8) -> [u8; 3] {
+    let to_x5 = nor(bit(y, 6), bit(y, 5));
+    let x5 = bit(y, 7) ^ to_x5;
+    [to_x5, nor(bit(y, 4), x5), nor(x5, bit(y, 6))]
+}
+
+/// The S-box's output, but for one term of the last gate, which takes a bit from each nibble.
+const LATER_GATES: NibbleMap = byte_map!(|y| {
+    let [to_x5, to_x7, to_x3] = later_gates(y);
+    let to_x2 = bit(y, 0) & !bit(y, 3);
+    pick(y ^ to_x5 << 7 ^ to_x7 << 3 ^ to_x3 << 2 ^ to_x2 << 1 ^ 1, [7, 6, 5, 2, 0, 4, 3, 1])
+});
+
+/// That term is this, AND `!x1`.
+const LAST_TERM: NibbleMap = byte_map!(|y| later_gates(y)[1]);
 
 const UNDO_SWAP: NibbleMap = byte_map!(|x| pick(x, [7, 6, 5, 4, 3, 1, 2, 0]));
 const UNDO_STEP: NibbleMap = byte_map!(|x| pick(gates(x), [5, 4, 0, 3, 1, 7, 6, 2]));
@@ -42,7 +76,10 @@ pub(super) fn next_word<C: Cpu, V: Vector<C>>(word: V, lfsr: &NibbleMap) -> V {
 
 /// Gives this round's key, and moves the tweak on.
 #[cfg_attr(optimised, inline(always))]
-fn round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(key: [u8; 8], tweak: &mut Tweak<V>) -> V {
+pub(super) fn round_key<C: Cpu, V: Vector<C>, const TWEAK: usize>(
+    key: [u8; 8],
+    tweak: &mut Tweak<V>,
+) -> V {
     let cpu = tweak[0].cpu();
     let words = if TWEAK == 2 { tweak[0] ^ tweak[1] } else { tweak[0] };
     *tweak = [tweak[0].shuffle(&PT), next_word(tweak[1], &LFSR2[1])];
@@ -56,7 +93,8 @@ pub(super) fn encrypt<C: Cpu, V: Vector<C>, const TWEAK: usize>(
     mut state: V,
 ) -> V {
     for &key in keys {
-        state = state.map_bytes(&STEP).map_bytes(&STEP).map_bytes(&STEP).map_bytes(&LAST_STEP);
+        let wires = state.map_bytes(&FIRST_GATES);
+        state = wires.map_bytes(&LATER_GATES) ^ wires & wires.map_bytes(&LAST_TERM);
         let rows = (state ^ round_key::<C, V, TWEAK>(key, &mut tweak)).shuffle(&SHIFT_ROWS);
         state = rows.shuffle32([0, 0, 1, 0])
             ^ rows.shuffle32([2, NONE, 2, 2])

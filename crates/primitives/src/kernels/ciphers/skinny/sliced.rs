@@ -5,17 +5,21 @@
 //! and a round key is one word repeated.
 
 use core::borrow::Borrow;
+use core::hint::black_box;
 
 use crate::base::Block;
 use crate::cpu::{Cpu, Vector, WordCpu, exchange_bits, transpose_bits};
 use crate::kernels::ciphers::tweakey::powers;
-use crate::unroll;
+use crate::{repeat, unroll};
 
 /// Registers in a burst.
 pub(super) const SLICES: usize = 32;
 
-/// The top two rows of a round key: for each row and bit, a byte of ones or zeros for each column.
-pub(super) type RoundKey = [[[u8; 4]; 8]; 2];
+/// Two rows that are the same in all blocks: for each bit and row, a byte of ones or zeros for each column.
+pub(super) type Uniform = [[[u8; 4]; 2]; 8];
+
+/// The state between rounds: eight bits of each row.
+pub(super) type Rows<V> = [[V; 8]; 4];
 
 /// A NOR gate would cost an extra NOT, so we let some slices hold the complement of their bit and
 /// track which ones at compile time. Written as a byte, that set goes through the S-box like a
@@ -30,23 +34,32 @@ macro_rules! each_bit {
     };
 }
 
+/// Slices the two rows in the low word of `rows`.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn slice_key<C: Cpu>(cpu: C, key: [u8; 8]) -> RoundKey {
-    let mut sliced = RoundKey::default();
-    let key = cpu.block(u64::from_le_bytes(key).into())
-        ^ cpu.block(u128::MAX / 255 * u128::from(KEY_INVERTED));
-    for bit in 0..8 {
-        let bits = key.shr64(bit as u32) & cpu.block(u128::MAX / 255);
-        let bytes = bits.shl64(8).sub64(bits).to_bytes();
-        sliced[0][bit].copy_from_slice(&bytes[..4]);
-        sliced[1][bit].copy_from_slice(&bytes[4..8]);
-    }
+pub(super) fn slice_rows<C: Cpu>(rows: C::One) -> Uniform {
+    let (mut sliced, two_bits) = (Uniform::default(), rows.zip_low(rows.shr64(1)));
+    repeat!(i in [0, 1, 2, 3] {
+        let bits = two_bits.shr64(2 * i as u32) & rows.cpu().block(u128::MAX / 255);
+        bits.shl64(8).sub64(bits).store(sliced[2 * i..].as_flattened_mut().as_flattened_mut());
+    });
     sliced
+}
+
+/// The same for a round key.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn slice_key<C: Cpu>(key: C::One) -> Uniform {
+    slice_rows::<C>(key ^ key.cpu().block(u128::MAX / 255 * u128::from(KEY_INVERTED)))
+}
+
+/// One bit of one of the rows, in every block of a register.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn splat<C: Cpu, V: Vector<C>>(cpu: C, rows: &Uniform, row: usize, bit: usize) -> V {
+    V::splat32(cpu, u32::from_le_bytes(rows[bit][row]))
 }
 
 /// From blocks to slices, or back.
 #[cfg_attr(optimised, inline(always))]
-fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
+pub(super) fn transpose<C: Cpu, V: Vector<C>>(burst: &mut [V; SLICES]) {
     for i in 0..8 {
         let mut rows = [burst[i], burst[i + 8], burst[i + 16], burst[i + 24]];
         unroll!(j in [0, 2] { exchange_bits(&mut rows, j, j + 1, 5) });
@@ -141,7 +154,7 @@ fn xor<C: Cpu, V: Vector<C>>(a: [V; 2], b: [V; 2]) -> [V; 2] {
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
+pub(super) fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut Rows<V>) {
     let ones = V::constant(rows[0][0].cpu(), u128::MAX);
     each_bit!(bit {
         if UPPER_INVERTED >> bit & 1 == 1 {
@@ -153,7 +166,7 @@ fn invert_upper_rows<C: Cpu, V: Vector<C>>(rows: &mut [[V; 8]; 4]) {
 /// One bit of the round key, for the top two rows.
 #[cfg_attr(optimised, inline(always))]
 fn round_key<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
-    key: &RoundKey,
+    key: &Uniform,
     tweaks: &mut [[V; SLICES]; TWEAK],
     round: usize,
     bit: usize,
@@ -163,10 +176,15 @@ fn round_key<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
         tweak = xor(tweak, half(&mut tweaks[TWEAK - 1], round)[place(bit, steps)]);
     }
     let [first, second] = pair(if C::SHUFFLES { shuffle(tweak, steps) } else { tweak });
-    [
-        first ^ V::splat32(first.cpu(), u32::from_le_bytes(key[0][bit])),
-        second ^ V::splat32(first.cpu(), u32::from_le_bytes(key[1][bit])),
-    ]
+    [first ^ splat(first.cpu(), key, 0, bit), second ^ splat(first.cpu(), key, 1, bit)]
+}
+
+/// The third row after the S-box and its constant, which is the same in every round.
+#[cfg_attr(optimised, inline(always))]
+fn third_row<C: Cpu, V: Vector<C>>(rows: &Rows<V>) -> [V; 8] {
+    let mut row = sub_cells(rows[2], 0);
+    row[1] = row[1] ^ V::splat32(row[1].cpu(), 0xff);
+    row
 }
 
 /// ShiftRows and MixColumns on one bit of the four rows.
@@ -176,14 +194,42 @@ fn mix<C: Cpu, V: Vector<C>>([a, b]: [V; 2], [c, d]: [V; 2]) -> [V; 4] {
     [a ^ c ^ d, a, b ^ c, a ^ c]
 }
 
+/// The same round as in [`encrypt`], for a key that costs little to make: `key(row, bit)`.
+///
+/// The state passes through the registers a row at a time, so that less of it spills. Only the
+/// third row, which MixColumns adds to the others, is held meanwhile.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn round_by_rows<C: Cpu, V: Vector<C>>(
+    rows: &mut Rows<V>,
+    key: impl Fn(usize, usize) -> V,
+) {
+    if V::BLOCKS < 4 {
+        // With 16 registers, a state that the compiler keeps in variables spills twice in a round.
+        black_box(&mut *rows);
+    }
+    let mut sum = third_row(rows);
+    each_bit!(bit { sum[bit] = sum[bit].rotl32(16) });
+
+    let second = sub_cells(rows[1], UPPER_INVERTED);
+    each_bit!(bit { rows[2][bit] = (second[bit] ^ key(1, bit)).rotl32(8) ^ sum[bit] });
+
+    let first = sub_cells(rows[0], UPPER_INVERTED);
+    each_bit!(bit { rows[1][bit] = first[bit] ^ key(0, bit) });
+
+    let last = sub_cells(rows[3], 0);
+    each_bit!(bit {
+        rows[3][bit] = sum[bit] ^ rows[1][bit];
+        rows[0][bit] = last[bit].rotl32(24) ^ rows[3][bit];
+    });
+}
+
 /// Encrypts `blocks` in place, and spoils `tweaks`.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
-    keys: impl Iterator<Item: Borrow<RoundKey>>,
+    keys: impl Iterator<Item: Borrow<Uniform>>,
     tweaks: &mut [[V; SLICES]; TWEAK],
     blocks: &mut [V; SLICES],
 ) {
-    let cpu = blocks[0].cpu();
     transpose(blocks);
     for word in 0..TWEAK {
         transpose(&mut tweaks[word]);
@@ -199,8 +245,7 @@ pub(super) fn encrypt<C: WordCpu, V: Vector<C>, const TWEAK: usize>(
 
     for (round, key) in keys.enumerate() {
         let (a, b) = (sub_cells(rows[0], UPPER_INVERTED), sub_cells(rows[1], UPPER_INVERTED));
-        let (mut c, d) = (sub_cells(rows[2], 0), sub_cells(rows[3], 0));
-        c[1] = c[1] ^ V::splat32(cpu, 0xff);
+        let (c, d) = (third_row(&rows), sub_cells(rows[3], 0));
         each_bit!(bit {
             let keys = round_key(key.borrow(), tweaks, round, bit);
             [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]] = mix(xor([a[bit], b[bit]], keys), [c[bit], d[bit]]);
