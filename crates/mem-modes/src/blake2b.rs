@@ -85,12 +85,22 @@ struct Many<'a, const INVERSE: bool>(&'a mut [[u64; 16]]);
 impl<const INVERSE: bool> SlicedJob for Many<'_, INVERSE> {
     const INVERSE: bool = INVERSE;
 
+    /// It takes one burst at a time.
+    fn blocks(&self) -> usize {
+        1
+    }
+
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
+    fn run<C: Cpu, W: Word<C>>(
+        self,
+        cpu: C,
+        room: &mut [[W; 16]],
+        permute: impl Fn(&mut [[W; 16]], usize),
+    ) {
         for states in self.0.chunks_mut(W::LANES) {
-            let mut burst = from_states(cpu, states);
-            permute(&mut burst, states.len());
-            to_states(burst, states);
+            room[0] = from_states(cpu, states);
+            permute(&mut room[..1], states.len());
+            to_states(room[0], states);
         }
     }
 }

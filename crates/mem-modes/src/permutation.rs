@@ -39,18 +39,19 @@ impl<P: Permutation> Adapted<P> {
     fn sliced_on<C: WordCpu, J: SlicedJob>(&self, cpu: C, job: J) {
         job.run(
             cpu,
+            &mut [[C::Word::splat(cpu, 0); 16]],
             #[inline(always)]
-            |burst: &mut [C::Word; 16], blocks: usize| {
+            |sweep, blocks| {
                 let mut all = Secret::<[[u64; 16]; 8]>::BLANK;
                 let lanes = &mut all[..C::Word::LANES];
-                to_states(*burst, lanes);
+                to_states(sweep[0], lanes);
                 let states = &mut lanes[..blocks.min(C::Word::LANES)];
                 if J::INVERSE {
                     self.0.invert_each(states)
                 } else {
                     self.0.permute_each(states)
                 }
-                *burst = from_states(cpu, lanes);
+                sweep[0] = from_states(cpu, lanes);
             },
         );
     }

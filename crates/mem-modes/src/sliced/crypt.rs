@@ -2,8 +2,9 @@
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
 
-use super::masks::SlicedMasks;
-use super::rows::{add, add_row, each_lane, lanes_from, load_row, store_row, transpose};
+use super::masks::{Masks, each_window};
+use super::rows::{each_lane, unslice};
+use super::sweep::{load_masked, sweep_for};
 use crate::mask::{ALPHA, BETA, step};
 use crate::words::xor;
 use crate::{BLOCK, Block, State, serial};
@@ -56,70 +57,106 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
     const INVERSE: bool = DECRYPT;
 
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
-        let (mut buf, mut checksum) = (self.buf, Secret(*self.checksum));
-        let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
-        while buf.len() >= W::LANES * BLOCK {
-            let burst;
-            (burst, buf) = buf.split_at(W::LANES * BLOCK);
-            Self::burst(cpu, &permute, &masks, burst, &mut checksum, None);
-            masks.advance();
-        }
-        let used = buf.len() / BLOCK;
-        masks.write(used, self.mask);
-        if used > 0 {
-            if !DECRYPT {
-                masks.apply_beta(lanes_from(cpu, used));
-                *self.spare_lane = true;
-            }
-            Self::burst(
-                cpu,
-                &permute,
-                &masks,
-                buf,
-                &mut checksum,
-                (!DECRYPT).then_some(self.keystream),
-            );
-        }
-        masks.wipe(cpu);
-        *self.checksum = *checksum;
+    fn blocks(&self) -> usize {
+        self.buf.len() / BLOCK
+    }
+
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(
+        self,
+        cpu: C,
+        room: &mut [[W; 16]],
+        permute: impl Fn(&mut [[W; 16]], usize),
+    ) {
+        let mut buf = self.buf;
+        each_window::<C, W>(
+            cpu,
+            self.mask,
+            buf.len() / BLOCK,
+            #[inline(always)]
+            |blocks, masks| {
+                // Beta is one plus alpha. So if the lane after the last piece takes the mask after
+                // its own as input, it is masked as the short piece's zero block should be.
+                let spare = !DECRYPT && !blocks.len().is_multiple_of(W::LANES);
+                let filler = masks.skip(blocks.len() + usize::from(spare)).first();
+
+                if !DECRYPT {
+                    add_pieces::<C, W>(
+                        cpu,
+                        self.checksum,
+                        &buf.get_in().as_chunks().0[blocks.clone()],
+                    );
+                }
+                let mut done = 0;
+                while done < blocks.len() {
+                    let sweep = sweep_for(room, blocks.len() - done);
+                    let inputs = &buf.get_in().as_chunks().0[blocks.clone()];
+                    load_masked(cpu, sweep, &inputs[done..], filler, masks.skip(done));
+                    permute(sweep, blocks.len() - done + usize::from(spare));
+                    let outputs = &mut buf.get_out().as_chunks_mut().0[blocks.clone()];
+                    for burst in &*sweep {
+                        let (masks, beyond) =
+                            (masks.skip(done), spare.then_some(&mut *self.keystream));
+                        match outputs.get_mut(done..done + W::LANES) {
+                            // This copy knows that every lane has a piece.
+                            Some(pieces) => store_masked(cpu, burst, masks, pieces, None),
+                            None => store_masked(cpu, burst, masks, &mut outputs[done..], beyond),
+                        }
+                        done += W::LANES;
+                    }
+                }
+                if DECRYPT {
+                    add_pieces::<C, W>(cpu, self.checksum, &buf.get_out().as_chunks().0[blocks]);
+                }
+                if spare {
+                    add_pieces::<C, W>(cpu, self.keystream, core::slice::from_ref(filler));
+                    *self.spare_lane = true;
+                }
+            },
+        );
     }
 }
 
-impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
-    /// The whole pieces of `buf`. Further lanes take zeros, and the first of them fills `spare`.
-    #[inline(always)]
-    fn burst<C: Cpu, W: Word<C>>(
-        cpu: C,
-        permute: &impl Fn(&mut [W; 16], usize),
-        masks: &SlicedMasks<W>,
-        mut buf: Buf<'_>,
-        checksum: &mut Block,
-        mut spare: Option<&mut Block>,
-    ) {
-        let mut burst = masks.0;
-        each_lane!(lane {
-            load_row(cpu, &mut burst, lane, buf.get_in().as_chunks().0.get(lane).unwrap_or(&[0; BLOCK]));
-            if !DECRYPT {
-                add_row(cpu, &burst, lane, checksum);
-            }
-        });
-        transpose(&mut burst);
-        add(&mut burst, &masks.0);
-        permute(&mut burst, buf.len().div_ceil(BLOCK));
-        add(&mut burst, &masks.0);
-        transpose(&mut burst);
-        each_lane!(lane {
-            let Some(output) = buf.get_out().as_chunks_mut::<BLOCK>().0.get_mut(lane) else {
-                if let Some(spare) = &mut spare {
-                    store_row(&burst, lane, *spare);
-                }
-                return;
-            };
-            store_row(&burst, lane, output);
-            if DECRYPT {
-                add_row(cpu, &burst, lane, checksum);
-            }
-        });
+/// Writes the blocks of a burst, each XOR its mask. If `pieces` are too few, the next goes to `beyond`.
+#[inline(always)]
+fn store_masked<C: Cpu, W: Word<C>>(
+    cpu: C,
+    burst: &[W; 16],
+    masks: Masks<'_>,
+    pieces: &mut [Block],
+    mut beyond: Option<&mut Block>,
+) {
+    let mask = masks.burst(cpu);
+    unslice(
+        cpu,
+        #[inline(always)]
+        |j| burst[j] ^ mask(j),
+        #[inline(always)]
+        |at, rows| {
+            each_lane!(lane {
+                let Some(piece) = pieces.get_mut(lane) else {
+                    if let Some(block) = &mut beyond {
+                        rows[lane].store(&mut block[at..]);
+                    }
+                    return;
+                };
+                rows[lane].store(&mut piece[at..]);
+            });
+        },
+    );
+}
+
+/// XORs all of `pieces` into `sum`.
+#[inline(always)]
+fn add_pieces<C: Cpu, W: Word<C>>(cpu: C, sum: &mut Block, pieces: &[Block]) {
+    let mut parts = [W::splat(cpu, 0); 16];
+    for piece in pieces {
+        for part in 0..16 / W::LANES {
+            parts[part] = parts[part] ^ W::load(cpu, &piece[part * W::BYTES..]);
+        }
+    }
+    for part in 0..16 / W::LANES {
+        let sum = &mut sum[part * W::BYTES..];
+        (W::load(cpu, sum) ^ parts[part]).store(sum);
     }
 }

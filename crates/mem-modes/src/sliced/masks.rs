@@ -1,80 +1,76 @@
-//! The masks of a burst.
+//! The masks of consecutive blocks.
 
-use mrae_primitives::internal::{Cpu, Secret, Word, wipe};
+use core::ops::Range;
 
-use crate::mask::{feedback, stream};
+use mrae_primitives::internal::{Cpu, LONGEST_SWEEP, Secret, Soft, Word};
+
+use crate::mask::feedback;
 use crate::{BLOCK, Block};
 
-/// The masks of as many consecutive blocks as a register has lanes. Register `j` holds word `j` of
-/// each, which is the stream from word `j` on.
-pub(crate) struct SlicedMasks<W>(pub(crate) [W; 16]);
+/// Words of the LFSR's stream. The mask of block `i` is the 16 words from word `i` on. So word `j` of
+/// consecutive masks is consecutive too, and one load gives a register.
+#[derive(Clone, Copy)]
+pub(super) struct Masks<'a>(&'a [u8]);
 
-/// The longest window of the stream that sliced masks cover, and a word to spare.
-type Window = Secret<[u8; 8 * (16 + 8)]>;
-
-impl<W: Copy> SlicedMasks<W> {
+impl<'a> Masks<'a> {
+    /// The masks from block `index` on, which may be the first after the window.
     #[inline(always)]
-    pub(crate) fn new<C: Cpu>(cpu: C, first: &Block) -> Self
-    where
-        W: Word<C>,
-    {
-        let (words, mut stream) = (stream::<23>(first), Window::BLANK);
-        for k in 0..15 + W::LANES {
-            stream[8 * k..][..8].copy_from_slice(&words[k].to_le_bytes());
-        }
-        let mut masks = [W::splat(cpu, 0); 16];
-        for j in 0..16 {
-            masks[j] = W::load(cpu, &stream[8 * j..]);
-        }
-        Self(masks)
+    pub(super) fn skip(self, index: usize) -> Self {
+        Self(&self.0[8 * index..])
     }
 
-    /// Moves on by a whole burst. Most registers only change places.
+    /// The first mask.
     #[inline(always)]
-    pub(crate) fn advance<C: Cpu>(&mut self)
-    where
-        W: Word<C>,
-    {
-        let old = self.0;
-        for j in 0..16 {
-            self.0[j] = match (j + W::LANES).checked_sub(16) {
-                None => old[j + W::LANES],
-                Some(k) => feedback(old[k], old[k + 5]),
-            };
-        }
+    pub(super) fn first(self) -> &'a Block {
+        self.0.first_chunk().expect("the mask is in the window")
     }
 
-    /// Applies beta in the lanes where `chosen` is all ones. The masks cannot advance after that.
+    /// The first masks as a burst: a function from `j` to register `j`.
     #[inline(always)]
-    pub(crate) fn apply_beta<C: Cpu>(&mut self, chosen: W)
-    where
-        W: Word<C>,
-    {
-        let beyond = feedback(self.0[0], self.0[5]);
-        for j in 0..16 {
-            self.0[j] = self.0[j] ^ chosen.and(if j < 15 { self.0[j + 1] } else { beyond });
-        }
+    pub(super) fn burst<C: Cpu, W: Word<C>>(self, cpu: C) -> impl Fn(usize) -> W {
+        let stream = &self.0[..8 * 15 + W::BYTES];
+        #[inline(always)]
+        move |j| W::load(cpu, &stream[8 * j..])
     }
+}
 
-    /// Writes the mask of block `index`, which is in this burst.
-    #[inline(always)]
-    pub(crate) fn write<C: Cpu>(&self, index: usize, mask: &mut Block)
-    where
-        W: Word<C>,
-    {
-        let mut stream = Window::BLANK;
-        self.0[15].store(&mut stream[8 * 15..]);
-        for j in 0..16 / W::LANES {
-            self.0[j * W::LANES].store(&mut stream[j * W::BYTES..]);
-        }
-        mask.copy_from_slice(&stream[8 * (index % W::LANES)..][..BLOCK]);
+/// A stretch of the stream, with the masks for the longest sweep or for several shorter ones.
+type Window = Secret<[u8; 8 * (16 + LONGEST_SWEEP)]>;
+
+/// Starts with the mask `first`, and makes `count` more.
+#[inline(always)]
+fn fill<C: Cpu, W: Word<C>>(cpu: C, window: &mut Window, first: &Block, count: usize) {
+    for part in 0..16 / W::LANES {
+        W::load_words(cpu, &first[part * W::BYTES..]).store(&mut window[part * W::BYTES..]);
     }
+    for register in 0..count / W::LANES {
+        let stream = &mut window[register * W::BYTES..];
+        feedback(W::load(cpu, stream), W::load(cpu, &stream[8 * 5..])).store(&mut stream[BLOCK..]);
+    }
+}
 
-    #[inline(always)]
-    pub(crate) fn wipe<C: Cpu>(mut self, cpu: C)
-    where
-        W: Word<C>,
-    {
-        wipe(&mut self.0, W::splat(cpu, 0));
+/// Gives `work` the indices of `blocks` blocks and their masks, a window at a time. It steps `mask`
+/// by alpha for each block.
+#[inline(always)]
+pub(super) fn each_window<C: Cpu, W: Word<C>>(
+    cpu: C,
+    mask: &mut Block,
+    blocks: usize,
+    mut work: impl FnMut(Range<usize>, Masks<'_>),
+) {
+    let mut windows = [Window::BLANK; 2];
+    let [mut current, mut next] = windows.each_mut();
+    // The first mask was just stored word by word. OPP's spare lane needs one mask more.
+    fill::<Soft, u64>(Soft::SCALAR, current, mask, LONGEST_SWEEP.min(blocks + 1));
+    for start in (0..blocks).step_by(LONGEST_SWEEP) {
+        let (masks, end) = (Masks(&**current), blocks.min(start + LONGEST_SWEEP));
+        if end < blocks {
+            // Well ahead of their use, since loads that span recent stores would stall.
+            fill::<C, W>(cpu, next, masks.skip(LONGEST_SWEEP).first(), LONGEST_SWEEP);
+        } else {
+            *mask = *masks.skip(end - start).first();
+        }
+        work(start..end, masks);
+        (current, next) = (next, current);
     }
 }

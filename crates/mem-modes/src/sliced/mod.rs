@@ -1,8 +1,9 @@
 //! Independent calls of the masked permutation, as many at once as a register has lanes.
 //!
 //! Sixteen registers hold a *burst* of blocks, sliced: register `j` has word `j` of every block, one
-//! block in each lane. The permutation is then plain arithmetic between registers. A lone block is
-//! quicker by itself, so each operation here sends that case to `serial`.
+//! block in each lane. The permutation is then plain arithmetic between registers. On some CPUs a
+//! *sweep* of several bursts goes through it together. A lone block is quicker by itself, so each
+//! operation here sends that case to `serial`.
 
 mod crypt;
 mod masks;
@@ -10,6 +11,7 @@ mod offset_stream;
 mod rows;
 mod states;
 mod sum;
+mod sweep;
 
 pub(crate) use crypt::crypt;
 pub(crate) use offset_stream::offset_stream;

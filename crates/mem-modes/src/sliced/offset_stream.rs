@@ -2,7 +2,8 @@
 
 use mrae_primitives::internal::{Buf, Cpu, Permutes, SlicedJob, Word};
 
-use super::rows::{add, each_lane, store_row, transpose};
+use super::rows::{each_lane, unslice};
+use super::sweep::sweep_for;
 use crate::words::{xor, xor_keystream};
 use crate::{BLOCK, Block, State, Tag, serial};
 
@@ -54,35 +55,70 @@ struct OffsetStream<'a> {
 
 impl SlicedJob for OffsetStream<'_> {
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
+    fn blocks(&self) -> usize {
+        self.buf.len().div_ceil(BLOCK)
+    }
+
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(
+        self,
+        cpu: C,
+        room: &mut [[W; 16]],
+        permute: impl Fn(&mut [[W; 16]], usize),
+    ) {
         let (mut masks, mut buf) = ([W::splat(cpu, 0); 16], self.buf);
         for j in 0..16 {
-            masks[j] = W::splat(cpu, u64::load(cpu, &self.mask[8 * j..]));
+            masks[j] = W::splat(cpu, u64::load_words(cpu, &self.mask[8 * j..]));
         }
         let mut indices = W::splat(cpu, self.index).add(W::load(cpu, LANE_NUMBERS.as_flattened()));
-        loop {
-            let mut burst = masks;
-            for j in 0..4 {
-                burst[j] = burst[j] ^ W::splat(cpu, u64::load(cpu, &self.tag[8 * j..]));
-            }
-            burst[15] = burst[15] ^ indices;
-            permute(&mut burst, buf.len().div_ceil(BLOCK));
-            add(&mut burst, &masks);
-            transpose(&mut burst);
-            each_lane!(lane {
-                if buf.len() < BLOCK {
-                    return store_row(&burst, lane, self.short);
+        while !buf.is_empty() {
+            let blocks = buf.len().div_ceil(BLOCK);
+            let sweep = sweep_for(room, blocks);
+            for burst in &mut *sweep {
+                *burst = masks;
+                for j in 0..4 {
+                    burst[j] = burst[j] ^ W::splat(cpu, u64::load_words(cpu, &self.tag[8 * j..]));
                 }
-                for part in 0..16 / W::LANES {
-                    let input = W::load(cpu, &buf.get_in()[part * W::BYTES..]);
-                    (input ^ burst[part * W::LANES + lane]).store(&mut buf.get_out()[part * W::BYTES..]);
-                }
-                buf = buf.split_at(BLOCK).1;
-            });
-            if buf.is_empty() {
-                return;
+                burst[15] = burst[15] ^ indices;
+                indices = indices.add(W::splat(cpu, W::LANES as u64));
             }
-            indices = indices.add(W::splat(cpu, W::LANES as u64));
+            permute(sweep, blocks);
+            for burst in &*sweep {
+                if buf.len() < W::LANES * BLOCK {
+                    return xor_burst(cpu, burst, &masks, buf, self.short);
+                }
+                // This copy knows that every lane has a whole piece.
+                let (pieces, rest) = buf.split_at(W::LANES * BLOCK);
+                xor_burst(cpu, burst, &masks, pieces, self.short);
+                buf = rest;
+            }
         }
     }
+}
+
+/// XORs the masked burst into the whole pieces of `buf`. The lane after them fills `short`.
+#[inline(always)]
+fn xor_burst<C: Cpu, W: Word<C>>(
+    cpu: C,
+    burst: &[W; 16],
+    masks: &[W; 16],
+    mut buf: Buf<'_>,
+    short: &mut Block,
+) {
+    let whole = buf.len() / BLOCK;
+    unslice(
+        cpu,
+        #[inline(always)]
+        |j| burst[j] ^ masks[j],
+        #[inline(always)]
+        |at, rows| {
+            each_lane!(lane {
+                if lane == whole {
+                    return rows[lane].store(&mut short[at..]);
+                }
+                let at = lane * BLOCK + at;
+                (W::load(cpu, &buf.get_in()[at..]) ^ rows[lane]).store(&mut buf.get_out()[at..]);
+            });
+        },
+    );
 }

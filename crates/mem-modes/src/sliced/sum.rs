@@ -2,8 +2,9 @@
 
 use mrae_primitives::internal::{Cpu, Permutes, SlicedJob, Word};
 
-use super::masks::SlicedMasks;
-use super::rows::{add, add_row, each_lane, lanes_from, load_row, transpose};
+use super::masks::{Masks, each_window};
+use super::rows::{each_lane, lanes_below, unslice};
+use super::sweep::{load_masked, sweep_for};
 use crate::mask::{ALPHA, step};
 use crate::words::xor;
 use crate::{BLOCK, Block, State, serial};
@@ -38,34 +39,75 @@ struct Sum<'a> {
 
 impl SlicedJob for Sum<'_> {
     #[inline(always)]
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize)) {
-        let count = self.pieces.len() + usize::from(self.last.is_some());
-        let mut masks = SlicedMasks::<W>::new(cpu, self.mask);
+    fn blocks(&self) -> usize {
+        self.pieces.len() + usize::from(self.last.is_some())
+    }
+
+    #[inline(always)]
+    fn run<C: Cpu, W: Word<C>>(
+        self,
+        cpu: C,
+        room: &mut [[W; 16]],
+        permute: impl Fn(&mut [[W; 16]], usize),
+    ) {
+        let (count, filler) = (self.blocks(), self.last.unwrap_or(&[0; BLOCK]));
         let mut sums = [W::splat(cpu, 0); 16];
-        let mut first = 0;
-        while first < count {
-            let mut burst = sums;
-            each_lane!(lane {
-                load_row(cpu, &mut burst, lane, self.pieces.get(first + lane).or(self.last).unwrap_or(&[0; BLOCK]));
-            });
-            transpose(&mut burst);
-            add(&mut burst, &masks.0);
-            permute(&mut burst, count - first);
-            add(&mut burst, &masks.0);
-            if count - first >= W::LANES {
-                masks.advance();
-            } else {
-                let idle = lanes_from(cpu, count - first);
-                for j in 0..16 {
-                    burst[j] = burst[j] ^ burst[j].and(idle);
+        each_window::<C, W>(
+            cpu,
+            self.mask,
+            count,
+            #[inline(always)]
+            |blocks, masks| {
+                let mut done = 0;
+                while done < blocks.len() {
+                    let sweep = sweep_for(room, blocks.len() - done);
+                    load_masked(
+                        cpu,
+                        sweep,
+                        &self.pieces[blocks.start + done..],
+                        filler,
+                        masks.skip(done),
+                    );
+                    permute(sweep, blocks.len() - done);
+                    for burst in &*sweep {
+                        add_burst(cpu, &mut sums, burst, masks.skip(done), blocks.len() - done);
+                        done += W::LANES;
+                    }
                 }
-            }
-            add(&mut sums, &burst);
-            first += W::LANES;
+            },
+        );
+        unslice(
+            cpu,
+            #[inline(always)]
+            |j| sums[j],
+            #[inline(always)]
+            |at, rows| {
+                let mut sum = W::load(cpu, &self.sum[at..]);
+                each_lane!(lane { sum = sum ^ rows[lane] });
+                sum.store(&mut self.sum[at..]);
+            },
+        );
+    }
+}
+
+/// XORs the first `blocks` lanes of a burst, and their masks, into `sums`.
+#[inline(always)]
+fn add_burst<C: Cpu, W: Word<C>>(
+    cpu: C,
+    sums: &mut [W; 16],
+    burst: &[W; 16],
+    masks: Masks<'_>,
+    blocks: usize,
+) {
+    let mask = masks.burst(cpu);
+    if blocks >= W::LANES {
+        for j in 0..16 {
+            sums[j] = sums[j] ^ burst[j] ^ mask(j);
         }
-        masks.write(count, self.mask);
-        masks.wipe(cpu);
-        transpose(&mut sums);
-        each_lane!(lane { add_row(cpu, &sums, lane, self.sum) });
+    } else {
+        let used: W = lanes_below(cpu, blocks);
+        for j in 0..16 {
+            sums[j] = sums[j] ^ used.and(burst[j] ^ mask(j));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::ops::BitXor;
 
+use crate::base::read_le;
 use crate::cpu::scalar::load_word;
 use crate::cpu::vector::{Cpu, Vector};
 
@@ -16,6 +17,8 @@ pub trait WordCpu: Cpu {
 
     /// Whether a shuffle of bytes is one instruction.
     const SHUFFLES: bool = true;
+    /// Whether there are only 16 vector registers, so that 16 words leave none to work in.
+    const FEW_REGISTERS: bool = false;
 }
 
 /// One or more 64-bit words, little-endian in memory.
@@ -82,6 +85,11 @@ impl<C: Cpu> Word<C> for u64 {
 
     #[cfg_attr(optimised, inline(always))]
     fn load(_: C, bytes: &[u8]) -> Self {
+        read_le(&bytes[..8]) as u64
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn load_words(_: C, bytes: &[u8]) -> Self {
         load_word(bytes)
     }
 

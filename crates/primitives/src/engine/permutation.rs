@@ -12,14 +12,27 @@ pub trait Permutes {
     fn serial<J: SerialJob>(&self, job: J);
 }
 
-/// Work in which register `j` holds word `j` of as many blocks as it has lanes.
+/// The most blocks in a sweep. If a job needs several sweeps, their size divides this.
+pub const LONGEST_SWEEP: usize = 16;
+
+/// Work on *bursts*, in which register `j` holds word `j` of as many blocks as it has lanes.
 pub trait SlicedJob {
     /// Whether it needs the inverse permutation.
     const INVERSE: bool = false;
 
-    /// Does the work. It must be `#[inline(always)]`. It tells `permute` how many blocks it has left;
-    /// lanes beyond those need not be permuted.
-    fn run<C: Cpu, W: Word<C>>(self, cpu: C, permute: impl Fn(&mut [W; 16], usize));
+    /// How many blocks it has. A permutation makes no more room than they need.
+    fn blocks(&self) -> usize;
+
+    /// Does the work. It must be `#[inline(always)]`.
+    ///
+    /// A *sweep* is the bursts that go through the rounds together, and `room` has space for one. The
+    /// job tells `permute` how many blocks it gives; lanes beyond those need not be permuted.
+    fn run<C: Cpu, W: Word<C>>(
+        self,
+        cpu: C,
+        room: &mut [[W; 16]],
+        permute: impl Fn(&mut [[W; 16]], usize),
+    );
 }
 
 /// Work in which `N` registers of at most four words hold one block, in order.

@@ -202,12 +202,14 @@ impl WordCpu for Ssse3 {
     type Bits = Xmm<Self>;
     type Word = Words<Xmm<Self>>;
     type FourWords = Double<Xmm<Self>>;
+    const FEW_REGISTERS: bool = true;
 }
 
 impl WordCpu for Avx2 {
     type Bits = Ymm<Self>;
     type Word = Words<Ymm<Self>>;
     type FourWords = Ymm<Self>;
+    const FEW_REGISTERS: bool = true;
 }
 
 impl WordCpu for Avx512 {

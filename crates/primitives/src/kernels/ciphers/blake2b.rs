@@ -8,6 +8,9 @@
 //! It fixes the zero block and commutes with rotating the columns. It is safe only inside the MEM
 //! modes, whose initial blocks avoid those symmetries, so only their crate makes it public.
 
+use arrayvec::ArrayVec;
+
+use crate::base::wipe;
 use crate::cpu::{Backend, Cpu, Soft, Vector, Word, WordCpu, Words};
 use crate::engine::permutation::{Permutes, SerialJob, SlicedJob};
 use crate::unroll;
@@ -52,10 +55,28 @@ impl Permutes for Blake2b {
 impl Blake2b {
     #[cfg_attr(optimised, inline(always))]
     fn sliced_on<C: WordCpu, J: SlicedJob>(self, cpu: C, job: J) {
+        let zero = C::Word::splat(cpu, 0);
+        if const { C::FEW_REGISTERS } && job.blocks() > C::Word::LANES {
+            let mut room = ArrayVec::<_, 4>::new();
+            for _ in 0..job.blocks().div_ceil(C::Word::LANES).min(room.capacity()) {
+                room.push([zero; 16]);
+            }
+            job.run(
+                cpu,
+                &mut room,
+                #[cfg_attr(optimised, inline(always))]
+                |sweep, _| match J::INVERSE {
+                    false => take_turns::<C, false>(cpu, sweep, self.rounds),
+                    true => take_turns::<C, true>(cpu, sweep, self.rounds),
+                },
+            );
+            return wipe(room.as_flattened_mut(), zero);
+        }
         job.run(
             cpu,
+            &mut [[zero; 16]],
             #[cfg_attr(optimised, inline(always))]
-            |state: &mut [C::Word; 16], _| permute::<C, _>(state, self.rounds, J::INVERSE),
+            |sweep, _| permute::<C, _>(&mut sweep[0], self.rounds, J::INVERSE),
         );
     }
 
@@ -102,18 +123,42 @@ fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N],
     });
 }
 
+/// The first or the second half of a round.
 #[cfg_attr(optimised, inline(always))]
-fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool) {
+fn half_round<C: Cpu, W: Word<C>>(state: &mut [W; 16], half: usize, inverse: bool) {
     const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
     const DIAGONALS: [[usize; 4]; 4] =
         [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
+    let [a, b, c, d] = if (half == 1) == inverse { COLUMNS } else { DIAGONALS };
+    mix(state, [a, b], inverse);
+    mix(state, [c, d], inverse);
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn permute<C: Cpu, W: Word<C>>(state: &mut [W; 16], rounds: usize, inverse: bool) {
     for _ in 0..rounds.max(1) {
-        unroll!(half in [0, 1] {
-            let [a, b, c, d] = if (half == 1) == inverse { COLUMNS } else { DIAGONALS };
-            mix(state, [a, b], inverse);
-            mix(state, [c, d], inverse);
-        });
+        unroll!(half in [0, 1] { half_round(state, half, inverse) });
     }
+}
+
+/// Bursts that take turns, half a round each, and rest in memory in between.
+///
+/// With 16 registers, a burst by itself keeps waiting for words that it has just spilled, and its
+/// four `G`s are too few to keep the CPU busy. Taking turns hides both.
+#[cfg_attr(optimised, inline(always))]
+fn take_turns<C: WordCpu, const INVERSE: bool>(cpu: C, sweep: &mut [[C::Word; 16]], rounds: usize) {
+    cpu.with_features(
+        #[cfg_attr(optimised, inline(always))]
+        move || {
+            for _ in 0..rounds {
+                unroll!(half in [0, 1] {
+                    for burst in &mut *sweep {
+                        half_round::<C, _>(burst, half, INVERSE);
+                    }
+                });
+            }
+        },
+    );
 }
 
 /// Brings word `i + places` of a row to word `i`.
