@@ -95,18 +95,15 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
                     permute(sweep, blocks.len() - done + usize::from(spare));
                     let outputs = &mut buf.get_out().as_chunks_mut().0[blocks.clone()];
                     for burst in &*sweep {
-                        let (masks, beyond) =
-                            (masks.skip(done), spare.then_some(&mut *self.keystream));
+                        let (masks, rest) =
+                            (masks.skip(done), [&mut *self.checksum, &mut *self.keystream]);
                         match outputs.get_mut(done..done + W::LANES) {
                             // This copy knows that every lane has a piece.
-                            Some(pieces) => store_masked(cpu, burst, masks, pieces, None),
-                            None => store_masked(cpu, burst, masks, &mut outputs[done..], beyond),
+                            Some(pieces) => Self::store(cpu, burst, masks, pieces, rest),
+                            None => Self::store(cpu, burst, masks, &mut outputs[done..], rest),
                         }
                         done += W::LANES;
                     }
-                }
-                if DECRYPT {
-                    add_pieces::<C, W>(cpu, self.checksum, &buf.get_out().as_chunks().0[blocks]);
                 }
                 if spare {
                     add_pieces::<C, W>(cpu, self.keystream, core::slice::from_ref(filler));
@@ -117,33 +114,39 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
     }
 }
 
-/// Writes the blocks of a burst, each XOR its mask. If `pieces` are too few, the next goes to `beyond`.
-#[inline(always)]
-fn store_masked<C: Cpu, W: Word<C>>(
-    cpu: C,
-    burst: &[W; 16],
-    masks: Masks<'_>,
-    pieces: &mut [Block],
-    mut beyond: Option<&mut Block>,
-) {
-    let mask = masks.burst(cpu);
-    unslice(
-        cpu,
-        #[inline(always)]
-        |j| burst[j] ^ mask(j),
-        #[inline(always)]
-        |at, rows| {
-            each_lane!(lane {
-                let Some(piece) = pieces.get_mut(lane) else {
-                    if let Some(block) = &mut beyond {
-                        rows[lane].store(&mut block[at..]);
+impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
+    /// Writes the blocks of a burst, each XOR its mask. Decryption adds them to `checksum`. If `pieces`
+    /// are too few, encryption writes the next block to `keystream`.
+    #[inline(always)]
+    fn store<C: Cpu, W: Word<C>>(
+        cpu: C,
+        burst: &[W; 16],
+        masks: Masks<'_>,
+        pieces: &mut [Block],
+        [checksum, keystream]: [&mut Block; 2],
+    ) {
+        let mask = masks.burst(cpu);
+        unslice(
+            cpu,
+            #[inline(always)]
+            |j| burst[j] ^ mask(j),
+            #[inline(always)]
+            |at, rows| {
+                let mut sum = W::load(cpu, &checksum[at..]);
+                each_lane!(lane {
+                    if let Some(piece) = pieces.get_mut(lane) {
+                        rows[lane].store(&mut piece[at..]);
+                        sum = sum ^ rows[lane];
+                    } else if !DECRYPT && lane == pieces.len() {
+                        rows[lane].store(&mut keystream[at..]);
                     }
-                    return;
-                };
-                rows[lane].store(&mut piece[at..]);
-            });
-        },
-    );
+                });
+                if DECRYPT {
+                    sum.store(&mut checksum[at..]);
+                }
+            },
+        );
+    }
 }
 
 /// XORs all of `pieces` into `sum`.
