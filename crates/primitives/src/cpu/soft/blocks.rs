@@ -54,7 +54,9 @@ pub struct Blocks<const N: usize>(pub(super) [Words; N]);
 impl<const N: usize> Blocks<N> {
     #[inline]
     pub(super) fn zip(mut self, other: Self, f: impl Fn(Words, Words) -> Words) -> Self {
-        for i in 0..N {
+        // When it optimises for size, the compiler would keep even a loop of one turn.
+        self.0[0] = f(self.0[0], other.0[0]);
+        for i in 1..N {
             self.0[i] = f(self.0[i], other.0[i]);
         }
         self
@@ -214,11 +216,11 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     fn shuffle32(mut self, order: [u8; 4]) -> Self {
         for block in &mut self.0 {
             let old = core::mem::take(block);
-            for i in 0..4 {
+            crate::unroll!(i in [0, 1, 2, 3] {
                 if let Some(word) = old.get(usize::from(order[i] / 2)) {
                     block[i / 2] |= (word >> (order[i] % 2 * 32) & 0xffff_ffff) << (i % 2 * 32);
                 }
-            }
+            });
         }
         self
     }
