@@ -39,6 +39,7 @@ impl Algorithm {
 /// Draws a nonce. Buffered bytes can be replayed, as when a virtual machine is restored from a
 /// snapshot, so only an algorithm that survives a repeated nonce gets them.
 #[inline]
+#[cfg_attr(not(feature = "std"), expect(unused_variables, reason = "there is no buffer"))]
 pub(crate) fn nonce(algorithm: Algorithm) -> Result<PaddedNonce, Error> {
     #[cfg(feature = "std")]
     if algorithm.survives_nonce_reuse()
