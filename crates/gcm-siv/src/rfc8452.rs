@@ -13,7 +13,7 @@ use mrae_primitives::{
 };
 
 use crate::per_nonce::{Rfc8452, derive_keys};
-use crate::siv::{LIMITS, Siv};
+use crate::siv::{Format, LIMITS, Siv};
 use crate::{Nonce, Tag, lanes};
 
 /// AES with `KEYS` round keys on our own back ends. Key derivation takes `BLOCKS` encryptions.
@@ -28,70 +28,51 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         Self { master: RoundKeys::new(key, backend), backend }
     }
 
+    /// The hash key and the cipher key for this nonce.
     #[inline(always)]
-    fn with_siv<C: AesCpu, R>(
-        &self,
-        cpu: C,
-        nonce: &Nonce,
-        [aad_len, message_len]: [usize; 2],
-        run: impl FnOnce(Siv<'_, Rfc8452, Powers<false>, RoundKeys<KEYS>>) -> R,
-    ) -> R {
-        let nonce = read_le(nonce);
-        let (mut cipher, mut hash) = (RoundKeys::BLANK, Powers::BLANK);
-        self.derive(
-            cpu,
-            nonce,
-            Powers::<false>::blocks(aad_len, message_len),
-            &mut cipher,
-            &mut hash,
-        );
-        run(Siv::new(&hash, [&cipher; 2], nonce))
-    }
-
-    /// Fills in the keys for this nonce, and for a hash of so many blocks.
-    #[inline(always)]
-    fn derive<C: AesCpu>(
-        &self,
-        cpu: C,
-        nonce: u128,
-        blocks: usize,
-        cipher: &mut RoundKeys<KEYS>,
-        hash: &mut Powers<false>,
-    ) {
+    fn derive<C: AesCpu>(&self, cpu: C, nonce: u128) -> (C::One, [C::One; 2]) {
         cpu.shared_in_software(
             #[inline(always)]
             || {
-                let (hash_key, cipher_key) = derive_keys::<C, _, BLOCKS>(
+                derive_keys::<C, _, BLOCKS>(
                     cpu.block(nonce << 32),
                     #[inline(always)]
                     |blocks| BlockCipher::<C>::encrypt_all(&self.master, blocks),
-                );
-                cipher.expand(cpu, cipher_key);
-                hash.fill(cpu, hash_key, blocks);
+                )
             },
-        );
+        )
     }
 
     fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
         with_aes!(self.backend, |cpu| {
-            self.with_siv(
+            let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
+            let nonce = read_le(nonce);
+            let (hash_key, cipher_key) = self.derive(cpu, nonce);
+            powers.fill(cpu, hash_key, Powers::<false>::blocks(aad.len(), buf.len()));
+            let hash = Rfc8452::hash(cpu, &powers, aad, buf.get_in());
+            // The key schedule is one long chain. Any earlier, its waiting instructions would fill
+            // the CPU's scheduler and hold up the hash; here it runs beside the hash's last steps.
+            cipher.expand(cpu, cipher_key);
+            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).seal_hashed(
                 cpu,
-                nonce,
-                [aad.len(), buf.len()],
-                #[inline(always)]
-                |siv| siv.seal(cpu, aad, buf.reborrow()),
+                hash,
+                buf.reborrow(),
             )
         })
     }
 
     fn open(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
         with_aes!(self.backend, |cpu| {
-            self.with_siv(
+            let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
+            let nonce = read_le(nonce);
+            let (hash_key, cipher_key) = self.derive(cpu, nonce);
+            cipher.expand(cpu, cipher_key);
+            powers.fill(cpu, hash_key, Powers::<false>::blocks(aad.len(), buf.len()));
+            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).open(
                 cpu,
-                nonce,
-                [aad.len(), buf.len()],
-                #[inline(always)]
-                |siv| siv.open(cpu, aad, buf.reborrow(), tag),
+                aad,
+                buf.reborrow(),
+                tag,
             )
         })
     }

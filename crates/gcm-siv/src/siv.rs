@@ -30,6 +30,12 @@ pub(crate) trait Format {
     fn length_block(aad: usize, message: usize) -> u128 {
         Self::lengths(8 * aad as u64, 8 * message as u64)
     }
+
+    /// The hash of both inputs and their lengths.
+    #[inline(always)]
+    fn hash<C: AesCpu>(cpu: C, key: &impl Hash<C>, aad: &[u8], message: &[u8]) -> C::One {
+        key.hash(cpu, aad, message, cpu.block(Self::length_block(aad.len(), message.len())))
+    }
 }
 
 /// A keyed universal hash, on the CPU `C`.
@@ -55,10 +61,10 @@ pub(crate) trait Hash<C: AesCpu> {
 impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
     #[inline(always)]
     fn hash(&self, cpu: C, aad: &[u8], message: &[u8], lengths: C::One) -> C::One {
-        let mut hasher = self.start(cpu, Self::blocks(aad.len(), message.len()), lengths);
+        let mut hasher = self.start(cpu, Self::blocks(aad.len(), message.len()));
         hasher.update(aad);
         hasher.update(message);
-        hasher.finish()
+        hasher.finish(lengths)
     }
 
     #[inline(always)]
@@ -71,10 +77,10 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
         buf: Buf<'_>,
         lengths: C::One,
     ) -> C::One {
-        let mut hasher = self.start(cpu, Self::blocks(aad.len(), buf.len()), lengths);
+        let mut hasher = self.start(cpu, Self::blocks(aad.len(), buf.len()));
         hasher.update(aad);
         cipher.ctr_and_absorb::<K>(cpu, counter, buf, &mut hasher);
-        hasher.finish()
+        hasher.finish(lengths)
     }
 }
 
@@ -110,8 +116,17 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         H: Hash<C>,
         E: BlockCipher<C>,
     {
-        let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
-        let tag = self.tag::<C>(self.hash.hash(cpu, aad, buf.get_in(), lengths));
+        let hash = F::hash(cpu, self.hash, aad, buf.get_in());
+        self.seal_hashed(cpu, hash, buf)
+    }
+
+    /// The rest of [`Self::seal`], for a caller that already has the [`Format::hash`].
+    #[inline(always)]
+    pub(crate) fn seal_hashed<C: AesCpu>(self, cpu: C, hash: C::One, buf: Buf<'_>) -> Tag
+    where
+        E: BlockCipher<C>,
+    {
+        let tag = self.tag::<C>(hash);
         self.stream_cipher.ctr::<F::Counter>(cpu, Self::counter::<C>(tag), buf);
         tag.to_bytes().into()
     }

@@ -23,7 +23,7 @@ pub(super) const MODULUS: u64 = 0xc200_0000_0000_0000;
 /// The powers for a burst of the widest registers.
 const MOST: usize = 4 * BURST;
 
-/// Up to this many blocks are hashed inline, with one reduction.
+/// Up to this many blocks are hashed inline, with one reduction. They fill a [`SHORT`] input.
 const FEW: usize = 4;
 
 /// `product * x^-128` in the field: two Montgomery steps.
@@ -97,7 +97,10 @@ impl<const GHASH: bool> Powers<GHASH> {
         self.count = FEW;
         let mut highest = fourth;
         unroll!(count in [4, 8, 16] {
-            if count == BURST * C::AesWide::BLOCKS || blocks <= 3 * count {
+            // Doubling costs a product for each register of powers, and spares one reduction in
+            // every `2 * count` blocks. This is about where the two meet on Zen 4.
+            let break_even = count * (count + 8 / C::AesWide::BLOCKS) / 4;
+            if count == BURST * C::AesWide::BLOCKS || blocks <= break_even {
                 return;
             }
             highest = self.double(cpu, count, highest);
@@ -136,25 +139,15 @@ impl<const GHASH: bool> Powers<GHASH> {
         first.div_ceil(16) + second.div_ceil(16) + 1
     }
 
-    /// An empty hash of exactly `blocks` blocks, of which it takes the `last` now.
+    /// An empty hash of exactly `blocks` blocks, the last of which is for [`PolyvalState::finish`].
     #[cfg_attr(optimised, inline(always))]
-    pub fn start<C: AesCpu>(
-        &self,
-        cpu: C,
-        blocks: usize,
-        last: C::One,
-    ) -> PolyvalState<'_, C, GHASH> {
-        let (last, key) = (Self::convert(last), cpu.load(self.from(1)));
+    pub fn start<C: AesCpu>(&self, cpu: C, blocks: usize) -> PolyvalState<'_, C, GHASH> {
         PolyvalState {
             cpu,
             powers: self,
             sum: cpu.block(0),
-            next_exponent: if C::FAST_PRODUCTS && blocks <= FEW { blocks } else { 0 },
-            products: if C::FAST_PRODUCTS {
-                Product::of(last, key)
-            } else {
-                Product { low: last, ..Product::zero(cpu) }
-            },
+            next_exponent: if blocks <= FEW { blocks } else { 0 },
+            products: Product::zero(cpu),
         }
     }
 
@@ -257,7 +250,7 @@ impl<const GHASH: bool> Powers<GHASH> {
 /// The hash of a message whose length is known.
 ///
 /// If it has at most [`FEW`] blocks, each is multiplied by its final power at once, and the whole
-/// hash takes one reduction. Longer messages go through `sum`.
+/// hash takes one reduction. Longer messages go through `sum`, with a reduction for each piece.
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations)]
 pub struct PolyvalState<'a, C: AesCpu, const GHASH: bool> {
@@ -267,22 +260,19 @@ pub struct PolyvalState<'a, C: AesCpu, const GHASH: bool> {
     sum: C::One,
     /// For a short message, the power of `H` that its next block takes. Zero for a longer one.
     next_exponent: usize,
-    /// The products that wait for the last reduction. Software spares itself one of them, and keeps
-    /// only the last block here, in `low`.
+    /// The products that wait for a reduction.
     products: Product<C::One>,
 }
 
 impl<C: AesCpu, const GHASH: bool> PolyvalState<'_, C, GHASH> {
-    /// The hash.
+    /// The hash, with `last` as its last block.
     #[cfg_attr(optimised, inline(always))]
-    pub fn finish(mut self) -> C::One {
+    pub fn finish(mut self, last: C::One) -> C::One {
+        let last = self.sum ^ Powers::<GHASH>::convert(last);
         if !C::FAST_PRODUCTS {
-            let key = self.cpu.load(self.powers.from(1));
-            return Powers::<GHASH>::convert(multiply(self.sum ^ self.products.low, key));
+            return Powers::<GHASH>::convert(multiply(last, self.cpu.load(self.powers.from(1))));
         }
-        if self.next_exponent == 0 {
-            self.add(self.sum, 1);
-        }
+        self.add(last, 1);
         Powers::<GHASH>::convert(reduce(self.products))
     }
 
@@ -343,17 +333,23 @@ impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
 
     #[cfg_attr(optimised, inline(always))]
     fn try_absorb_short(&mut self, data: &[u8]) -> bool {
-        if !C::FAST_PRODUCTS || self.next_exponent == 0 {
+        if !C::FAST_PRODUCTS || data.is_empty() {
             return data.is_empty();
         }
-        unroll!(at in [0, 16, 32] {
-            if at >= data.len() {
-                return true;
-            }
-            let block = C::One::load_padded(self.sum.cpu(), &data[at..]);
-            self.add(Powers::<GHASH>::convert(block), self.next_exponent);
-            self.next_exponent -= 1;
-        });
+        let is_short = self.next_exponent > 0;
+        if !is_short {
+            // This piece of a longer message gets a reduction of its own.
+            self.next_exponent = data.len().div_ceil(16);
+        }
+        for block in data.chunks(16) {
+            let block = Powers::<GHASH>::convert(C::One::load_padded(self.cpu, block));
+            self.add(self.sum ^ block, self.next_exponent);
+            (self.sum, self.next_exponent) = (self.cpu.block(0), self.next_exponent - 1);
+        }
+        if !is_short {
+            self.sum = reduce(self.products);
+            self.products = Product::zero(self.cpu);
+        }
         true
     }
 
