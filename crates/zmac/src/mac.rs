@@ -103,13 +103,13 @@ named! {
     ZmacSkinny256: Skinny256, Plain, Zmac, U32;
     /// ZMAC over SKINNY-128-384: a 16-byte key and a 32-byte tag.
     ZmacSkinny384: Skinny384, Plain, Zmac, U32;
-    /// The first 16 bytes of [`ZmacDeoxys256`], for two cipher calls fewer.
+    /// The first 16 bytes of [`ZmacDeoxys256`].
     ZmacDeoxys256Tag16: Deoxys256, Plain, Zmac, U16;
-    /// The first 16 bytes of [`ZmacDeoxys384`], for two cipher calls fewer.
+    /// The first 16 bytes of [`ZmacDeoxys384`].
     ZmacDeoxys384Tag16: Deoxys384, Plain, Zmac, U16;
-    /// The first 16 bytes of [`ZmacSkinny256`], for two cipher calls fewer.
+    /// The first 16 bytes of [`ZmacSkinny256`].
     ZmacSkinny256Tag16: Skinny256, Plain, Zmac, U16;
-    /// The first 16 bytes of [`ZmacSkinny384`], for two cipher calls fewer.
+    /// The first 16 bytes of [`ZmacSkinny384`].
     ZmacSkinny384Tag16: Skinny384, Plain, Zmac, U16;
 }
 
@@ -147,6 +147,6 @@ generic! {
     /// # Ok::<(), mrae_zmac::digest::MacError>(())
     /// ```
     Zmac: U32;
-    /// The first 16 bytes of [`Zmac`], for two cipher calls fewer.
+    /// The first 16 bytes of [`Zmac`].
     ZmacTag16: U16;
 }
