@@ -1,10 +1,11 @@
 //! Peak stack of each cipher on each back end: `cargo run --release --example footprint`. It fails
-//! if GCM-SIV needs 4 KiB, or if any cipher needs more for a longer message.
+//! if GCM-SIV needs 4 KiB or a batch 20 KiB, or if any cipher needs more for a longer message.
 
 mod memory;
 
 use std::hint::black_box;
 
+use mrae_tests::batches::{Item, WITH_LANES, detached, in_place};
 use mrae_tests::{Aead, Backend, aeads, backends};
 
 use crate::memory::Memory;
@@ -50,6 +51,21 @@ fn cipher(aead: &Aead, backend: Backend, len: usize) -> usize {
     })
 }
 
+/// The same for a batch in place, of messages that share registers and some that are too long to.
+fn batch(aead: &Aead, backend: Backend) -> usize {
+    let cipher = in_place(aead.name, &vec![1; aead.key_len], backend).unwrap();
+    let item = |len| Item { nonce: vec![2; aead.nonce_len], aad: vec![3; 13], data: vec![4; len] };
+    let items = Vec::from_iter((0..100).chain([1000, 5001]).map(item));
+    let mut buffers = Vec::from_iter(items.iter().map(|item| item.data.clone()));
+    let buffers = buffers.iter_mut().map(Vec::as_mut_slice);
+    let mut batch = detached(&items, buffers, |_| vec![0; aead.tag_len]);
+    peak(|| {
+        cipher.decrypt(&mut batch).unwrap_err();
+        cipher.encrypt(&mut batch).unwrap();
+        cipher.decrypt(&mut batch).unwrap();
+    })
+}
+
 fn main() {
     assert!(peak(|| _ = black_box(&[black_box(0u8); 4096])) >= 4096, "a planted frame was missed");
     println!(
@@ -66,6 +82,15 @@ fn main() {
             // The deepest bytes may happen to equal the paint.
             assert!(long <= short + 64, "the stack grows with the message");
             assert!(long < 4096 || !aead.name.contains("gcm-siv"), "GCM-SIV must stay under 4 KiB");
+        }
+        println!();
+    }
+    for aead in aeads().into_iter().filter(|aead| WITH_LANES.contains(&aead.name)) {
+        print!("batch {:21}", aead.name);
+        for backend in backends() {
+            let bytes = batch(&aead, backend);
+            print!("{bytes:12}");
+            assert!(bytes < 20 << 10, "the guide promises that a batch stays under 20 KiB");
         }
         println!();
     }
