@@ -152,7 +152,7 @@ fn counter_wraps_in_every_position() {
                     cpu,
                     first,
                     fused[..].as_mut().into(),
-                    &mut powers.start(cpu, BLOCKS + 1, first),
+                    &mut powers.start(cpu, BLOCKS + 1),
                 );
             });
             assert!(
