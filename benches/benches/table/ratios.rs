@@ -38,12 +38,10 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     if let Some(task) = batches::call(job, len, backend) {
         return Some(task);
     }
+    #[cfg(feature = "keyring")]
     if job.starts_with("keyring-") {
-        #[cfg(feature = "keyring")]
         return Some(contestants::keyrings::call(job, len))
             .filter(|_| backend == Backend::detect());
-        #[cfg(not(feature = "keyring"))]
-        return None;
     }
     if let Some(name) = job.strip_prefix("generic:") {
         let task = (later::generic(name).expect("a known name").task)(Op::SealRecord, len);
@@ -59,10 +57,12 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     task.filter(|_| backend == Backend::detect())
 }
 
-/// Whether a row's `needs` holds: a CPU flag, or `!` and a flag. A forced back end hides flags.
+/// Whether a row's `needs` holds: our feature `keyring`, a CPU flag, or `!` and a flag. A forced
+/// back end hides flags.
 fn applies(needs: &str, backend: Backend) -> bool {
     match needs {
         "" => true,
+        "keyring" => cfg!(feature = "keyring"),
         "vaes" => backend.name().starts_with("vaes"),
         "avx512f" => backend.name().ends_with("512"),
         "sha_ni" => std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|info| info.contains(needs)),
