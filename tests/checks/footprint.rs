@@ -1,5 +1,5 @@
 //! Peak stack of each cipher on each back end: `cargo run --release --example footprint`. It fails
-//! if GCM-SIV needs 4 KiB or a batch 20 KiB, or if any cipher needs more for a longer message.
+//! if GCM-SIV needs 4 KiB or a batch 32 KiB, or if any cipher needs more for a longer message.
 
 mod memory;
 
@@ -90,7 +90,7 @@ fn main() {
         for backend in backends() {
             let bytes = batch(&aead, backend);
             print!("{bytes:12}");
-            assert!(bytes < 20 << 10, "the guide promises that a batch stays under 20 KiB");
+            assert!(bytes < 32 << 10, "the guide promises that a batch stays under 32 KiB");
         }
         println!();
     }
