@@ -67,21 +67,11 @@ pub trait BurstHash<C: AesCpu>: Sized {
         0
     }
 
-    /// A copy, if the state is small enough to live in registers.
-    fn copy_if_small(&self) -> Option<Self>;
-
     /// Lets code that is not inlined update the hash.
     ///
     /// Once its address escapes, a variable lives in memory on every path, the short ones too. So
-    /// a small state lends a copy of itself, and takes the result back.
-    #[cfg_attr(optimised, inline(always))]
-    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
-        let mut copy = self.copy_if_small();
-        borrower(copy.as_mut().unwrap_or(self));
-        if let Some(copy) = copy {
-            *self = copy;
-        }
-    }
+    /// a state that fits in registers lends a copy of itself, and takes the result back.
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self));
 
     /// Starts a run.
     fn begin(&self) -> Self::Run;

@@ -322,8 +322,8 @@ impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn copy_if_small(&self) -> Option<Self> {
-        None
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        borrower(self);
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -222,8 +222,10 @@ impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn copy_if_small(&self) -> Option<Self> {
-        Some(*self)
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -354,8 +354,10 @@ impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn copy_if_small(&self) -> Option<Self> {
-        Some(*self)
+    fn lend(&mut self, borrower: impl FnOnce(&mut Self)) {
+        let mut copy = *self;
+        borrower(&mut copy);
+        *self = copy;
     }
 
     #[cfg_attr(optimised, inline(always))]
