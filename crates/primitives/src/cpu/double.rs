@@ -75,6 +75,12 @@ impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn splat(block: C::One) -> Self {
+        let half = V::splat(block);
+        Self(half, half)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn lane(self, i: usize) -> C::One {
         if i < V::BLOCKS { self.0.lane(i) } else { self.1.lane(i - V::BLOCKS) }
     }

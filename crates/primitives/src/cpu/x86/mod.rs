@@ -115,6 +115,11 @@ macro_rules! token {
             type One = Xmm<Self>;
 
             #[cfg_attr(optimised, inline(always))]
+            fn block(self, value: u128) -> Xmm<Self> {
+                Xmm::from_bytes(self, value.to_le_bytes())
+            }
+
+            #[cfg_attr(optimised, inline(always))]
             fn with_features<R>(self, kernel: impl FnOnce() -> R) -> R {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+

@@ -141,7 +141,7 @@ macro_rules! register {
 
             #[cfg_attr(optimised, inline(always))]
             fn shuffle(self, order: &Block) -> Self {
-                self.look_up(Self::splat(self.1.load(order)))
+                self.look_up(Self::splat(Xmm::from_bytes(self.1, *order)))
             }
 
             #[cfg_attr(optimised, inline(always))]
@@ -159,7 +159,7 @@ macro_rules! register {
                     return self.shuffle(order);
                 }
                 // LLVM would rewrite some of these orders as two or three slower instructions.
-                let order = Self::splat(self.1.load(order));
+                let order = Self::splat(Xmm::from_bytes(self.1, *order));
                 self.look_up(Self(with!($feature: hide(order.0)), self.1))
             }
 
@@ -185,6 +185,16 @@ macro_rules! register {
     };
 }
 
+impl<C: X86> Xmm<C> {
+    /// Kernels make tens of thousands of constants. This way none has a bounds check, which the
+    /// compiler would have to remove each time.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn from_bytes(cpu: C, bytes: Block) -> Self {
+        // SAFETY: any 16 bytes are a valid register.
+        Self(unsafe { core::mem::transmute::<Block, __m128i>(bytes) }, cpu)
+    }
+}
+
 register! {
     Xmm(__m128i, xmm_reg, 1) needs "ssse3",
     _mm_xor_si128 _mm_and_si128 _mm_or_si128 _mm_add_epi32 _mm_add_epi64 _mm_sub_epi64
@@ -194,6 +204,11 @@ register! {
     #[cfg_attr(optimised, inline(always))]
     fn from_lanes(mut block: impl FnMut(usize) -> Self) -> Self {
         block(0)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn splat(block: Self) -> Self {
+        block
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -213,6 +228,11 @@ register! {
     fn from_lanes(mut block: impl FnMut(usize) -> Xmm<C>) -> Self {
         let (low, high) = (block(0), block(1));
         Self(with!("avx2": _mm256_set_m128i(high.0, low.0)), low.1)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn splat(block: Xmm<C>) -> Self {
+        Self(with!("avx2": _mm256_set_m128i(block.0, block.0)), block.1)
     }
 
     #[cfg_attr(optimised, inline(always))]
