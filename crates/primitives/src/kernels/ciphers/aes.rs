@@ -82,9 +82,12 @@ pub fn aes<C: AesCpu, V: AesVector<C>, const KEYS: usize, const N: usize>(
     }
     unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13] {
         if round < KEYS - 1 {
-            for state in &mut states {
-                V::round_in_place(state, &keys[round]);
-                if N > 1 {
+            // A lone register needs no pin, and a loop of one turn would only slow the build.
+            if const { N == 1 } {
+                V::round_in_place(&mut states[0], &keys[round]);
+            } else {
+                for state in &mut states {
+                    V::round_in_place(state, &keys[round]);
                     *state = V::pin_state(*state);
                 }
             }
