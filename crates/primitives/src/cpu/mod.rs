@@ -50,5 +50,6 @@ pub use double::Double;
 pub use nibbles::NibbleMap;
 pub use scalar::load_word;
 pub use soft::{Multiplier, Soft, SoftBlock, aes_on_vectors};
+pub(crate) use vector::optimise_once;
 pub use vector::{ByteTables, Cpu, Vector, exchange_bits, transpose_bits};
 pub use words::{Word, WordCpu, Words};

@@ -42,6 +42,19 @@ pub trait Cpu: Copy {
     }
 }
 
+/// Wraps the body of a small, much-used helper in [`Cpu::with_features_inline`]. The instructions
+/// come out the same, and the build is quicker.
+macro_rules! optimise_once {
+    ($cpu:expr, $body:expr) => {
+        $crate::cpu::Cpu::with_features_inline(
+            $cpu,
+            #[cfg_attr(optimised, inline(always))]
+            move || $body,
+        )
+    };
+}
+pub(crate) use optimise_once;
+
 /// A register of 128-bit blocks. Words in it are little-endian, and no operation but those that
 /// name blocks moves data from one block to another.
 pub trait Vector<C: Cpu>:
@@ -173,7 +186,7 @@ pub trait Vector<C: Cpu>:
     /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
     #[cfg_attr(optimised, inline(always))]
     fn shuffle32(self, order: [u8; 4]) -> Self {
-        self.shuffle(&byte_order(order).to_le_bytes())
+        optimise_once!(self.cpu(), { self.shuffle(&byte_order(order).to_le_bytes()) })
     }
 
     /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
@@ -185,16 +198,18 @@ pub trait Vector<C: Cpu>:
     /// Rotates 32-bit words left by 8, 16 or 24 bits.
     #[cfg_attr(optimised, inline(always))]
     fn rotl32(self, bits: u32) -> Self {
-        let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
-        self.shuffle_within_words(
-            &(words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000).to_le_bytes(),
-        )
+        optimise_once!(self.cpu(), {
+            let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
+            self.shuffle_within_words(
+                &(words + 0x0c0c_0c0c_0808_0808_0404_0404_0000_0000).to_le_bytes(),
+            )
+        })
     }
 
     /// `word` in every 32 bits.
     #[cfg_attr(optimised, inline(always))]
     fn splat32(cpu: C, word: u32) -> Self {
-        Self::splat(cpu.block(word.into()).shuffle32([0; 4]))
+        optimise_once!(cpu, { Self::splat(cpu.block(word.into()).shuffle32([0; 4])) })
     }
 
     /// Rotates 64-bit words right by a constant from 1 to 63.
@@ -226,7 +241,7 @@ pub trait Vector<C: Cpu>:
     /// Exchanges the two 64-bit words.
     #[cfg_attr(optimised, inline(always))]
     fn swap64(self) -> Self {
-        self.shuffle32([2, 3, 0, 1])
+        optimise_once!(self.cpu(), { self.shuffle32([2, 3, 0, 1]) })
     }
 
     /// Moves the low 64-bit word up, and puts zero in its place.
@@ -271,9 +286,11 @@ pub trait ByteTables<C: Cpu>: Vector<C> {
     /// [`Vector::map_bytes`] by two look-ups.
     #[cfg_attr(optimised, inline(always))]
     fn map_nibbles(self, map: &NibbleMap) -> Self {
-        let (cpu, [low, high]) = (self.cpu(), self.nibbles());
-        Self::splat(cpu.load(&map.tables[0])).look_up(low)
-            ^ Self::splat(cpu.load(&map.tables[1])).look_up(high)
+        optimise_once!(self.cpu(), {
+            let (cpu, [low, high]) = (self.cpu(), self.nibbles());
+            Self::splat(cpu.load(&map.tables[0])).look_up(low)
+                ^ Self::splat(cpu.load(&map.tables[1])).look_up(high)
+        })
     }
 }
 

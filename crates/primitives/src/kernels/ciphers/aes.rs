@@ -45,7 +45,7 @@ pub fn expand_key<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
                 0 => (newest.shuffle(&ROTATED_LAST_WORD), RCON[i / key_blocks - 1]),
                 _ => (newest.shuffle32([3; 4]), 0),
             };
-            let rcon = V::constant(word.cpu(), rcon.into()).shuffle32([0; 4]);
+            let rcon = V::splat32(word.cpu(), rcon.into());
             // Each word of `older` is XORed into all later ones.
             let pairs = older ^ older.shl64(32);
             let sums = pairs ^ pairs.shuffle32([4, 4, 1, 1]);

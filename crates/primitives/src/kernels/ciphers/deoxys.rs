@@ -9,7 +9,7 @@
 //! holds one block, and the same lane of another register holds its tweak.
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, optimise_once};
 use crate::engine::keystream::{BURST, Keystream, apply};
 use crate::engine::tweakable::{Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn};
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak, powers};
@@ -348,13 +348,13 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
             states[i] = Count::<END>::offset(shared, 0, i).to_state();
         }
         each_round!(round in 1..KEYS {
-            let mut shared = keys[round] ^ counts.shuffle(&Count::<END>::PLACES[round % 8]);
-            if N > 1 {
-                shared = shared.pin();
-            }
-            for i in 0..N {
-                V::round_in_place(&mut states[i], &Count::<END>::offset(shared, round, i).to_state());
-                if N > 1 {
+            let shared = keys[round] ^ counts.shuffle(&Count::<END>::PLACES[round % 8]);
+            if const { N == 1 } {
+                V::round_in_place(&mut states[0], &shared.to_state());
+            } else {
+                let shared = shared.pin();
+                for i in 0..N {
+                    V::round_in_place(&mut states[i], &Count::<END>::offset(shared, round, i).to_state());
                     states[i] = V::pin_state(states[i]);
                 }
             }
@@ -400,6 +400,8 @@ impl<const END: usize> Count<END> {
     /// The round key of register `i` of a burst, from that of the first.
     #[cfg_attr(optimised, inline(always))]
     fn offset<C: Cpu, V: Vector<C>>(key: V, round: usize, i: usize) -> V {
-        key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
+        optimise_once!(key.cpu(), {
+            key ^ V::constant(key.cpu(), ((i * V::BLOCKS) as u128) << Self::LOWEST[round % 8])
+        })
     }
 }

@@ -203,7 +203,8 @@ impl<C: AesCpu> BrwState<'_, C> {
     #[cfg_attr(optimised, inline(always))]
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         // The conditions are constants, so that sizes which this CPU never uses are not compiled.
-        if self.lead() == 0
+        if C::FAST_PRODUCTS
+            && self.lead() == 0
             && let Some((burst, rest)) = data.split_at_checked(Self::BURST_BYTES)
         {
             if const { Self::GROUPS == 4 } {

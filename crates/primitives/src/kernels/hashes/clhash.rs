@@ -7,7 +7,7 @@
 //! bits. The second lane does the same with the key one block further on, for 128 bits in all.
 
 use crate::base::{Secret, long_path};
-use crate::cpu::{AesCpu, AesVector, Vector};
+use crate::cpu::{AesCpu, AesVector, Vector, optimise_once};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::Product;
@@ -35,10 +35,12 @@ impl<const LEN: usize> ClhashKey<LEN> {
     /// Multiplies by KP modulo x^128 + x^2 + x.
     #[cfg_attr(optimised, inline(always))]
     fn close_chunk<C: AesCpu>(&self, sum: C::Two) -> C::Two {
-        let kp = C::Two::load(sum.cpu(), &self.0[Self::KP..]);
-        let Product { low, middle, high } = Product::of(sum, kp);
-        let (low, high) = (low ^ middle.word_up(), high ^ middle.word_down());
-        low ^ high.shl64(1) ^ high.shl64(2) ^ (high.shr64(63) ^ high.shr64(62)).word_up()
+        optimise_once!(sum.cpu(), {
+            let kp = C::Two::load(sum.cpu(), &self.0[Self::KP..]);
+            let Product { low, middle, high } = Product::of(sum, kp);
+            let (low, high) = (low ^ middle.word_up(), high ^ middle.word_down());
+            low ^ high.shl64(1) ^ high.shl64(2) ^ (high.shr64(63) ^ high.shr64(62)).word_up()
+        })
     }
 
     /// An empty hash.
@@ -113,7 +115,8 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     fn absorb_body(&mut self, mut body: &[u8]) {
         let (mut lanes, burst) = (self.begin(), BURST * C::AesWide::BYTES);
         while !body.is_empty() {
-            if self.lead() > 0 || body.len() < burst {
+            // Beside products in software, the loop in `piece` costs nothing.
+            if const { !C::FAST_PRODUCTS } || self.lead() > 0 || body.len() < burst {
                 body = self.piece(&mut lanes, body);
                 continue;
             }

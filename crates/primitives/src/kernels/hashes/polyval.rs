@@ -9,7 +9,7 @@
 //! has a new key for every message, so a table is only as long as that message repays.
 
 use crate::base::{Block, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, optimise_once};
 use crate::engine::hash::{BurstHash, HashInput, SHORT};
 use crate::engine::keystream::BURST;
 use crate::kernels::doubling::double_modulo;
@@ -29,8 +29,10 @@ const FEW: usize = 4;
 /// `product * x^-128` in the field: two Montgomery steps.
 #[cfg_attr(optimised, inline(always))]
 fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
-    let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
-    (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
+    optimise_once!(low.cpu(), {
+        let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
+        (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
+    })
 }
 
 /// The product of POLYVAL, in each lane.

@@ -2,7 +2,7 @@
 
 use core::ops::BitXor;
 
-use crate::cpu::{AesCpu, AesVector};
+use crate::cpu::{AesCpu, AesVector, optimise_once};
 
 /// The polynomial `low + middle x^64 + high x^128`, in each block of the registers.
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +47,13 @@ impl<V: Copy> Product<V> {
     where
         V: AesVector<C>,
     {
-        if !C::FAST_PRODUCTS {
-            return Self::karatsuba(a, b, word_sum(b)).finish_karatsuba();
-        }
-        let middle = a.clmul_cross(b) ^ b.clmul_cross(a);
-        Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
+        optimise_once!(a.cpu(), {
+            if !C::FAST_PRODUCTS {
+                return Self::karatsuba(a, b, word_sum(b)).finish_karatsuba();
+            }
+            let middle = a.clmul_cross(b) ^ b.clmul_cross(a);
+            Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
+        })
     }
 
     /// `a * b` in three multiplications, but for a last step that a sum of them can share.
@@ -60,8 +62,10 @@ impl<V: Copy> Product<V> {
     where
         V: AesVector<C>,
     {
-        let middle = word_sum(a).clmul_low(b_word_sum);
-        Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
+        optimise_once!(a.cpu(), {
+            let middle = word_sum(a).clmul_low(b_word_sum);
+            Self { low: a.clmul_low(b), middle, high: a.clmul_high(b) }
+        })
     }
 
     #[cfg_attr(optimised, inline(always))]
