@@ -186,7 +186,7 @@ pub trait Vector<C: Cpu>:
     /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
     #[cfg_attr(optimised, inline(always))]
     fn shuffle32(self, order: [u8; 4]) -> Self {
-        optimise_once!(self.cpu(), { self.shuffle(&byte_order(order).to_le_bytes()) })
+        optimise_once!(self.cpu(), self.shuffle(&byte_order(order).to_le_bytes()))
     }
 
     /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
@@ -209,7 +209,7 @@ pub trait Vector<C: Cpu>:
     /// `word` in every 32 bits.
     #[cfg_attr(optimised, inline(always))]
     fn splat32(cpu: C, word: u32) -> Self {
-        optimise_once!(cpu, { Self::splat(cpu.block(word.into()).shuffle32([0; 4])) })
+        optimise_once!(cpu, Self::splat(cpu.block(word.into()).shuffle32([0; 4])))
     }
 
     /// Rotates 64-bit words right by a constant from 1 to 63.
@@ -241,7 +241,7 @@ pub trait Vector<C: Cpu>:
     /// Exchanges the two 64-bit words.
     #[cfg_attr(optimised, inline(always))]
     fn swap64(self) -> Self {
-        optimise_once!(self.cpu(), { self.shuffle32([2, 3, 0, 1]) })
+        optimise_once!(self.cpu(), self.shuffle32([2, 3, 0, 1]))
     }
 
     /// Moves the low 64-bit word up, and puts zero in its place.

@@ -203,6 +203,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     #[cfg_attr(optimised, inline(always))]
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         // The conditions are constants, so that sizes which this CPU never uses are not compiled.
+        // Software takes single groups, since a reduction costs it little.
         if C::FAST_PRODUCTS
             && self.lead() == 0
             && let Some((burst, rest)) = data.split_at_checked(Self::BURST_BYTES)

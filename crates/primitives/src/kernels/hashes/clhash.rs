@@ -115,7 +115,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     fn absorb_body(&mut self, mut body: &[u8]) {
         let (mut lanes, burst) = (self.begin(), BURST * C::AesWide::BYTES);
         while !body.is_empty() {
-            // Beside products in software, the loop in `piece` costs nothing.
+            // Software multiplies so slowly that unrolling gains nothing, so it takes no bursts.
             if const { !C::FAST_PRODUCTS } || self.lead() > 0 || body.len() < burst {
                 body = self.piece(&mut lanes, body);
                 continue;
