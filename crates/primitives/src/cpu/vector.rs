@@ -186,7 +186,14 @@ pub trait Vector<C: Cpu>:
     /// 32-bit word `i` becomes word `order[i]`, or zero where that is 4.
     #[cfg_attr(optimised, inline(always))]
     fn shuffle32(self, order: [u8; 4]) -> Self {
-        optimise_once!(self.cpu(), self.shuffle(&byte_order(order).to_le_bytes()))
+        optimise_once!(self.cpu(), {
+            let mut bytes = 0;
+            crate::unroll!(i in [0, 1, 2, 3] {
+                let first = if order[i] < 4 { 4 * order[i] } else { 0x80 };
+                bytes |= (u128::from(first) * 0x0101_0101 + 0x0302_0100) << (32 * i);
+            });
+            self.shuffle(&bytes.to_le_bytes())
+        })
     }
 
     /// As [`Self::shuffle`], for an order that keeps every byte in its 64-bit word.
@@ -292,18 +299,6 @@ pub trait ByteTables<C: Cpu>: Vector<C> {
                 ^ Self::splat(cpu.load(&map.tables[1])).look_up(high)
         })
     }
-}
-
-/// The order of bytes for an order of 32-bit words. It is not forced inline, so that the compiler
-/// optimises it once, and not at each of its thousands of uses.
-#[inline]
-fn byte_order(words: [u8; 4]) -> u128 {
-    let mut bytes = 0;
-    crate::unroll!(i in [0, 1, 2, 3] {
-        let first = if words[i] < 4 { 4 * words[i] } else { 0x80 };
-        bytes |= (u128::from(first) * 0x0101_0101 + 0x0302_0100) << (32 * i);
-    });
-    bytes
 }
 
 /// Exchanges bit `log` of the position in a word with the choice between two registers.

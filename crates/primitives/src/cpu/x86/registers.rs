@@ -232,6 +232,7 @@ register! {
 
     #[cfg_attr(optimised, inline(always))]
     fn splat(block: Xmm<C>) -> Self {
+        // With the broadcast intrinsic, LLVM adds shuffles in several kernels.
         Self(with!("avx2": _mm256_set_m128i(block.0, block.0)), block.1)
     }
 

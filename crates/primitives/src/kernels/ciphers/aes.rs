@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, VectorToken};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, VectorToken, optimise_once};
 use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
@@ -256,10 +256,7 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
         if N > 1 {
             return aes(&self.load::<C, C::One>(cpu), blocks, |_| ());
         }
-        cpu.with_features_inline(
-            #[cfg_attr(optimised, inline(always))]
-            || aes(&self.load::<C, C::One>(cpu), blocks, |_| ()),
-        )
+        optimise_once!(cpu, aes(&self.load::<C, C::One>(cpu), blocks, |_| ()))
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -124,7 +124,7 @@ impl<C: AesCpu> BrwState<'_, C> {
     const GROUPS: usize = if C::AesWide::BLOCKS == 1 { 2 } else { 4 };
     const BURST_BYTES: usize = BURST * C::AesWide::BYTES;
     /// Whether two smaller subtrees at once beat single groups.
-    const PAIRS: bool = C::FAST_PRODUCTS && C::AesWide::BLOCKS == 4;
+    const PAIRS: bool = C::AesWide::BLOCKS == 4;
 
     /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
     #[cfg_attr(optimised, inline(always))]
@@ -202,10 +202,12 @@ impl<C: AesCpu> BrwState<'_, C> {
     /// Absorbs the largest subtrees that can start here, and gives the rest.
     #[cfg_attr(optimised, inline(always))]
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        if !C::FAST_PRODUCTS {
+            // Larger subtrees spare reductions, which cost software little.
+            return self.absorb_group(data);
+        }
         // The conditions are constants, so that sizes which this CPU never uses are not compiled.
-        // Software takes single groups, since a reduction costs it little.
-        if C::FAST_PRODUCTS
-            && self.lead() == 0
+        if self.lead() == 0
             && let Some((burst, rest)) = data.split_at_checked(Self::BURST_BYTES)
         {
             if const { Self::GROUPS == 4 } {
