@@ -82,6 +82,26 @@ fn an_empty_batch_is_fine() {
 }
 
 #[test]
+fn items_are_found_by_their_index() {
+    let (cipher, messages) = (cipher(Algorithm::Aes256GcmSiv), messages(3));
+    let sealed = cipher.seal_batch(payloads(messages.iter().map(Vec::as_slice))).unwrap();
+    let opened = cipher.open_batch(payloads(sealed.iter())).unwrap();
+    assert!(!sealed.is_empty() && !opened.is_empty());
+    for index in 0..5 {
+        assert_eq!(sealed.get(index), sealed.iter().nth(index));
+        assert_eq!(opened.get(index), messages.get(index).map(|message| Ok(&message[..])));
+    }
+}
+
+#[test]
+fn a_small_batch_allocates_only_its_bytes_and_their_index() {
+    let cipher = cipher(Algorithm::Aes256GcmSiv);
+    let items = items(&aead("aes256-gcm-siv"), [(4, 20); 15]);
+    let encrypt = || drop(cipher.encrypt_batch(items.iter().map(Item::request)));
+    assert_eq!(allocation_counter::measure(encrypt).count_total, 2);
+}
+
+#[test]
 fn a_bad_length_names_its_item_and_leaves_the_output_alone() {
     let (cipher, mut items) = (cipher(Algorithm::Dct), items(&aead("dct"), [(1, 20); 9]));
     let mut output = cipher.encrypt_batch(items[..2].iter().map(Item::request)).unwrap();
@@ -171,7 +191,10 @@ fn key_wrap_gives_the_bytes_and_verdicts_of_its_single_calls() {
     let mut inputs = Vec::from_iter(wrapped.iter());
     inputs.swap(10, 11);
     inputs[40] = &inputs[40][..5];
+    let unwrapped = wrap.unwrap_batch(fields.iter().zip(wrapped.iter()));
+    assert!(unwrapped.iter().map(Result::unwrap).eq(&secrets));
     let mut unwrapped = SecretBatch::default();
+    assert!(unwrapped.is_empty());
     for count in [3, 80, 50] {
         wrap.unwrap_batch_into(
             fields.iter().zip(inputs.iter().copied()).take(count),
