@@ -42,6 +42,7 @@ impl<T> Awkward<T> {
 
 impl<T: Read> Read for Awkward<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        assert!(!buffer.is_empty(), "a socket might wait for data even so");
         let len = self.allow(buffer.len())?;
         self.inner.read(&mut buffer[..len]).map(|len| self.spend(len))
     }

@@ -25,6 +25,7 @@ pub enum Layer {
 pub trait Decrypts: BufRead + Seek {
     fn damage(&self) -> Option<Damage>;
     fn key_index(&self) -> Option<usize>;
+    fn options(&self) -> Option<Options>;
 }
 
 pub trait Encrypts: Write {
@@ -38,6 +39,10 @@ impl<R: Read + Seek> Decrypts for Reader<R> {
 
     fn key_index(&self) -> Option<usize> {
         Some(self.key_index())
+    }
+
+    fn options(&self) -> Option<Options> {
+        Some(self.options())
     }
 }
 

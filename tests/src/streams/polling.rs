@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll, Wake, Waker};
 
-use mrae::stream::{AsyncReader, Damage};
+use mrae::stream::{AsyncReader, AsyncWriter, Damage, Options};
 use tokio::io::ReadBuf;
 
 use super::{Decrypts, Encrypts};
@@ -17,12 +17,13 @@ type Step<T> = Poll<io::Result<T>>;
 pub struct Polled<T> {
     inner: T,
     seek: Option<SeekFrom>,
+    has_begun_closing: bool,
     is_closed: bool,
 }
 
 impl<T> Polled<T> {
     pub fn new(inner: T) -> Self {
-        Self { inner, seek: None, is_closed: false }
+        Self { inner, seek: None, has_begun_closing: false, is_closed: false }
     }
 
     fn poll<R>(&mut self, cx: &Context<'_>, call: impl FnOnce(&mut T) -> io::Result<R>) -> Step<R> {
@@ -83,14 +84,17 @@ macro_rules! family {
     ($driver:ident, $($module:ident)::+, $close:ident) => {
         impl<T: Write + Unpin> $($module)::+::AsyncWrite for Polled<T> {
             fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, data: &[u8]) -> Step<usize> {
+                assert!(!self.has_begun_closing);
                 self.poll(cx, |inner| inner.write(data))
             }
 
             fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Step<()> {
+                assert!(!self.has_begun_closing);
                 self.poll(cx, T::flush)
             }
 
             fn $close(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Step<()> {
+                self.has_begun_closing = true;
                 self.poll(cx, T::flush).map_ok(|()| self.is_closed = true)
             }
         }
@@ -122,9 +126,10 @@ macro_rules! family {
             }
         }
 
-        impl<A: $($module)::+::AsyncWrite + Unpin> Encrypts for $driver<A> {
+        impl<T: Write + Unpin> Encrypts for $driver<AsyncWriter<Polled<T>>> {
             /// A second close must do nothing, and no write may succeed once the first has begun.
             fn finish(mut self: Box<Self>) -> io::Result<()> {
+                use $($module)::+::AsyncWrite;
                 for _ in 0..2 {
                     wait(|cx| {
                         let outcome = Pin::new(&mut self.0).$close(cx);
@@ -132,7 +137,9 @@ macro_rules! family {
                         outcome
                     })?;
                 }
-                self.flush()
+                self.flush()?;
+                assert!(self.0.into_inner().is_closed);
+                Ok(())
             }
         }
 
@@ -143,6 +150,10 @@ macro_rules! family {
 
             fn key_index(&self) -> Option<usize> {
                 self.0.key_index()
+            }
+
+            fn options(&self) -> Option<Options> {
+                self.0.options()
             }
         }
     };

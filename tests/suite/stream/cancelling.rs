@@ -33,6 +33,7 @@ fn a_cancelled_seek_is_completed_by_the_next_call() {
         let readers: [(&mut dyn Read, _); 3] =
             [(&mut Tokio(first), 2000), (&mut Futures(second), 2000), (&mut third, 1000)];
         for (reader, start) in readers {
+            assert_eq!(reader.read(&mut []).unwrap(), 0, "an empty read waits for nothing");
             let mut rest = Vec::new();
             reader.read_to_end(&mut rest).unwrap();
             assert!(rest == msg[start..]);

@@ -214,3 +214,35 @@ fn encoder_and_decoder_wait_for_their_output_to_be_taken() {
     assert_eq!([decoder.push(body).map(drop), decoder.finish()], [Err(Error::Poisoned); 2]);
     assert_eq!((decoder.plaintext(), decoder.damage().map(|at| at.chunk)), (&[][..], Some(0)));
 }
+
+#[test]
+fn encoder_and_decoder_take_fragments_that_cross_chunks() {
+    for size in [1, 700, CHUNK, STRIDE, 2500] {
+        let (mut encoder, msg, mut stream) = (Encoder::new(sealer()), message(5000), Vec::new());
+        let mut send = |encoder: &mut Encoder| {
+            while !encoder.ciphertext().is_empty() {
+                stream.extend(encoder.ciphertext());
+                encoder.consume(usize::MAX);
+            }
+        };
+        for mut fragment in msg.chunks(size) {
+            while !fragment.is_empty() {
+                fragment = &fragment[encoder.push(fragment).unwrap()..];
+                send(&mut encoder);
+            }
+        }
+        encoder.finish().unwrap();
+        send(&mut encoder);
+
+        let (mut decoder, mut plaintext) = (Decoder::new(opener(&stream)), Vec::<u8>::new());
+        for mut fragment in stream[HEADER..].chunks(size) {
+            while !fragment.is_empty() {
+                fragment = &fragment[decoder.push(fragment).unwrap()..];
+                plaintext.extend(decoder.plaintext());
+                decoder.consume(usize::MAX);
+            }
+        }
+        decoder.finish().unwrap();
+        assert!([&plaintext, decoder.plaintext()].concat() == msg);
+    }
+}

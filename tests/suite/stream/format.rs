@@ -116,9 +116,10 @@ fn any_of_several_keys_opens() {
         let open = |keys| {
             let (mut reader, mut plaintext) =
                 (layer.reader(Cursor::new(&stream), keys)?, Vec::new());
-            reader.read_to_end(&mut plaintext).map(|_| (reader.key_index(), plaintext))
+            reader.read_to_end(&mut plaintext)?;
+            Ok((reader.key_index(), reader.options(), plaintext))
         };
-        assert_eq!(open(&keys).unwrap(), (Some(2), message(2000)));
+        assert_eq!(open(&keys).unwrap(), (Some(2), Some(small_chunks()), message(2000)));
         assert_eq!([cause(open(&keys[..2])), cause(open(&[]))], [Error::WrongKey; 2]);
     }
     let opener = ChunkOpener::with_keys(&stream[..HEADER], &keys[1..], CONTEXT).unwrap();

@@ -131,7 +131,7 @@ fn an_empty_read_leaves_the_source_alone() {
     for layer in Layer::ALL {
         let mut source = Cursor::new(seal(3000));
         assert_eq!(reader(layer, &mut source).read(&mut []).unwrap(), 0);
-        assert!(source.position() <= 72);
+        assert_eq!(source.position(), if layer == Layer::Blocking { 72 } else { 0 });
 
         let mut source = Cursor::new(message(3000));
         let mut body = layer.encrypting_reader(&mut source, KEY, small_chunks()).unwrap();
@@ -139,6 +139,34 @@ fn an_empty_read_leaves_the_source_alone() {
         assert_eq!(body.read(&mut []).unwrap(), 0);
         drop(body);
         assert_eq!(source.position(), 0);
+    }
+}
+
+#[test]
+fn consuming_and_reading_go_on_from_each_other() {
+    for layer in Layer::ALL {
+        let (mut reader, msg) = (reader(layer, Cursor::new(seal(3000))), message(3000));
+        assert!(*reader.fill_buf().unwrap() == msg[..CHUNK]);
+        reader.consume(1000);
+        let mut buffer = [0; 3000];
+        for expected in [&msg[1000..CHUNK], &msg[CHUNK..2 * CHUNK]] {
+            let len = read(&mut reader, &mut buffer).unwrap();
+            assert!(buffer[..len] == *expected, "{layer:?}");
+        }
+        assert!(*reader.fill_buf().unwrap() == msg[2 * CHUNK..]);
+    }
+}
+
+#[test]
+fn the_kind_of_an_io_error_says_whose_fault_it_is() {
+    for (error, kind) in [
+        (Error::Truncated, ErrorKind::InvalidData),
+        (Error::WrongKey, ErrorKind::InvalidData),
+        (Error::PartBorder { offset: 1, len: 0 }, ErrorKind::InvalidInput),
+        (Error::TooLong, ErrorKind::FileTooLarge),
+        (Error::Poisoned, ErrorKind::Other),
+    ] {
+        assert_eq!(io::Error::from(error).kind(), kind);
     }
 }
 

@@ -83,11 +83,7 @@ impl<T: Read> Source for Blocking<'_, T> {
 
 impl<T: Read + Seek> SeekableSource for Blocking<'_, T> {
     fn seek(&mut self, target: SeekFrom) -> Step<u64> {
-        Poll::Ready(match target {
-            // A `BufReader` keeps its buffer only if it is asked in this way.
-            SeekFrom::Current(0) => self.0.stream_position(),
-            _ => self.0.seek(target),
-        })
+        Poll::Ready(self.0.seek(target))
     }
 }
 
