@@ -3,15 +3,17 @@
 
 use aead::array::{Array, ArraySize};
 use aead::consts::{U16, U32};
-use aead::inout::InOut;
+use aead::inout::{InOut, InOutBuf};
 use digest::Mac;
-use mrae::dct::{Ctrt, GenericDct};
+use mrae::dct::{Ctrt, GenericDct, IvBasedEncryption};
 use mrae::gcm_siv::ccs2015::{TwoKeyUniversalSiv, UniversalSiv};
 use mrae::mem_modes::{Blake2bPermutation, Mem, Mem6, Mro, Mrs, Mrso, Opp, Permutation};
 use mrae::primitives::cipher::BlockSizeUser;
 use mrae::primitives::cipher::tweak::*;
 use mrae::primitives::*;
-use mrae::riv::{Ctr, HashThenEncrypt, PlainCtr, Riv, TwoPassSiv};
+use mrae::riv::{
+    Ctr, HashThenEncrypt, NonceBasedEncryption, PlainCtr, RandomIvEncryption, Riv, TwoPassSiv,
+};
 use mrae::zmac::{Zae, Zmac, ZmacTag16};
 use mrae_primitives::internal::WithBackend;
 use mrae_tests::{DynAead, backends, model};
@@ -161,6 +163,53 @@ fn riv_and_its_two_pass_form() {
         (siv.open(&nonce, &aad, &expected), siv.open(&nonce, b"", &expected)),
         (Ok(msg), Err(aead::Error))
     );
+}
+
+/// An encryption that, unlike counter mode, is not its own inverse. It is not secure.
+#[derive(Clone)]
+struct AddIv;
+
+impl AddIv {
+    fn combine(iv: &[u8], buffer: InOutBuf<'_, '_, u8>, operation: fn(u8, u8) -> u8) {
+        for (mut byte, &term) in buffer.into_iter().zip(iv.iter().cycle()) {
+            *byte.get_out() = operation(*byte.get_in(), term);
+        }
+    }
+}
+
+macro_rules! add_iv_as {
+    ($($kind:ident: $iv_len:literal),+) => {$(
+        impl $kind for AddIv {
+            fn encrypt(&self, iv: &[u8; $iv_len], buffer: InOutBuf<'_, '_, u8>) {
+                Self::combine(iv, buffer, u8::wrapping_add);
+            }
+
+            fn decrypt(&self, iv: &[u8; $iv_len], buffer: InOutBuf<'_, '_, u8>) {
+                Self::combine(iv, buffer, u8::wrapping_sub);
+            }
+        }
+    )+};
+}
+add_iv_as!(NonceBasedEncryption: 16, RandomIvEncryption: 16, IvBasedEncryption: 32);
+
+#[test]
+fn an_encryption_need_not_be_its_own_inverse() {
+    let Case { key, nonce, aad, msg } = Case::cut("inverse", [32, 16, 5, 100]);
+    let prf = || keyed::<cmac::Cmac<aes::Aes128>>(&key[..16]);
+    let dct =
+        GenericDct::<_, _, _, U16>::new(keyed::<Brw>(&key), keyed::<Simpira>(&key[..16]), AddIv);
+    let ciphers: [(&dyn DynAead, &[u8]); 3] = [
+        (&Riv::with_encryption(prf(), AddIv), &nonce),
+        (&TwoPassSiv::with_encryption(prf(), AddIv), &nonce),
+        (&dct, &[]),
+    ];
+    for (cipher, nonce) in ciphers {
+        let sealed = cipher.seal(nonce, &aad, &msg).unwrap();
+        let mut buffer = sealed.clone();
+        assert_eq!(cipher.open_buffer(nonce, b"other", &mut buffer), Err(aead::Error));
+        assert_eq!(buffer, sealed);
+        assert_eq!(cipher.open(nonce, &aad, &sealed).as_ref(), Ok(&msg));
+    }
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl Keyset {
         let stored = proto::Key {
             key_data: Some(proto::KeyData::new(key_type, secret)),
             status: Status::Enabled as i32,
-            key_id: self.new_id()?,
+            key_id: self.new_id(|| Ok(u32::from_le_bytes(crate::generate_key()?)))?,
             output_prefix_type: prefix as i32,
         };
         let key = Key::new(stored, self.kind).map_err(|_| Error::Import(key_type, secret.len()))?;
@@ -89,9 +89,9 @@ impl Keyset {
     }
 
     /// Above 0 and below 2^31, so that a reader with signed numbers has nothing to get wrong.
-    fn new_id(&self) -> Result<u32, Error> {
+    fn new_id(&self, mut random: impl FnMut() -> Result<u32, Error>) -> Result<u32, Error> {
         loop {
-            let id = u32::from_le_bytes(crate::generate_key()?) >> 1;
+            let id = random()? >> 1;
             if id != 0 && !self.by_id.contains_key(&id) {
                 return Ok(id);
             }
@@ -197,5 +197,19 @@ impl Keyset {
             prefix: key.prefix,
             is_primary: position == self.primary,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_that_is_zero_or_taken_is_drawn_again() {
+        let keyset = Keyset::generate(Kind::Randomised).unwrap();
+        let taken = keyset.primary().id();
+        let free = if taken == 1 { 2 } else { 1 };
+        let mut draws = [0, taken, free].into_iter();
+        assert_eq!(keyset.new_id(|| Ok(draws.next().unwrap() << 1)), Ok(free));
     }
 }
