@@ -86,21 +86,22 @@ fn names_are_read_as_people_type_them() {
 
 #[test]
 fn calls_on_slices_give_the_same_bytes_and_allocate_nothing() {
-    for aead in aeads() {
-        let case @ Case { key, nonce, aad, msg } = &Case::of(&aead, 7, 70);
+    let aeads = aeads();
+    for (aead, len) in aeads.iter().flat_map(|aead| [(aead, aead.min_len()), (aead, 70)]) {
+        let case @ Case { key, nonce, aad, msg } = &Case::of(aead, 7, len);
         let (cipher, expected) =
-            (Cipher::new(aead.name.parse().unwrap(), key).unwrap(), case.model(&aead));
+            (Cipher::new(aead.name.parse().unwrap(), key).unwrap(), case.model(aead));
         let (ciphertext, tag) = aead.split(&expected);
         let memory = allocation_counter::measure(|| {
             let [mut first, mut second] = [[9; 200]; 2];
             assert_eq!(cipher.encrypt_into(nonce, aad, msg, &mut first).unwrap(), expected);
             assert_eq!(cipher.decrypt_into(nonce, aad, &expected, &mut second).unwrap(), msg);
-            assert_eq!((first[expected.len()], second[70]), (9, 9));
+            assert_eq!((first[expected.len()], second[len]), (9, 9));
             let forged = cipher.decrypt_into(nonce, b"other", &expected, &mut second);
             assert_eq!(forged, Err(Error::Authentication));
-            assert_eq!(second[..70], [0; 70]);
+            assert_eq!(second[..len], [0; 70][..len]);
 
-            let (body, own_tag) = first[..expected.len()].split_at_mut(70);
+            let (body, own_tag) = first[..expected.len()].split_at_mut(len);
             body.copy_from_slice(msg);
             cipher.encrypt_detached(nonce, aad, body, own_tag).unwrap();
             assert_eq!(
@@ -148,6 +149,7 @@ fn generated_keys_fit_their_algorithm() {
         let [first, second] = [(); 2].map(|()| algorithm.generate_key().unwrap());
         assert!(Cipher::new(algorithm, &first).is_ok());
         assert!(first.chunks(8).zip(second.chunks(8)).all(|(a, b)| a != b));
+        assert_eq!(first.as_ref(), &*first);
         assert_opaque(&first);
     }
 }
