@@ -5,10 +5,13 @@ use std::hint::black_box;
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Key, KeyInit, Nonce};
 
+use super::placed::PlacedState;
 use super::{AAD, Contestant, Op, Placed, Task};
 
-pub fn repeat<T>(mut run: impl FnMut() -> T + 'static) -> Task {
+pub fn repeat<T>(run: impl FnMut() -> T + 'static) -> Task {
+    let mut run = PlacedState::new(run);
     Box::new(move |times| {
+        let run = run.get();
         for _ in 0..times {
             black_box(&run());
         }

@@ -37,3 +37,18 @@ impl DerefMut for Placed {
         &mut self.0[self.1.clone()]
     }
 }
+
+/// A task with its key and tag, a quarter of a page in. Where the allocator happens to give them the
+/// offset of a short message, loads from them wait for stores to it, and a call is a quarter slower.
+#[repr(C, align(4096))]
+pub struct PlacedState<T>([u8; 1024], T);
+
+impl<T> PlacedState<T> {
+    pub fn new(state: T) -> Box<Self> {
+        Box::new(Self([0; 1024], state))
+    }
+
+    pub fn get(&mut self) -> &mut T {
+        &mut self.1
+    }
+}
