@@ -62,19 +62,32 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
     }
 
     fn open(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| {
-            let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
-            let nonce = read_le(nonce);
-            let (hash_key, cipher_key) = self.derive(cpu, nonce);
+        with_aes!(self.backend, |cpu| self.open_on(cpu, nonce, aad, buf.reborrow(), tag))
+    }
+
+    #[inline(always)]
+    fn open_on<C: AesCpu>(
+        &self,
+        cpu: C,
+        nonce: &Nonce,
+        aad: &[u8],
+        buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
+        let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
+        let nonce = read_le(nonce);
+        let (hash_key, cipher_key) = self.derive(cpu, nonce);
+        let blocks = Powers::<false>::blocks(aad.len(), buf.len());
+        // Both are long chains, and the first holds up the second. Timings show that the powers
+        // should go first only with the widest registers, where that gains up to a tenth.
+        if const { C::AesWide::BLOCKS == 4 } {
+            powers.fill(cpu, hash_key, blocks);
             cipher.expand(cpu, cipher_key);
-            powers.fill(cpu, hash_key, Powers::<false>::blocks(aad.len(), buf.len()));
-            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).open(
-                cpu,
-                aad,
-                buf.reborrow(),
-                tag,
-            )
-        })
+        } else {
+            cipher.expand(cpu, cipher_key);
+            powers.fill(cpu, hash_key, blocks);
+        }
+        Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).open(cpu, aad, buf, tag)
     }
 
     fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
