@@ -3,8 +3,11 @@
 //! `note` is randomised, and bound to its table, column and row. `email` is deterministic, so that
 //! it can be searched. The keyrings are in the database too, encrypted under a master keyring in a
 //! file. Every transaction reads them afresh, so rows and keys always change together: you can kill
-//! any command and run it again, or run several at once.
+//! any command and run it again, or run several at once. A damaged row is reported, and holds
+//! up nothing else.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::io::Write;
 use std::path::Path;
@@ -14,6 +17,7 @@ use std::{env, fs, io};
 
 use indicatif::ProgressBar;
 use mrae::aead::Payload;
+use mrae::keyring::Error::Authentication;
 use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, Keyring};
 use rusqlite::TransactionBehavior::{self, Deferred, Immediate};
 use rusqlite::{Connection, Params, params};
@@ -50,6 +54,25 @@ struct Table<'a> {
     master: &'a Keyring,
     emails: DeterministicKeyring,
     notes: Keyring,
+    damaged: &'a Damaged,
+}
+
+/// The ids of the rows in which a value opens under no enabled key.
+#[derive(Default)]
+struct Damaged(RefCell<BTreeSet<u32>>);
+
+impl Damaged {
+    /// The value, if it opened.
+    fn check<T, E>(&self, id: u32, opened: std::result::Result<T, E>) -> Option<T> {
+        opened.inspect_err(|_| _ = self.0.borrow_mut().insert(id)).ok()
+    }
+
+    fn report(&self) -> Result<()> {
+        match &*self.0.borrow() {
+            ids if ids.is_empty() => Ok(()),
+            ids => Err(format!("done, but these rows are damaged: {ids:?}").into()),
+        }
+    }
 }
 
 impl Table<'_> {
@@ -119,8 +142,8 @@ impl Table<'_> {
             rows.iter().zip(&places).map(|(row, aad)| Payload { aad, msg: &row.note }),
         )?;
         for ((row, email), note) in rows.iter().zip(emails.iter()).zip(notes.iter()) {
-            let damaged = |error| format!("row {}: {error}", row.id);
-            let (email, note) = (email.map_err(damaged)?, note.map_err(damaged)?);
+            let opened = email.and_then(|email| Ok((email, note?)));
+            let Some((email, note)) = self.damaged.check(row.id, opened) else { continue };
             writeln!(
                 io::stdout(),
                 "{}\t{}\t{}",
@@ -156,9 +179,15 @@ impl Table<'_> {
         let rows = self.next_rows(last)?;
         let mut update = self.sql.prepare("UPDATE customers SET email = coalesce(?, email), note = coalesce(?, note) WHERE id = ?")?;
         for Row { id, email, note } in &rows {
-            let damaged = |error| format!("row {id}: {error}");
-            let email = self.emails.reencrypt(EMAIL_PLACE, email).map_err(damaged)?;
-            let note = self.notes.reencrypt(&note_place(*id), note).map_err(damaged)?;
+            let [email, note] = [
+                self.emails.reencrypt(EMAIL_PLACE, email),
+                self.notes.reencrypt(&note_place(*id), note),
+            ]
+            .map(|result| match result {
+                Err(Authentication) => Ok(self.damaged.check(*id, result).flatten()),
+                _ => result,
+            });
+            let (email, note) = (email?, note?);
             if email.is_some() || note.is_some() {
                 update.execute(params![email, note, id])?;
             }
@@ -166,13 +195,17 @@ impl Table<'_> {
         Ok(rows.len())
     }
 
+    /// No key opens a damaged value. Should it be restored from a backup, its key can be enabled again.
     fn retire(&mut self) -> Result<()> {
         self.for_each_batch(|rows| {
             for Row { id, email, note } in rows {
-                let damaged = |error| format!("row {id}: {error}");
-                let email = self.emails.decrypt_detailed(EMAIL_PLACE, email).map_err(damaged)?;
-                let note = self.notes.open_detailed(&note_place(*id), note).map_err(damaged)?;
-                if !(email.is_primary && note.is_primary) {
+                let values = [
+                    self.emails.decrypt_detailed(EMAIL_PLACE, email),
+                    self.notes.open_detailed(&note_place(*id), note),
+                ];
+                let mut intact =
+                    values.into_iter().filter_map(|result| self.damaged.check(*id, result));
+                if intact.any(|value| !value.is_primary) {
                     return Err(
                         format!("row {id} is still under an old key; run reencrypt first").into()
                     );
@@ -193,6 +226,7 @@ impl Table<'_> {
 struct Database {
     sql: Connection,
     master: Keyring,
+    damaged: Damaged,
 }
 
 impl Database {
@@ -209,7 +243,8 @@ impl Database {
         }
         let master = read_master(master_path)
             .map_err(|error| format!("{}: {error}", master_path.display()))?;
-        let mut database = Self { sql: Connection::open(path)?, master };
+        let mut database =
+            Self { sql: Connection::open(path)?, master, damaged: Damaged::default() };
         database.sql.busy_timeout(Duration::from_secs(60))?;
         if may_create {
             database.create_tables()?;
@@ -228,7 +263,8 @@ impl Database {
                  CREATE INDEX by_email ON customers (email);",
             )?;
             let (emails, notes) = (DeterministicKeyring::generate()?, Keyring::generate()?);
-            Table { sql: &sql, master: &self.master, emails, notes }.save_keyrings()?;
+            Table { sql: &sql, master: &self.master, emails, notes, damaged: &self.damaged }
+                .save_keyrings()?;
         }
         Ok(sql.commit()?)
     }
@@ -250,7 +286,7 @@ impl Database {
         let emails = DeterministicKeyring::from_encrypted(&stored("emails")?, master, b"emails")
             .map_err(locked)?;
         let notes = Keyring::from_encrypted(&stored("notes")?, master, b"notes").map_err(locked)?;
-        let result = work(&mut Table { sql: &sql, master, emails, notes })?;
+        let result = work(&mut Table { sql: &sql, master, emails, notes, damaged: &self.damaged })?;
         sql.commit()?;
         Ok(result)
     }
@@ -276,8 +312,14 @@ fn read_master(path: &Path) -> Result<Keyring> {
 fn run() -> Result<()> {
     let args = Vec::from_iter(env::args_os().skip(1));
     let [path, master_path, command @ ..] = &*args else { return Err(USAGE.into()) };
+    let command =
+        command.iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>().ok_or(USAGE)?;
     let open = |may_create| Database::open(path.as_ref(), master_path.as_ref(), may_create);
-    match command.iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>().ok_or(USAGE)?[..] {
+    let once = |behavior, work: &dyn Fn(&mut Table<'_>) -> Result<()>| {
+        let mut database = open(false)?;
+        database.transaction(behavior, work).and_then(|()| database.damaged.report())
+    };
+    match command[..] {
         ["load", count] => {
             let count =
                 count.parse().map_err(|_| format!("{count} is not a number of customers"))?;
@@ -285,10 +327,9 @@ fn run() -> Result<()> {
             while database.transaction(Immediate, |table| table.load(count))? {}
             Ok(())
         }
-        ["find", email] => open(false)?.transaction(Deferred, |table| table.find(email)),
-        ["list"] => open(false)?
-            .transaction(Deferred, |table| table.for_each_batch(|rows| table.print(rows))),
-        ["rotate"] => open(false)?.transaction(Immediate, |table| table.rotate()),
+        ["find", email] => once(Deferred, &|table| table.find(email)),
+        ["list"] => once(Deferred, &|table| table.for_each_batch(|rows| table.print(rows))),
+        ["rotate"] => once(Immediate, &|table| table.rotate()),
         ["reencrypt"] => {
             let (mut database, mut last) = (open(false)?, 0);
             let bar =
@@ -299,9 +340,9 @@ fn run() -> Result<()> {
                 bar.inc(done as u64);
             }
             bar.finish();
-            Ok(())
+            database.damaged.report()
         }
-        ["retire"] => open(false)?.transaction(Immediate, |table| table.retire()),
+        ["retire"] => once(Immediate, &|table| table.retire()),
         _ => Err(USAGE.into()),
     }
 }

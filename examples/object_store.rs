@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use mrae::stream::{ChunkOpener, ChunkSealer, HEADER_LEN, Options};
+use mrae::stream::{ChunkOpener, ChunkSealer, HEADER_LEN, Options, PartLimits, Upload};
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::{MultipartUpload, ObjectStore, ObjectStoreExt};
@@ -19,8 +19,6 @@ use tokio::task::{JoinSet, spawn_blocking};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// S3 refuses a smaller part, unless it is the last.
-const LEAST_PART: usize = 5 << 20;
 /// Parts that are being encrypted at once, and again as many that are being sent.
 const PARALLEL: usize = 4;
 
@@ -32,29 +30,48 @@ async fn upload(
     file: &mut File,
 ) -> Result<()> {
     let sealer = ChunkSealer::new(key, name.as_ref().as_bytes(), Options::default())?;
+    let (len, version) = describe(file).await?;
+    let plan = Arc::new(Upload::new(sealer, len, version.as_bytes(), PartLimits::default())?);
+
     let mut upload = store.put_multipart(name).await?;
-    if let Err(error) = send_parts(Arc::new(sealer), file, &mut *upload).await {
-        _ = upload.abort().await;
-        return Err(error);
+    let result = async {
+        send_parts(plan, file, &mut *upload).await?;
+        if describe(file).await? != (len, version) {
+            return Err("the file changed during the upload".into());
+        }
+        upload.complete().await?;
+        Ok(())
     }
-    upload.complete().await?;
-    Ok(())
+    .await;
+    // A store keeps the parts of an unfinished upload, and charges for them.
+    if result.is_err() {
+        _ = upload.abort().await;
+    }
+    result
+}
+
+/// The file's length and version.
+async fn describe(file: &File) -> Result<(u64, String)> {
+    let metadata = file.metadata().await?;
+    if !metadata.is_file() {
+        return Err("an upload in parts needs a regular file".into());
+    }
+    Ok((metadata.len(), format!("{:?}", metadata.modified()?)))
 }
 
 async fn send_parts(
-    sealer: Arc<ChunkSealer>,
+    plan: Arc<Upload>,
     file: &mut File,
     upload: &mut dyn MultipartUpload,
 ) -> Result<()> {
-    let part_len = sealer.options().part_len(LEAST_PART);
-    let (mut sealing, mut sending) = (VecDeque::new(), JoinSet::new());
-    let (mut offset, mut last) = (0, false);
+    let (mut parts, mut sealing, mut sending) = (plan.parts(), VecDeque::new(), JoinSet::new());
     loop {
-        while !last && sealing.len() < PARALLEL {
-            let (sealer, mut part) = (sealer.clone(), Vec::with_capacity(part_len));
-            last = file.take(part_len as u64).read_to_end(&mut part).await? < part_len;
-            sealing.push_back(spawn_blocking(move || sealer.seal_part(offset, &part, last)));
-            offset += part_len as u64;
+        for part in parts.by_ref().take(PARALLEL - sealing.len()) {
+            let mut plaintext = vec![0; (part.plaintext.end - part.plaintext.start).try_into()?];
+            file.seek(SeekFrom::Start(part.plaintext.start)).await?;
+            file.read_exact(&mut plaintext).await?;
+            let plan = plan.clone();
+            sealing.push_back(spawn_blocking(move || plan.seal(part.index, &plaintext)));
         }
         // The store numbers the parts in the order of these calls.
         let Some(sealed) = sealing.pop_front() else { break };

@@ -1,5 +1,4 @@
-//! Looks for secrets in every block that the `mrae` crate frees. `scripts/wiping` also runs this with
-//! the `zeroize` feature off, since these buffers are wiped whatever the features.
+//! Looks for secrets in every block that the `mrae` crate frees.
 
 #![allow(unsafe_code, reason = "only an allocator sees a block as it is freed")]
 
@@ -89,20 +88,69 @@ fn batches_of_unwrapped_secrets_also_as_they_grow() {
     assert_eq!(left_behind(MARK, unwrap), 0);
 }
 
-/// That output is not wiped, so the scan sees all that it held.
 #[test]
-fn failed_items_leave_no_plaintext_in_a_batch() {
+fn boxed_ciphers() {
+    let key = [MARK; 4].concat();
+    for &algorithm in Algorithm::ALL {
+        let new = || Box::new(Cipher::new(algorithm, &key[..algorithm.key_len()]).unwrap());
+        assert_eq!(left_behind(MARK, || (new().clone(), new())), 0, "{algorithm}");
+    }
+}
+
+#[test]
+fn decrypted_batches_also_as_they_grow_and_shrink() {
+    let cipher = Cipher::new(Algorithm::Aes256GcmSiv, KEY).unwrap();
+    let msg = &cipher.seal(b"", &MARK).unwrap();
+    let open = || {
+        let mut output = mrae::DecryptedBatch::default();
+        for count in [5, 100, 1, 20_000] {
+            cipher
+                .open_batch_into((0..count).map(|_| Payload { msg, aad: b"" }), &mut output)
+                .unwrap();
+            assert_eq!(output.get(count - 1), Some(Ok(&MARK[..])));
+        }
+        output
+    };
+    assert_eq!(left_behind(MARK, open), 0);
+}
+
+/// The caller wipes what it can reach, which is the plaintext up to its length.
+fn in_place(encrypt: impl Fn(&mut Vec<u8>), decrypt: impl Fn(&mut Vec<u8>)) -> usize {
+    left_behind(MARK, || {
+        let mut full = [MARK; 4].concat();
+        assert_eq!(full.len(), full.capacity());
+        encrypt(&mut full);
+        decrypt(&mut full);
+        assert!(full == [MARK; 4].as_flattened());
+        zeroize::Zeroize::zeroize(&mut full[..]);
+    })
+}
+
+#[test]
+fn buffers_that_grow_or_shrink_in_place() {
     for &algorithm in Algorithm::ALL {
         let cipher = Cipher::new(algorithm, &vec![7; algorithm.key_len()]).unwrap();
-        let nonce = &vec![0; algorithm.nonce_len()][..];
-        let msg = &cipher.encrypt(nonce, b"right", [MARK; 3].as_flattened()).unwrap();
-        for count in [1, 20] {
-            let decrypt =
-                |aad| cipher.decrypt_batch((0..count).map(|_| (nonce, Payload { msg, aad })));
-            assert_eq!(left_behind(MARK, || decrypt(b"right")), 1);
-            assert_eq!(left_behind(MARK, || decrypt(b"wrong")), 0);
-        }
+        let nonce = &vec![0; algorithm.nonce_len()];
+        let found = in_place(
+            |buffer| cipher.encrypt_in_place(nonce, b"", buffer).unwrap(),
+            |buffer| cipher.decrypt_in_place(nonce, b"", buffer).unwrap(),
+        );
+        assert_eq!(found, 0, "{algorithm}");
     }
+
+    fn through_the_trait<A: aead::AeadInOut + aead::KeyInit>() -> usize {
+        let (cipher, nonce) = (A::new(&Default::default()), &Default::default());
+        in_place(
+            |buffer| cipher.encrypt_in_place(nonce, b"", buffer).unwrap(),
+            |buffer| cipher.decrypt_in_place(nonce, b"", buffer).unwrap(),
+        )
+    }
+    macro_rules! all {
+        ($($id:ident, $name:literal, $type:ty, $model:expr;)+) => {$(
+            assert_eq!(through_the_trait::<$type>(), 0, $name);
+        )+};
+    }
+    mrae_tests::for_each_aead!(all);
 }
 
 #[test]
@@ -156,6 +204,7 @@ fn keyrings_in_every_form() {
         keyring
             .disable(last)
             .and_then(|()| keyring.enable(last))
+            .and_then(|()| keyring.disable(last))
             .and_then(|()| keyring.remove(last))?;
         let text = keyring.clone().to_cleartext_json();
         Keyring::from_cleartext_json(&text)?;
@@ -182,4 +231,46 @@ fn keyrings_in_every_form() {
     assert_eq!(left_behind(encoded, || life().unwrap()), 0);
     let escaped = text.replace('=', "\\u003d");
     assert_eq!(left_behind(encoded, || Keyring::from_cleartext_json(&escaped).unwrap()), 0);
+}
+
+#[test]
+#[cfg(feature = "keyring")]
+fn keysets_that_are_cut_or_changed_anywhere() {
+    use mrae::keyring::{EncryptedKeyset, KeyType, Keyring, Prefix};
+
+    let mut keyring = Keyring::generate().unwrap();
+    for _ in 0..2 {
+        keyring.import(KeyType::AesGcmSiv, Prefix::Tink, [MARK; 2].as_flattened()).unwrap();
+    }
+    fn damaged(whole: &[u8], replacements: &[u8], read: impl Fn(&[u8])) {
+        for at in 0..whole.len() {
+            read(&whole[..at]);
+            for &byte in replacements {
+                read(&[&whole[..at], &[byte], &whole[at + 1..]].concat());
+            }
+        }
+    }
+    damaged(&keyring.to_cleartext_binary(), &[0, 0x12, 0x54, 0xff], |bytes| {
+        let read = || (EncryptedKeyset::from_binary(bytes), Keyring::from_cleartext_binary(bytes));
+        assert_eq!(left_behind(MARK, read), 0);
+    });
+
+    // In these the key stands where an object, or the name of a field, should.
+    let (text, encoded) = (keyring.to_cleartext_json(), *b"IHNlY3JldCBtZXNz");
+    let digits = text.split('"').find(|piece| piece.contains("IHNlY3JldCBtZXNz")).unwrap();
+    let read = |text: &str| {
+        let both = || (EncryptedKeyset::from_json(text), Keyring::from_cleartext_json(text));
+        assert_eq!(left_behind(encoded, both), 0, "{text}");
+    };
+    for shape in [
+        "@",
+        "{@: 1}",
+        r#"{"key": @}"#,
+        r#"{"key": [@]}"#,
+        r#"{"key": [{"keyData": @}]}"#,
+        r#"{"key": [{"keyData": {"typeUrl": @}}]}"#,
+    ] {
+        read(&shape.replace('@', &format!("\"{digits}\\n\"")));
+    }
+    damaged(text.as_bytes(), b"\",:{", |bytes| read(str::from_utf8(bytes).unwrap()));
 }

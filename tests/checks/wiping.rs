@@ -1,5 +1,6 @@
-//! Drops each keyed type in place, and looks at what it leaves. `scripts/wiping` runs this once for
-//! each family, with only that crate's `zeroize` feature on.
+//! Drops each keyed type in place, and looks at what it leaves; and at what a stream leaves on the stack.
+
+#![cfg(target_os = "linux")]
 
 mod memory;
 
@@ -80,7 +81,6 @@ fn primitives() {
 }
 
 #[test]
-#[cfg(feature = "wipe-gcm-siv")]
 fn gcm_siv() {
     use mrae_gcm_siv::{ccs2015::*, *};
     use mrae_primitives::{Aes128, Ghash};
@@ -90,7 +90,6 @@ fn gcm_siv() {
 }
 
 #[test]
-#[cfg(feature = "wipe-riv")]
 fn riv() {
     use mrae_primitives::{Aes128, Clhash};
     use mrae_riv::*;
@@ -105,14 +104,12 @@ fn riv() {
 }
 
 #[test]
-#[cfg(feature = "wipe-siv")]
 fn siv() {
     use mrae_siv::*;
     all_wiped!(Aes128Siv, Aes256Siv, Aes128SivAead, Aes256SivAead, Siv<mrae_primitives::Aes128>);
 }
 
 #[test]
-#[cfg(feature = "wipe-dct")]
 fn dct() {
     use mrae_dct::*;
     use mrae_primitives::{Brw, DeoxysBc256, Simpira};
@@ -124,7 +121,6 @@ fn dct() {
 }
 
 #[test]
-#[cfg(feature = "wipe-zmac")]
 fn zmac() {
     use mrae_primitives::Skinny256;
     use mrae_zmac::{Mac, Zae, Zmac};
@@ -148,9 +144,57 @@ fn zmac() {
 }
 
 #[test]
-#[cfg(feature = "wipe-mem-modes")]
 fn mem_modes() {
     use mrae_mem_modes::*;
     all_wiped!(Mem4, Mem6, Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
     all_wiped!(Mem<Blake2bPermutation<6>>, Mro<Blake2bPermutation<6>>);
+}
+
+/// Runs `job` well below this frame, and gives the stack that it ran on.
+fn stack_after<T>(job: impl FnOnce() -> T) -> Vec<u8> {
+    #[inline(never)]
+    fn far_below<T>(job: impl FnOnce() -> T) -> T {
+        // Room for the frames of the calls that read the stack afterwards.
+        let gap = black_box([0u8; 1 << 14]);
+        let result = black_box(job());
+        black_box(&gap);
+        result
+    }
+    let (memory, mut stack) = (Memory::open(), vec![0; 1 << 17]);
+    zeroize::zeroize_stack::<{ 1 << 17 }>();
+    let _alive = far_below(job);
+    memory.read((&raw const memory).expose_provenance() - stack.len(), &mut stack);
+    stack
+}
+
+#[test]
+fn a_stream_leaves_no_key_on_the_stack() {
+    use mrae::Algorithm::{Aes128GcmSiv, Aes128Riv, Aes256GcmSiv, Aes256Riv, Mro6};
+    use mrae::stream::{ChunkOpener, ChunkSealer, Options};
+
+    const KEY: &[u8; 32] = b"a key that no other test has, 32";
+    for algorithm in [Aes128GcmSiv, Aes256GcmSiv, Aes128Riv, Aes256Riv, Mro6] {
+        let (options, mut header) = (Options::default().algorithm(algorithm).unwrap(), [0; 72]);
+        let sealing = stack_after(|| {
+            ChunkSealer::new(KEY, b"", options).inspect(|sealer| header = *sealer.header())
+        });
+        let opening = stack_after(|| ChunkOpener::new(&header, KEY, b"").unwrap());
+
+        let (mut extracted, mut derived) = (Vec::new(), vec![0; 48]);
+        let bare = stack_after(|| {
+            let (key, hkdf) = hkdf::Hkdf::<sha2::Sha256>::extract(Some(&header[8..40]), KEY);
+            extracted.extend(key);
+            hkdf.expand(&header[..8], &mut derived).unwrap();
+        });
+        let padded = |pad: u8| Vec::from_iter(extracted.iter().map(|byte| byte ^ pad));
+        let secrets = [KEY, &extracted[..], &padded(0x36), &padded(0x5c), &derived[32..]];
+        let leaks = |stack: &[u8]| {
+            secrets.iter().any(|secret| stack.windows(16).any(|window| *window == secret[..16]))
+        };
+        assert_eq!(
+            [leaks(&bare), leaks(&sealing), leaks(&opening)],
+            [true, false, false],
+            "{algorithm}"
+        );
+    }
 }

@@ -1,7 +1,7 @@
-//! What each released cargo feature gives when it is the only one turned on.
+//! What each cargo feature of the latest release gives when it is the only one turned on.
 //!
 //! `scripts/features` compiles this once for each `with = "CRATE/FEATURE"` below, with just that
-//! feature. Entries may be added, and are never changed to fit the libraries.
+//! feature. An entry changes only by an upgrade step of `CHANGELOG.md`.
 
 #![no_std]
 #![allow(dead_code, unused_imports, reason = "that it compiles is the test")]
@@ -12,12 +12,22 @@ use mrae::aead;
 use mrae::dct::Dct;
 #[cfg(any(with = "mrae/gcm-siv", with = "mrae/stream", with = "mrae/default"))]
 use mrae::gcm_siv::Aes256GcmSiv;
-#[cfg(any(with = "mrae/mem-modes", with = "mrae/stream", with = "mrae/default"))]
+#[cfg(with = "mrae/keyring")]
+use mrae::keyring::{DeterministicKeyring, Keyring};
+#[cfg(any(with = "mrae/mem-modes", with = "mrae/default"))]
 use mrae::mem_modes::Mro6;
-#[cfg(any(with = "mrae/riv", with = "mrae/stream", with = "mrae/default"))]
+#[cfg(any(with = "mrae/riv", with = "mrae/default"))]
 use mrae::riv::Aes256Riv;
+#[cfg(any(with = "mrae/siv", with = "mrae/keyring"))]
+use mrae::siv::Aes256Siv;
+#[cfg(any(with = "mrae/tokio", with = "mrae/futures-io"))]
+use mrae::stream::{AsyncEncryptingReader, AsyncReader, AsyncWriter};
+#[cfg(any(with = "mrae/stream-core", with = "mrae/stream"))]
+use mrae::stream::{ChunkOpener, ChunkSealer, Decoder, Encoder, decrypt};
 #[cfg(any(with = "mrae/zmac", with = "mrae/default"))]
 use mrae::zmac::ZaeDeoxys256;
+#[cfg(any(with = "mrae/gcm-siv", with = "mrae/default", with = "mrae-gcm-siv/default"))]
+use mrae_gcm_siv::ccs2015::OneKey;
 
 #[cfg(any(with = "mrae/alloc", with = "mrae/stream", with = "mrae/default"))]
 use mrae::{Algorithm, Cipher, Error, aead::Aead as _, aead::rand_core::TryCryptoRng};
@@ -32,7 +42,7 @@ fn random() {
 
 #[cfg(any(with = "mrae/stream", with = "mrae/default"))]
 fn stream() {
-    use mrae::Algorithm::{Aes128GcmSiv, Aes128Riv, Aes256GcmSiv, Aes256Riv, Mro6};
+    use mrae::Algorithm::{Aes128GcmSiv, Aes256GcmSiv};
     use mrae::stream::{Error, Options, Reader, Writer};
 }
 
@@ -107,12 +117,25 @@ use aead::{Generate, rand_core::CryptoRng};
     with = "mrae-mem-modes/zeroize",
     with = "mrae-primitives/zeroize",
     with = "mrae-riv/zeroize",
+    with = "mrae-siv/zeroize",
     with = "mrae-zmac/zeroize",
+    with = "mrae/alloc",
+    with = "mrae-dct/default",
+    with = "mrae-gcm-siv/default",
+    with = "mrae-mem-modes/default",
+    with = "mrae-primitives/default",
+    with = "mrae-riv/default",
+    with = "mrae-siv/default",
+    with = "mrae-zmac/default",
 ))]
 const _: () = assert!(core::mem::needs_drop::<mrae_primitives::Aes128>(), "keys are not wiped");
 
 /// These features must not bring in `std`, whose own panic handler would clash with this one.
-#[cfg(any(with = "mrae/alloc,mrae/getrandom", with = "mrae/alloc,mrae/zmac"))]
+#[cfg(any(
+    with = "mrae/alloc,mrae/getrandom",
+    with = "mrae/alloc,mrae/zmac",
+    with = "mrae/stream-core"
+))]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     loop {}

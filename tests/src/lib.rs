@@ -31,6 +31,12 @@ pub use registry::*;
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../CHANGELOG.md")]
 #[doc = include_str!("../../docs/guide.md")]
 #[doc = include_str!("../../docs/migrating.md")]
 struct Manual;
+
+/// The same for the manual of the latest release.
+#[cfg(doctest)]
+#[doc = include_str!("../released/programs.md")]
+struct ReleasedManual;

@@ -27,6 +27,31 @@ fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
 }
 
 #[test]
+fn the_released_lines_are_as_they_were() {
+    use sha2::Digest;
+
+    let lines = include_str!("../fixtures/version-1.txt").lines().take(50);
+    let digest = sha2::Sha256::digest(String::from_iter(lines));
+    assert_eq!(
+        hex::encode(digest),
+        "60ae84f032ce963c8deaa20fdb2e48a57efc2765783461754d109ba8eb1bb95a"
+    );
+}
+
+#[test]
+fn an_upload_resumes_from_its_fixture() {
+    use mrae::stream::{ChunkSealer, PartLimits, Upload};
+
+    let key = KEY.first_chunk().unwrap();
+    let ticket = fixture("upload-ticket", || {
+        let sealer = ChunkSealer::new(key, AAD, Options::default()).unwrap();
+        Upload::new(sealer, 6 << 20, NONCE, PartLimits::default()).unwrap().ticket().to_vec()
+    });
+    let upload = Upload::resume(&ticket, key, AAD, 6 << 20, NONCE).unwrap();
+    assert!(upload.parts().map(|part| part.ciphertext.start).eq([0, 5 << 20]));
+}
+
+#[test]
 fn every_algorithm_opens_its_fixture() {
     for &algorithm in Algorithm::ALL {
         let cipher = Cipher::new(algorithm, &KEY[..algorithm.key_len()]).unwrap();

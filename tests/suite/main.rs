@@ -4,7 +4,6 @@ mod backend;
 mod batch;
 mod contract;
 mod dct;
-mod deprecated;
 mod facade;
 mod frozen;
 mod gcm_siv;

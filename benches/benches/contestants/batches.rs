@@ -8,7 +8,9 @@ use mrae::{Algorithm, Backend, Cipher, EncryptedBatch};
 use super::{AAD, Task, repeat};
 
 /// Messages in a batch of `targets.csv`.
-pub const COUNT: usize = 256;
+pub fn count(len: usize) -> usize {
+    (262_144 / len).clamp(16, 256)
+}
 
 fn payload(msg: &[u8]) -> Payload<'_, 'static> {
     Payload { msg, aad: AAD }
@@ -61,5 +63,5 @@ pub fn task(
 
 pub fn call(job: &str, len: usize, backend: Backend) -> Option<Task> {
     let (operation, name) = job.split_once(':')?;
-    task(operation, name.parse().ok()?, backend, len, COUNT)
+    task(operation, name.parse().ok()?, backend, len, count(len))
 }

@@ -4,9 +4,8 @@
 
 mod adapters;
 pub mod batches;
-#[cfg(feature = "keyring")]
+pub mod generic;
 pub mod keyrings;
-pub mod later;
 pub mod peers;
 mod placed;
 pub mod streams;
@@ -102,7 +101,7 @@ impl Contestant {
 pub fn all(backend: Backend) -> Vec<Contestant> {
     let mut peers = peers::all();
     let mut field = Vec::new();
-    for ours in working::types(backend.name()).into_iter().chain(later::types(backend)) {
+    for ours in working::types(backend.name()) {
         let name = ours.name;
         field.push(ours);
         field.extend(peers.extract_if(.., |(rival, _)| *rival == name).map(|(_, peer)| peer));

@@ -1,7 +1,6 @@
-//! The layers of streams that the first release lacks.
+//! Streams through the async traits, and on several threads.
 
 use std::hint::black_box;
-use std::io::Cursor;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -21,29 +20,28 @@ fn run<T>(job: impl Future<Output = std::io::Result<T>>) -> T {
 
 /// As `stream-write` and `stream-read`, through the extension traits of one crate.
 macro_rules! async_jobs {
-    ($function:ident, $($io:ident)::+, $cursor:ty, $close:ident) => {
+    ($function:ident, $($io:ident)::+, $close:ident) => {
         fn $function(is_reading: bool, len: usize) -> Task {
             use $($io)::+::{AsyncReadExt, AsyncWriteExt};
-            let [mut message, mut stream] = Placed::pair(len + len / 1024 + 128);
-            let write = async |message: &[u8], stream: &mut [u8]| {
-                let mut writer = AsyncWriter::new(<$cursor>::new(stream), KEY, black_box(AAD))?;
-                writer.write_all(message).await?;
-                writer.$close().await.map(|()| writer.into_inner().position() as usize)
-            };
-            if !is_reading {
-                return repeat(move || run(write(&message[..len], &mut stream)));
+            let message = Placed::new(len, 0);
+            let sealed = Placed::copy(&mrae::stream::encrypt(KEY, AAD, &message).unwrap());
+            if is_reading {
+                let mut plaintext = Vec::new();
+                return repeat(move || {
+                    plaintext.clear();
+                    run(AsyncReader::new(&*sealed, KEY, black_box(AAD)).read_to_end(&mut plaintext))
+                });
             }
-            let end = run(write(&message[..len], &mut stream));
-            repeat(move || {
-                let mut reader = AsyncReader::new(&stream[..end], KEY, black_box(AAD));
-                run(reader.read_exact(&mut message[..len]));
-                assert_eq!(run(reader.read(&mut [0])), 0);
-            })
+            repeat(move || run(async {
+                let mut writer = AsyncWriter::new(Vec::with_capacity(sealed.len()), KEY, black_box(AAD))?;
+                writer.write_all(&message).await?;
+                writer.$close().await.and_then(|()| writer.into_inner())
+            }))
         }
     };
 }
-async_jobs!(with_tokio, tokio::io, Cursor<_>, shutdown);
-async_jobs!(with_futures, futures_lite::io, futures_lite::io::Cursor<_>, close);
+async_jobs!(with_tokio, tokio::io, shutdown);
+async_jobs!(with_futures, futures_lite::io, close);
 
 /// Seals `len` bytes of chunks, shared among the threads. Each keeps one chunk in its cache, so
 /// that the threads do not compete for memory.

@@ -1,17 +1,17 @@
 //! Our own contestants. This file is compiled for the working tree and again for an earlier commit,
-//! so it uses only what the first release has.
+//! so it uses only what the latest release has.
 
 use std::hint::black_box;
 use std::io::{Read, Write};
 
 use aead::{AeadInOut, KeyInit};
 
-use super::mrae::stream::{Reader, Writer};
-use super::mrae::{Algorithm, Backend, Cipher, KeyWrap, dct, gcm_siv, mem_modes, riv, zmac};
+use super::mrae::stream::{self, Reader, Writer};
+use super::mrae::{Algorithm, Backend, Cipher, KeyWrap, dct, gcm_siv, mem_modes, riv, siv, zmac};
 use super::mrae_primitives::internal::WithBackend;
 use crate::contestants::{AAD, Contestant, Placed, Task, adapters, repeat};
 
-pub fn cipher<A>(name: &'static str, backend: Backend) -> Contestant
+fn cipher<A>(name: &'static str, backend: Backend) -> Contestant
 where
     A: AeadInOut + KeyInit + WithBackend + 'static,
 {
@@ -69,6 +69,8 @@ pub fn types(backend: &str) -> Vec<Contestant> {
         cipher::<mem_modes::Mrs6>("mrs6", backend),
         cipher::<mem_modes::Mrso4>("mrso4", backend),
         cipher::<mem_modes::Mrso6>("mrso6", backend),
+        cipher::<siv::Aes128Siv>("aes128-siv", backend),
+        cipher::<siv::Aes256Siv>("aes256-siv", backend),
     ]
 }
 
@@ -81,32 +83,49 @@ pub fn call(job: &str, len: usize) -> Option<Task> {
     };
     let cipher = Cipher::new(algorithm, &vec![7; algorithm.key_len()]).unwrap();
     let (wrap, nonce) = (KeyWrap::new(KEY), vec![0; algorithm.nonce_len()]);
-    let [mut message, mut stream] = Placed::pair(len + len / 1024 + 128);
-    let write = move |message: &[u8], stream: &mut [u8]| {
-        let mut writer = Writer::new(stream, KEY, black_box(AAD)).unwrap();
-        writer.write_all(message).and_then(|()| writer.finish()).unwrap().len()
-    };
+    let message = Placed::new(len, 0);
+    let sealed_stream = || Placed::copy(&stream::encrypt(KEY, AAD, &message).unwrap());
     Some(match job {
-        "encrypt" => {
-            repeat(move || cipher.encrypt(&nonce, black_box(AAD), &message[..len]).unwrap())
-        }
-        "cipher-seal" => repeat(move || cipher.seal(black_box(AAD), &message[..len]).unwrap()),
+        "encrypt" => repeat(move || cipher.encrypt(&nonce, black_box(AAD), &message).unwrap()),
+        "cipher-seal" => repeat(move || cipher.seal(black_box(AAD), &message).unwrap()),
         "cipher-open" => {
-            let sealed = Placed::copy(&cipher.seal(AAD, &message[..len]).unwrap());
+            let sealed = Placed::copy(&cipher.seal(AAD, &message).unwrap());
             repeat(move || cipher.open(black_box(AAD), &sealed).unwrap())
         }
-        "key-wrap" => repeat(move || wrap.wrap(black_box(&[AAD]), &message[..len])),
+        "key-wrap" => repeat(move || wrap.wrap(black_box(&[AAD]), &message)),
         "key-unwrap" => {
-            let wrapped = Placed::copy(&wrap.wrap(&[AAD], &message[..len]));
+            let wrapped = Placed::copy(&wrap.wrap(&[AAD], &message));
             repeat(move || wrap.unwrap(black_box(&[AAD]), &wrapped).unwrap())
         }
-        "stream-write" => repeat(move || write(&message[..len], &mut stream)),
-        "stream-read" => {
-            let end = stream.len() - write(&message[..len], &mut stream);
+        "bare-gcm-siv-random" => {
+            let (cipher, mut buffer) = (gcm_siv::Aes256GcmSiv::new(KEY.into()), message);
             repeat(move || {
-                let mut reader = Reader::new(&stream[..end], KEY, black_box(AAD)).unwrap();
-                reader.read_exact(&mut message[..len]).unwrap();
-                assert_eq!(reader.read(&mut [0]).unwrap(), 0);
+                let mut nonce = gcm_siv::Nonce::default();
+                getrandom::fill(&mut nonce).unwrap();
+                cipher
+                    .encrypt_inout_detached(&nonce, black_box(AAD), (&mut *buffer).into())
+                    .unwrap()
+            })
+        }
+        "stream-encrypt" => repeat(move || stream::encrypt(KEY, black_box(AAD), &message).unwrap()),
+        "stream-decrypt" => {
+            let sealed = sealed_stream();
+            repeat(move || stream::decrypt(KEY, black_box(AAD), &sealed).unwrap())
+        }
+        "stream-write" => {
+            let capacity = sealed_stream().len();
+            repeat(move || {
+                let mut writer =
+                    Writer::new(Vec::with_capacity(capacity), KEY, black_box(AAD)).unwrap();
+                writer.write_all(&message).and_then(|()| writer.finish()).unwrap()
+            })
+        }
+        "stream-read" => {
+            let (sealed, mut plaintext) = (sealed_stream(), Vec::new());
+            repeat(move || {
+                plaintext.clear();
+                let mut reader = Reader::new(&*sealed, KEY, black_box(AAD)).unwrap();
+                reader.read_to_end(black_box(&mut plaintext)).unwrap()
             })
         }
         _ => return None,

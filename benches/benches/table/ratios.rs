@@ -3,7 +3,7 @@
 use mrae_primitives::Backend;
 
 use crate::contestants::{
-    self, Contestant, Op, Task, batches, earlier, later, peers, streams, working,
+    self, Contestant, Op, Task, batches, earlier, generic, peers, streams, working,
 };
 use crate::output::Table;
 use crate::report::{costs, csv, figure, row, size_name};
@@ -20,31 +20,29 @@ const IN_PLACE: [(&str, &str); 6] = [
 ];
 
 /// `None` if the job cannot run here: it needs an earlier commit, or cannot be forced to `backend`.
-fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
-    let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
-    let (job, backend) = match job.split_once('@') {
-        Some((job, name)) => (job, Backend::available().find(|found| found.name() == name)?),
-        None => (job, backend),
+fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
+    let type_of = |job: &'j str| {
+        let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
+        alias.or(job.strip_prefix("bare:"))
     };
     let in_place = |field: Vec<Contestant>, name: &str| {
         Some((field.iter().find(|entry| entry.name == name)?.task)(Op::SealRecord, len))
     };
-    if let Some(name) = alias.or(job.strip_prefix("bare:")) {
+    if let Some(name) = type_of(job) {
         return in_place(contestants::all(backend), name);
     }
-    if let Some(name) = job.strip_prefix("released-bare:") {
+    if let Some(name) = job.strip_prefix("released-").and_then(type_of) {
         return in_place(earlier::types(backend.name()), name);
     }
     if let Some(task) = batches::call(job, len, backend) {
         return Some(task);
     }
-    #[cfg(feature = "keyring")]
     if job.starts_with("keyring-") {
         return Some(contestants::keyrings::call(job, len))
             .filter(|_| backend == Backend::detect());
     }
     if let Some(name) = job.strip_prefix("generic:") {
-        let task = (later::generic(name).expect("a known name").task)(Op::SealRecord, len);
+        let task = (generic::like(name).expect("a known name").task)(Op::SealRecord, len);
         return Some(task).filter(|_| backend == Backend::detect());
     }
     let task = match job.strip_prefix("released-") {
@@ -57,16 +55,12 @@ fn task(job: &str, len: usize, backend: Backend) -> Option<Task> {
     task.filter(|_| backend == Backend::detect())
 }
 
-/// Whether a row's `needs` holds: our feature `keyring`, a CPU flag, or `!` and a flag. A forced
-/// back end hides flags.
+/// Whether the CPU has the flag in a row's `needs`. A forced back end hides flags.
 fn applies(needs: &str, backend: Backend) -> bool {
     match needs {
         "" => true,
-        "keyring" => cfg!(feature = "keyring"),
         "vaes" => backend.name().starts_with("vaes"),
-        "avx512f" => backend.name().ends_with("512"),
-        "sha_ni" => std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|info| info.contains(needs)),
-        _ => !applies(needs.strip_prefix('!').expect("a known flag"), backend),
+        _ => panic!("an unknown flag"),
     }
 }
 
@@ -93,9 +87,11 @@ pub fn targets(backend: Backend, groups: &[String]) -> Result<Table, &'static st
         vec![row(["Group", "Job", "Size", "ns", "Against", "ns", "Ratio", "Target", "Met"])];
     for ([group, job, against, at_least], len, count) in lines {
         let mut times = times.by_ref().take(count);
-        let messages = if job.starts_with("batch-") { batches::COUNT } else { 1 };
-        let ours = times.next().map(|time| time / messages as f64);
-        let [ours, theirs, ratio, met] = match (ours, times.reduce(f64::min)) {
+        let messages =
+            |job: &str| if job.contains("batch") { batches::count(len) as f64 } else { 1.0 };
+        let ours = times.next().map(|time| time / messages(job));
+        let theirs = times.reduce(f64::min).map(|time| time / messages(against));
+        let [ours, theirs, ratio, met] = match (ours, theirs) {
             (Some(ours), Some(theirs)) => {
                 let met = theirs / ours >= at_least.parse().expect("a ratio");
                 let met = if met { "yes" } else { "**no**" };

@@ -3,6 +3,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "ccs2015")]
 pub mod ccs2015;
 mod lanes;
 mod per_nonce;

@@ -11,6 +11,8 @@ use crate::table::with_algorithms;
 /// A nonce of any algorithm, followed by bytes that do not count.
 pub(crate) type PaddedNonce = [u8; 16];
 
+pub(crate) const MAX_TAG_LEN: usize = 32;
+
 /// How far an algorithm can be relied on.
 #[allow(dead_code, reason = "a build may have no family of that kind")]
 pub(crate) enum Standing {
@@ -41,7 +43,9 @@ impl Facts {
         name: &'static str,
         standing: Standing,
     ) -> Self {
-        assert!(A::NonceSize::USIZE <= size_of::<PaddedNonce>());
+        assert!(
+            A::NonceSize::USIZE <= size_of::<PaddedNonce>() && A::TagSize::USIZE <= MAX_TAG_LEN
+        );
         Self {
             algorithm,
             name,
@@ -62,7 +66,8 @@ macro_rules! declare {
         /// An authenticated cipher, for choosing one at run time. Each needs its family's feature.
         ///
         /// Store its name, which `Display` writes. `FromStr` ignores case, `-`, `_` and space
-        /// around the name. All but those that say so are research designs.
+        /// around the name. All but those that say so are research designs, and
+        /// [`is_standard`](Self::is_standard) tells them apart.
         ///
         /// ```
         /// use mrae::{Algorithm, Cipher};
@@ -160,5 +165,23 @@ impl Algorithm {
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `scripts/features` runs this with the standards alone.
+    #[test]
+    fn only_the_features_of_research_designs_bring_them() {
+        let has_research = cfg!(any(
+            feature = "dct",
+            feature = "gcm-siv",
+            feature = "mem-modes",
+            feature = "riv",
+            feature = "zmac"
+        ));
+        assert_eq!(Algorithm::ALL.iter().any(|algorithm| !algorithm.is_standard()), has_research);
     }
 }

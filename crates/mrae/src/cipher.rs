@@ -6,9 +6,11 @@ use core::fmt;
 
 use aead::rand_core::TryCryptoRng;
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Buf, close_tag_slot, open_tag_slot, split_tag, split_tag_mut};
+use mrae_primitives::internal::{
+    Buf, move_message_to_start, move_tag_into_place, split_tag, split_tag_mut,
+};
 
-use crate::algorithm::{Facts, PaddedNonce};
+use crate::algorithm::{Facts, MAX_TAG_LEN, PaddedNonce};
 use crate::buffers::{apart, zeros};
 use crate::erased::{Constructor, Erased, constructor};
 #[cfg(feature = "getrandom")]
@@ -86,12 +88,8 @@ impl Cipher {
 
     /// Encrypts under a random nonce from the operating system, and puts the nonce in front.
     ///
-    /// With the `std` feature, each thread fetches nonces a few hundred at a time. A forked child
-    /// fetches its own. But a restored snapshot of a virtual machine, `_Fork` or a raw `clone` can
-    /// replay the unused ones. Two messages then share a nonce, which shows whether they and their
-    /// associated data are equal, and nothing else. To rule that out, give
-    /// [`seal_with_rng`](Self::seal_with_rng) the system's generator, `getrandom::SysRng`. OPP would
-    /// not survive a replay, so its nonces are never fetched ahead.
+    /// Each call asks the system, which can take longer than encrypting a short message. In a hot
+    /// loop use [`seal_batch`](Self::seal_batch), which asks once for all its items.
     ///
     /// # Errors
     ///
@@ -100,12 +98,7 @@ impl Cipher {
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
         let mut sealed = zeros(self.facts.sealed_len(associated_data, plaintext)?);
-        self.write_sealed(
-            &random::nonce(self.facts.algorithm)?,
-            associated_data,
-            plaintext,
-            &mut sealed,
-        );
+        self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, &mut sealed);
         Ok(sealed)
     }
 
@@ -130,8 +123,17 @@ impl Cipher {
         rng: &mut R,
     ) -> Result<PaddedNonce, Error> {
         let mut nonce = PaddedNonce::default();
-        rng.try_fill_bytes(&mut nonce[..self.facts.nonce_len]).map_err(|_| Error::Random)?;
-        Ok(nonce)
+        self.draw_nonces(rng, &mut nonce[..self.facts.nonce_len]).map(|()| nonce)
+    }
+
+    /// One request for each nonce, so that a batch gets those that single calls would.
+    pub(crate) fn draw_nonces<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        nonces: &mut [u8],
+    ) -> Result<(), Error> {
+        let mut nonces = nonces.chunks_mut(self.facts.nonce_len);
+        nonces.try_for_each(|nonce| rng.try_fill_bytes(nonce)).map_err(|_| Error::Random)
     }
 
     /// As [`seal`](Self::seal), into the start of `output`. Gives the part that it wrote, which is
@@ -156,12 +158,7 @@ impl Cipher {
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
         let sealed = start_of(output, self.facts.sealed_len(associated_data, plaintext)?)?;
-        self.write_sealed(
-            &random::nonce(self.facts.algorithm)?,
-            associated_data,
-            plaintext,
-            sealed,
-        );
+        self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, sealed);
         Ok(sealed)
     }
 
@@ -238,9 +235,13 @@ impl Cipher {
         associated_data: &[u8],
         buffer: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        buffer.resize(self.facts.encrypted_len(nonce, associated_data, buffer)?, 0);
-        let (message, tag) = open_tag_slot(buffer, self.facts.tag_len, self.facts.tag_position);
-        self.keyed.seal(nonce, associated_data, message.into(), tag);
+        let Facts { tag_len, tag_position, .. } = *self.facts;
+        self.facts.encrypted_len(nonce, associated_data, buffer)?;
+        let tag = &mut [0; MAX_TAG_LEN][..tag_len];
+        // Encrypted first, since a buffer that grows leaves its old content in freed memory.
+        self.keyed.seal(nonce, associated_data, buffer.as_mut_slice().into(), tag);
+        buffer.extend_from_slice(tag);
+        move_tag_into_place(buffer, tag, tag_position);
         Ok(())
     }
 
@@ -323,7 +324,7 @@ impl Cipher {
         let len = self.facts.decrypted_len(nonce, associated_data, buffer.len())?;
         let (body, tag) = split_tag_mut(buffer, tag_len, tag_position);
         self.verify(nonce, associated_data, body.into(), tag)?;
-        close_tag_slot(buffer, tag_len, tag_position);
+        move_message_to_start(buffer, tag_len, tag_position);
         buffer.truncate(len);
         Ok(())
     }
@@ -410,5 +411,4 @@ impl fmt::Debug for Cipher {
     }
 }
 
-#[cfg(feature = "zeroize")]
 impl zeroize::ZeroizeOnDrop for Cipher {}

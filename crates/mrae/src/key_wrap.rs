@@ -32,7 +32,6 @@ pub struct KeyWrap(pub(crate) ZaeDeoxysKey256);
 
 impl_opaque_debug!(KeyWrap);
 
-#[cfg(feature = "zeroize")]
 impl zeroize::ZeroizeOnDrop for KeyWrap {}
 
 impl KeyWrap {

@@ -43,7 +43,7 @@ pub use aead;
 #[cfg(feature = "dct")]
 #[doc(inline)]
 pub use mrae_dct as dct;
-#[cfg(feature = "gcm-siv")]
+#[cfg(feature = "aes-gcm-siv")]
 #[doc(inline)]
 pub use mrae_gcm_siv as gcm_siv;
 #[cfg(feature = "mem-modes")]

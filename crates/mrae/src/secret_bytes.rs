@@ -4,16 +4,21 @@ use alloc::vec::Vec;
 use core::ops::Deref;
 
 use mrae_primitives::impl_opaque_debug;
+use mrae_primitives::internal::declassify_verdict;
+use mrae_primitives::internal::subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
-/// Bytes that are wiped when dropped, whatever the features, and that `Debug` does not show.
+/// Bytes that are wiped when dropped, and that `Debug` does not show.
+///
+/// `==` takes a time that depends only on the lengths.
 ///
 /// ```
 /// let key = mrae::Algorithm::Aes128GcmSiv.generate_key()?;
 /// assert_eq!((key.len(), &*format!("{key:?}")), (16, "SecretBytes { .. }"));
+/// assert!(key == key.to_vec() && key != [0; 16]);
 /// # Ok::<(), mrae::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct SecretBytes(Vec<u8>);
 
 #[allow(dead_code, reason = "each feature uses a part")]
@@ -65,6 +70,17 @@ impl SecretBytes {
         self.0.resize(len.max(self.len()), 0);
     }
 
+    /// Gives it this length, for a caller who is about to write all of it.
+    #[inline]
+    pub(crate) fn reuse(&mut self, len: usize) {
+        if len > self.capacity() {
+            *self = Self::zeros(len);
+        } else {
+            self.0.iter_mut().skip(len).for_each(|byte| *byte = 0);
+            self.0.resize(len, 0);
+        }
+    }
+
     /// Copies `data` to offset `at`, which is at most the length, and lengthens as needed.
     #[inline]
     pub(crate) fn put(&mut self, at: usize, data: &[u8]) {
@@ -75,24 +91,30 @@ impl SecretBytes {
     }
 }
 
-/// Empties `bytes`, and overwrites all of its allocation.
-///
-/// `Zeroizing<Vec<u8>>` would store one byte at a time. This is a `memset`, and the barrier keeps the
-/// compiler from removing it as a dead store.
-#[inline]
-pub(crate) fn wipe(bytes: &mut Vec<u8>) {
-    bytes.clear();
-    bytes.resize(bytes.capacity(), 0);
-    zeroize::optimization_barrier(bytes.as_slice());
-    bytes.clear();
-}
-
 impl Drop for SecretBytes {
+    /// `Zeroizing<Vec<u8>>` would store one byte at a time. This is a `memset`, and the barrier keeps
+    /// the compiler from removing it as a dead store.
     #[inline]
     fn drop(&mut self) {
-        wipe(&mut self.0);
+        self.0.clear();
+        self.0.resize(self.0.capacity(), 0);
+        zeroize::optimization_barrier(self.0.as_slice());
     }
 }
+
+impl ConstantTimeEq for SecretBytes {
+    fn ct_eq(&self, other: &Self) -> Choice {
+        self[..].ct_eq(other)
+    }
+}
+
+impl<T: AsRef<[u8]> + ?Sized> PartialEq<T> for SecretBytes {
+    fn eq(&self, other: &T) -> bool {
+        declassify_verdict(self[..].ct_eq(other.as_ref()))
+    }
+}
+
+impl Eq for SecretBytes {}
 
 impl ZeroizeOnDrop for SecretBytes {}
 

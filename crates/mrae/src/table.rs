@@ -7,11 +7,13 @@
 macro_rules! with_algorithms {
     ($callback:ident) => {
         $callback! {
-            "gcm-siv" {
+            "aes-gcm-siv" {
                 /// AES-128-GCM-SIV, the standard of RFC 8452.
                 Aes128GcmSiv = 0, "aes128-gcm-siv", mrae_gcm_siv::Aes128GcmSiv, Standard;
                 /// AES-256-GCM-SIV, the standard of RFC 8452. Choose this if you are unsure.
                 Aes256GcmSiv = 1, "aes256-gcm-siv", mrae_gcm_siv::Aes256GcmSiv, Standard;
+            }
+            "gcm-siv" {
                 /// The GCM-SIV of 2015 under one key. It is not RFC 8452, and has far lower limits.
                 GcmSiv1Key = 2, "gcm-siv-1key", mrae_gcm_siv::ccs2015::OneKey, Research;
                 /// The GCM-SIV of 2015, with a key for the hash and a key for AES.

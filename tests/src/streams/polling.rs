@@ -138,7 +138,7 @@ macro_rules! family {
                     })?;
                 }
                 self.flush()?;
-                assert!(self.0.into_inner().is_closed);
+                assert!(self.0.into_inner()?.is_closed);
                 Ok(())
             }
         }
@@ -176,6 +176,8 @@ impl<A: futures_io::AsyncRead + Unpin> Read for Futures<A> {
 
 impl<A: tokio::io::AsyncSeek + Unpin> Seek for Tokio<A> {
     fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        // As tokio's own `seek` does.
+        wait(|cx| Pin::new(&mut self.0).poll_complete(cx))?;
         Pin::new(&mut self.0).start_seek(target)?;
         wait(|cx| Pin::new(&mut self.0).poll_complete(cx))
     }

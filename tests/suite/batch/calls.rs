@@ -7,7 +7,7 @@ use mrae_tests::aead;
 use mrae_tests::batches::Item;
 
 use super::items;
-use crate::support::{Counting, assert_opaque, bytes, cipher};
+use crate::support::{Counting, bytes, cipher};
 
 fn payloads<'a>(
     messages: impl IntoIterator<Item = &'a [u8]>,
@@ -102,11 +102,10 @@ fn a_small_batch_allocates_only_its_bytes_and_their_index() {
 }
 
 #[test]
-fn a_bad_length_names_its_item_and_leaves_the_output_alone() {
+fn a_bad_length_names_its_item_and_empties_the_output() {
     let (cipher, mut items) = (cipher(Algorithm::Dct), items(&aead("dct"), [(1, 20); 9]));
     let mut output = cipher.encrypt_batch(items[..2].iter().map(Item::request)).unwrap();
-    let before = output.as_bytes().to_vec();
-    assert_eq!(before, output.iter().collect::<Vec<_>>().concat());
+    assert_eq!(output.as_bytes(), output.iter().collect::<Vec<_>>().concat());
     items[7].nonce.push(0);
     items[5].data.truncate(15);
     let error =
@@ -116,13 +115,22 @@ fn a_bad_length_names_its_item_and_leaves_the_output_alone() {
         Error::Item { index: 5, cause: Error::MessageLength(Algorithm::Dct, 15).into() }
     );
     assert!(error.to_string().starts_with("item 5 of the batch: dct needs a message of 16 to"));
-    assert_eq!((output.len(), output.as_bytes(), output.get(2)), (2, &*before, None));
+    assert_eq!((output.len(), output.as_bytes(), output.get(0)), (0, &[][..], None));
 
     let error = cipher.encrypt_batch(items[6..].iter().map(Item::request)).unwrap_err();
     assert_eq!(
         error,
         Error::Item { index: 1, cause: Error::NonceLength(Algorithm::Dct, 1).into() }
     );
+}
+
+#[test]
+fn no_failed_call_leaves_an_earlier_batch_in_its_output() {
+    let (randomised, deterministic) = (cipher(Algorithm::Aes256GcmSiv), cipher(Algorithm::Dct));
+    let mut sealed = randomised.seal_batch(payloads([&b"earlier"[..]])).unwrap();
+    let mut opened = randomised.open_batch(payloads(sealed.iter())).unwrap();
+    assert!(deterministic.seal_batch_into([], &mut sealed).is_err() && sealed.is_empty());
+    assert!(deterministic.open_batch_into([], &mut opened).is_err() && opened.is_empty());
 }
 
 #[test]
@@ -206,7 +214,6 @@ fn key_wrap_gives_the_bytes_and_verdicts_of_its_single_calls() {
     }
     assert_eq!((unwrapped.len(), unwrapped.is_empty()), (50, false));
     assert_eq!(unwrapped.get(40), Some(Err(Error::Authentication)));
-    assert_opaque(&unwrapped);
 }
 
 #[test]

@@ -62,7 +62,8 @@ fn a_rotation_from_start_to_end() {
 
     keyring.enable(old_key).unwrap();
     assert_eq!(keyring.decrypt(b"aad", &old).unwrap(), b"value");
-    keyring.remove(old_key).unwrap();
+    assert_eq!(keyring.remove(old_key), Err(fault(old_key, KeyFault::StillEnabled)));
+    keyring.disable(old_key).and_then(|()| keyring.remove(old_key)).unwrap();
     assert!(keyring.decrypt(b"aad", &old).is_err() && keyring.decrypt(b"aad", &new).is_ok());
     assert_eq!((keyring.primary(), keyring.keys().len()), (new_key, 1));
 }

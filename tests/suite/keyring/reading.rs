@@ -65,6 +65,69 @@ fn every_spelling_gives_the_same_keyset() {
 }
 
 #[test]
+fn base64_loads_as_tools_write_it() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    for len in [60, 61, 62] {
+        let value = Vec::from_iter((0..len).map(|i| 0xfb ^ (i * 4)));
+        let stored = with(entry(2, "OtherKey", &value), "status", "DISABLED");
+        let read = |digits: &str| {
+            let mut stored = stored.clone();
+            stored["keyData"]["value"] = digits.into();
+            load([stored]).map(|keyring| keyring.to_cleartext_binary())
+        };
+        let clean = BASE64_STANDARD.encode(&value);
+        let (line, rest) = clean.split_at(76);
+        let mut spare_bits = clean.clone().into_bytes();
+        if let Some(padding) = clean.find('=') {
+            spare_bits[padding - 1] += 1;
+        }
+        for variant in [
+            format!("{line}\n{rest}\n"),
+            format!("{line}\r\n{rest}\r\n"),
+            format!(" {clean}\n"),
+            String::from_utf8(spare_bits).unwrap(),
+        ] {
+            assert_eq!(read(&variant).unwrap(), read(&clean).unwrap(), "{variant}");
+        }
+        for wrong in [format!("{line}={rest}"), format!("{line}A"), format!("{line}é{rest}")] {
+            assert_eq!(read(&wrong), Err(fault(2, KeyFault::Malformed)));
+        }
+    }
+}
+
+#[test]
+fn a_keyset_loses_nothing_when_it_is_written_again() {
+    for material in [None, Some("UNKNOWN_KEYMATERIAL"), Some("REMOTE")] {
+        let mut stored = with(entry(2, "Other🔑Key", b"anything"), "status", "DISABLED");
+        stored["keyData"].as_object_mut().unwrap().remove("keyMaterialType");
+        material.inspect(|&name| stored["keyData"]["keyMaterialType"] = name.into());
+        let text = json!({ "primaryKeyId": 1, "key": [good_entry(1), stored] });
+        let escaped = text.to_string().replace('🔑', "\\ud83d\\udd11");
+        let binary = Keyring::from_cleartext_json(&escaped).unwrap().to_cleartext_binary();
+        let again = Keyring::from_cleartext_binary(&binary).unwrap().to_cleartext_json();
+        assert_eq!(again.parse::<Value>().unwrap(), text);
+    }
+
+    // One more field, in the keyset, the key or its data.
+    let field = |tag: u8, content: &[u8]| [&[tag, content.len() as u8], content].concat();
+    let read = |extra: [&[u8]; 3]| {
+        let url = field(0x0a, b"type.googleapis.com/google.crypto.tink.AesGcmSivKey");
+        let data = [&url[..], &field(0x12, &gcm_value(&[1; 16])), extra[2]].concat();
+        let key = [&field(0x0a, &data)[..], &[0x10, 1, 0x18, 7, 0x20, 1], extra[1]].concat();
+        Keyring::from_cleartext_binary(&[&[0x08, 7][..], &field(0x12, &key), extra[0]].concat())
+    };
+    assert_eq!(read([&[]; 3]).unwrap().primary(), 7);
+    for (level, unknown) in
+        [&[0x18, 1][..], &[0x2a, 1, 9], &[0x25, 1, 2, 3, 4]].into_iter().enumerate()
+    {
+        let mut extra = [&[][..]; 3];
+        extra[level] = unknown;
+        assert_eq!(read(extra).unwrap_err(), Error::BinaryField);
+    }
+}
+
+#[test]
 fn a_bad_key_is_named_with_its_fault() {
     let data = |field: &str, value: &str| {
         let mut entry = good_entry(77);
@@ -124,7 +187,7 @@ fn a_bad_keyset_names_its_cause() {
     }
     assert_eq!(read(""), Error::JsonSyntax { line: 1, column: 1 });
     assert_eq!(read("{\n\"key\": [,"), Error::JsonSyntax { line: 2, column: 9 });
-    assert_eq!(read(r#"{"keys": []}"#), Error::JsonField { line: 1, column: 7 });
+    assert_eq!(read(r#"{"keys": []}"#), Error::JsonField { line: 1, column: 2 });
     // An error of `serde_json` would quote this.
     assert!(matches!(
         keyset(1.into(), with(good_entry(1), "keyData", "GiBzZWNyZXQ")),

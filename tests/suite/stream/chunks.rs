@@ -38,18 +38,16 @@ fn chunks_and_parts_from_any_thread_make_one_stream() {
         });
         assert!([&sealer.header()[..], &chunks].concat() == whole);
 
-        let resumed = ChunkSealer::resume(sealer.header(), KEY, CONTEXT).unwrap();
         for border in (CHUNK..=len).step_by(CHUNK) {
             let first = sealer.seal_part(0, &msg[..border], false).unwrap();
             assert!(
-                [first, resumed.seal_part(border as u64, &msg[border..], true).unwrap()].concat()
+                [first, sealer.seal_part(border as u64, &msg[border..], true).unwrap()].concat()
                     == whole
             );
         }
         assert!(decrypt(KEY, CONTEXT, &whole).unwrap() == *msg);
     }
     assert_ne!(sealer().header(), sealer().header());
-    assert_eq!(ChunkSealer::resume(sealer().header(), KEY, b"other").err(), Some(Error::WrongKey));
 }
 
 #[test]
@@ -102,18 +100,18 @@ fn limits_hold_at_the_edge_in_both_directions() {
         }
         let longest = (index << log) + fits as u64;
         let ciphertext_len = options.ciphertext_len(longest).unwrap();
-        assert_eq!(options.plaintext_len(ciphertext_len), Ok(longest));
+        assert_eq!(options.unverified_plaintext_len(ciphertext_len), Ok(longest));
         assert_eq!(options.ciphertext_len(longest + 1), Err(Error::TooLong));
-        assert_eq!(options.plaintext_len(ciphertext_len + 17), Err(Error::TooLong));
+        assert_eq!(options.unverified_plaintext_len(ciphertext_len + 17), Err(Error::TooLong));
     }
 }
 
 #[test]
 fn lengths_are_those_of_real_streams() {
     let options = small_chunks().algorithm(Algorithm::Mro6).unwrap();
-    let sealer = ChunkSealer::new(KEY, CONTEXT, options).unwrap();
+    let sealer = || ChunkSealer::new(KEY, CONTEXT, options).unwrap();
     let real = Vec::from_iter(
-        (0..2100).map(|len| sealer.seal_part(0, &vec![0; len], true).unwrap().len() as u64),
+        (0..2100).map(|len| sealer().seal_part(0, &vec![0; len], true).unwrap().len() as u64),
     );
     for (len, &sealed) in (0..).zip(&real) {
         assert_eq!(options.ciphertext_len(len), Ok(sealed));
@@ -121,7 +119,7 @@ fn lengths_are_those_of_real_streams() {
     for sealed in 0..real[2099] {
         let refusal = if sealed < 72 { Error::ShortHeader } else { Error::Truncated };
         let expected = real.binary_search(&sealed).map(|len| len as u64).map_err(|_| refusal);
-        assert_eq!(options.plaintext_len(sealed), expected);
+        assert_eq!(options.unverified_plaintext_len(sealed), expected);
     }
     assert_eq!(options.sealed_chunk_len(), CHUNK + 32);
     assert_eq!(
@@ -142,8 +140,8 @@ fn no_input_overflows() {
     check(2000, (offsets(), offsets(), offsets(), 10..25u8), |(start, end, size, log)| {
         let options = Options::default().chunk_size_log2(log).unwrap();
         let range = options.ciphertext_range(start..=end, size);
-        assert!(range.start <= range.end && range.end <= size);
-        if let Ok(len) = options.plaintext_len(size) {
+        assert!(range.start < range.end && range.end <= size || (range, size) == (0..0, 0));
+        if let Ok(len) = options.unverified_plaintext_len(size) {
             assert_eq!(options.ciphertext_len(len), Ok(size));
         }
         assert_eq!(options.ciphertext_len(size).is_ok(), size < 1 << (32 + log) && size <= 1 << 46);
@@ -167,6 +165,7 @@ fn a_range_opens_unless_a_chunk_that_it_needs_is_missing() {
             .then(|| message(len)[within(wanted.start)..within(wanted.end)].to_vec());
 
         let range = opener.options().ciphertext_range(wanted.clone(), stored.len() as u64);
+        assert!(!range.is_empty(), "a store refuses that");
         let fetched = &stored[range.start as usize..range.end as usize];
         assert_eq!(opener.open_range(wanted.clone(), range.start, fetched).ok(), expected);
         assert_eq!(opener.open_range(wanted.clone(), 0, stored).ok(), expected);
@@ -183,6 +182,45 @@ fn a_range_opens_unless_a_chunk_that_it_needs_is_missing() {
             assert!(opener.open_range(wanted, range.start + 1, &fetched[1..]).is_err());
         }
     });
+}
+
+#[test]
+fn only_a_whole_stream_has_a_verified_length() {
+    for len in [0, 1, 2 * CHUNK, 2 * CHUNK + 40] {
+        let stream = [seal(len), vec![0; 20]].concat();
+        let opener = opener(&stream);
+        for size in 0..=stream.len() {
+            let end = opener.options().last_chunk_range(size as u64);
+            let expected = (size == stream.len() - 20).then_some(len as u64);
+            let fetched = &stream[end.start as usize..end.end as usize];
+            assert_eq!(opener.verified_len(end.start, fetched).ok(), expected);
+            assert_eq!(opener.verified_len(0, &stream[..size]).ok(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_chunk_gets_no_second_content() {
+    let (sealer, mut msg, mut output) = (sealer(), message(200 * CHUNK), [9; STRIDE]);
+    let sealed = sealer.seal_part(CHUNK as u64, &msg[CHUNK..], false).unwrap();
+    assert_eq!(
+        sealer.seal_chunk(130, &msg[130 * CHUNK..][..CHUNK], false).unwrap(),
+        sealed[129 * STRIDE..][..STRIDE]
+    );
+    assert_eq!(sealer.seal_chunk(130, b"an early end", true), Err(Error::SourceChanged(130)));
+    assert_eq!(
+        sealer.seal_chunk_into(1, &[0; CHUNK], false, &mut output),
+        Err(Error::SourceChanged(1))
+    );
+    assert_eq!(output, [0; STRIDE]);
+
+    // The refused part is not remembered either, so chunk 0 is still free.
+    msg[70 * CHUNK] ^= 1;
+    assert_eq!(sealer.seal_part(0, &msg, false), Err(Error::SourceChanged(70)));
+    assert!(sealer.seal_chunk(0, &[0; CHUNK], false).is_ok());
+
+    let mut encoder = Encoder::new(sealer);
+    assert_eq!([encoder.push(&msg).map(drop), encoder.finish()], [Err(Error::UsedSealer); 2]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use mrae::stream::{ChunkOpener, ChunkSealer, Error, Options, Reader, Writer, dec
 use mrae_tests::streams::{CONTEXT, Layer};
 
 use super::{CHUNK, HEADER, KEY, cause, failure, message, seal, sealer, small_chunks};
-use crate::support::{assert_opaque, json, keyed, list, number, unhex};
+use crate::support::{Fixed, assert_opaque, json, keyed, list, number, unhex};
 
 #[test]
 fn known_answers() {
@@ -29,7 +29,7 @@ fn known_answers() {
         Reader::new(&stream[..], &key, &context).unwrap().read_to_end(&mut plaintext).unwrap();
         assert_eq!(plaintext, msg);
 
-        let sealer = ChunkSealer::resume(stream.first_chunk().unwrap(), &key, &context).unwrap();
+        let sealer = ChunkSealer::with_rng(&mut Fixed(salt), &key, &context, options).unwrap();
         assert!(sealer.seal_part(0, &msg, true).unwrap() == stream, "{algorithm}");
         assert_eq!(decrypt(&key, &context, &stream), Ok(msg));
         assert_eq!(Options::from_header(&stream), Ok(options));

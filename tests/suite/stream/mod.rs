@@ -5,7 +5,10 @@ mod chunks;
 mod damage;
 mod format;
 mod memory;
+mod polling;
+mod salvage;
 mod transport;
+mod upload;
 
 use std::io::{self, Cursor, ErrorKind, Read, Seek};
 

@@ -1,4 +1,4 @@
-//! A generator whose output is known.
+//! Generators whose output is known.
 
 use aead::rand_core::{TryCryptoRng, TryRng};
 
@@ -30,3 +30,25 @@ impl TryRng for Counting {
 }
 
 impl TryCryptoRng for Counting {}
+
+/// Answers each request with the start of these bytes.
+pub struct Fixed<'a>(pub &'a [u8]);
+
+impl TryRng for Fixed<'_> {
+    type Error = aead::Error;
+
+    fn try_next_u32(&mut self) -> aead::Result<u32> {
+        aead::rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> aead::Result<u64> {
+        aead::rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> aead::Result<()> {
+        bytes.copy_from_slice(self.0.get(..bytes.len()).ok_or(aead::Error)?);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Fixed<'_> {}

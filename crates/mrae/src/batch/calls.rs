@@ -27,7 +27,7 @@ use crate::{Cipher, Error};
 /// # Ok::<(), mrae::Error>(())
 /// ```
 impl Cipher {
-    /// As [`seal`](Self::seal) on each item.
+    /// As [`seal`](Self::seal) on each item, with one request to the system for all the nonces.
     ///
     /// # Errors
     ///
@@ -47,19 +47,14 @@ impl Cipher {
     ///
     /// # Errors
     ///
-    /// As `seal_batch`. `output` is then as it was, or empty if randomness failed.
+    /// As `seal_batch`. `output` is then empty.
     #[cfg(feature = "getrandom")]
     pub fn seal_batch_into<'m, 'a>(
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
         output: &mut EncryptedBatch,
     ) -> Result<(), Error> {
-        self.fill_batch(
-            &[],
-            Some(&mut || crate::random::nonce(self.facts.algorithm)),
-            without_nonces(items),
-            output,
-        )
+        self.fill_batch(&[], Some(&mut crate::random::from_system), without_nonces(items), output)
     }
 
     /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
@@ -74,8 +69,13 @@ impl Cipher {
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
         let mut output = EncryptedBatch::default();
-        self.fill_batch(&[], Some(&mut || self.draw_nonce(rng)), without_nonces(items), &mut output)
-            .map(|()| output)
+        self.fill_batch(
+            &[],
+            Some(&mut |nonces| self.draw_nonces(rng, nonces)),
+            without_nonces(items),
+            &mut output,
+        )
+        .map(|()| output)
     }
 
     /// As [`open`](Self::open) on each item. An item that does not open fails alone.
@@ -96,13 +96,13 @@ impl Cipher {
     ///
     /// # Errors
     ///
-    /// If the algorithm has no nonce. `output` is then as it was.
+    /// If the algorithm has no nonce. `output` is then empty.
     pub fn open_batch_into<'m, 'a>(
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
         output: &mut DecryptedBatch,
     ) -> Result<(), Error> {
-        let nonce_len = self.facts.random_nonce_len()?;
+        let nonce_len = self.facts.random_nonce_len().inspect_err(|_| output.clear())?;
         let requests = items.into_iter().map(|Payload { msg, aad }| {
             // An item that ends within its nonce fails like one that has no room for a tag.
             let (nonce, input) =
@@ -131,7 +131,7 @@ impl Cipher {
     ///
     /// # Errors
     ///
-    /// As `encrypt_batch`. `output` is then as it was.
+    /// As `encrypt_batch`. `output` is then empty.
     pub fn encrypt_batch_into<'n, 'm, 'a>(
         &self,
         items: impl IntoIterator<Item = (&'n [u8], Payload<'m, 'a>)>,
@@ -190,9 +190,9 @@ impl Cipher {
     #[inline]
     pub(crate) fn crypt_batch(&self, jobs: &mut [Job<'_>]) {
         match self.facts.algorithm {
-            #[cfg(feature = "gcm-siv")]
+            #[cfg(feature = "aes-gcm-siv")]
             crate::Algorithm::Aes128GcmSiv => self.in_lanes::<mrae_gcm_siv::Aes128GcmSiv>(jobs),
-            #[cfg(feature = "gcm-siv")]
+            #[cfg(feature = "aes-gcm-siv")]
             crate::Algorithm::Aes256GcmSiv => self.in_lanes::<mrae_gcm_siv::Aes256GcmSiv>(jobs),
             #[cfg(feature = "siv")]
             crate::Algorithm::Aes128Siv => self.in_lanes::<mrae_siv::Aes128Siv>(jobs),

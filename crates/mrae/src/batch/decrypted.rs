@@ -6,19 +6,20 @@ use core::ops::Range;
 
 use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag};
 
-use super::{Kernel, Request, Spare, make_room, set_len};
-use crate::Error;
+use super::{Kernel, Request, Spare, make_room};
 use crate::algorithm::Facts;
 use crate::buffers::apart;
+use crate::{Error, SecretBytes};
 
 /// The results of decrypting a batch, in the order of its items and in one buffer.
 ///
-/// Each item has its own verdict. One that failed leaves nothing of its plaintext here.
+/// Each item has its own verdict. One that failed leaves nothing of its plaintext here. The
+/// others are wiped when the batch is dropped or filled again.
 ///
 /// The `_into` calls fill an existing one again. Once it is large enough, they allocate nothing.
 #[derive(Clone, Default)]
 pub struct DecryptedBatch {
-    pub(crate) bytes: Vec<u8>,
+    bytes: SecretBytes,
     slots: Vec<Slot>,
     /// The errors other than that of authentication, in the order of their items.
     malformed: Vec<(usize, Error)>,
@@ -70,6 +71,11 @@ impl DecryptedBatch {
         Err(found.map_or(Error::Authentication, |position| self.malformed[position].1.clone()))
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.bytes.reuse(0);
+        self.slots.clear();
+    }
+
     /// Replaces the content.
     #[inline]
     pub(crate) fn fill<'a>(
@@ -98,9 +104,9 @@ impl DecryptedBatch {
             }
             Slot { range: start..end, fits, is_authentic: false }
         }));
-        set_len(&mut self.bytes, self.slots.last().map_or(0, |slot| slot.range.end));
+        self.bytes.reuse(self.slots.last().map_or(0, |slot| slot.range.end));
 
-        let mut rest = &mut self.bytes[..];
+        let mut rest = self.bytes.bytes_mut();
         let items = requests.iter().zip(&mut self.slots).filter(|(_, slot)| slot.fits);
         let jobs = items.map(move |(request, slot)| {
             let output = rest.split_off_mut(..slot.range.len()).expect("room for each item");
@@ -121,11 +127,11 @@ impl DecryptedBatch {
             end = end.saturating_add(len);
             Slot { range: start..end, fits: true, is_authentic: false }
         }));
-        Self { bytes: crate::buffers::zeros(end), slots, ..Self::default() }
+        Self { bytes: SecretBytes::zeros(end), slots, ..Self::default() }
     }
 
     pub(crate) fn rooms(&mut self) -> impl Iterator<Item = (&mut [u8], &mut Slot)> {
-        let mut rest = &mut self.bytes[..];
+        let mut rest = self.bytes.bytes_mut();
         self.slots.iter_mut().map(move |slot| {
             (rest.split_off_mut(..slot.range.len()).expect("room for each item"), slot)
         })
@@ -152,3 +158,5 @@ impl fmt::Debug for DecryptedBatch {
         f.debug_struct("DecryptedBatch").field("len", &self.len()).finish_non_exhaustive()
     }
 }
+
+impl zeroize::ZeroizeOnDrop for DecryptedBatch {}

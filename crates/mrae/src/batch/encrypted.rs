@@ -28,8 +28,8 @@ struct Items {
     ends: Vec<usize>,
 }
 
-/// Draws a nonce that goes in front of a message.
-pub(crate) type Draw<'a> = &'a mut dyn FnMut() -> Result<PaddedNonce, Error>;
+/// Fills a slice with the nonces of all items.
+pub(crate) type Draw<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<(), Error>;
 
 impl EncryptedBatch {
     /// The number of items.
@@ -78,7 +78,14 @@ impl EncryptedBatch {
         requests: impl Iterator<Item = Request<'a>>,
     ) -> Result<(), Error> {
         let Self { items, spare } = self;
-        spare.with_all(requests, |requests| items.encrypt(facts, kernel, prefix, draw, requests))
+        let result = spare
+            .with_all(requests, |requests| items.encrypt(facts, kernel, prefix, draw, requests));
+        if result.is_err() {
+            // The previous batch could be stored against the rows of this one.
+            items.bytes.clear();
+            items.ends.clear();
+        }
+        result
     }
 }
 
@@ -111,7 +118,7 @@ impl Items {
             end
         }));
         if front_len > 0 {
-            self.write_fronts(prefix, draw).inspect_err(|_| *self = Self::default())?;
+            self.write_fronts(prefix, drawn_len, draw)?;
         }
 
         let (mut rest, &Facts { tag_len, tag_position, .. }) = (&mut self.bytes[..], facts);
@@ -126,18 +133,28 @@ impl Items {
         Ok(())
     }
 
-    fn write_fronts(&mut self, prefix: &[u8], mut draw: Option<Draw<'_>>) -> Result<(), Error> {
-        let mut start = 0;
-        for &end in &self.ends {
-            let (front, rest) = self.bytes[start..end].split_at_mut(prefix.len());
+    /// The nonces are drawn into the start of the buffer, and move to their items from the last to
+    /// the first. No item starts before its own nonce, so none is overwritten before it has moved.
+    fn write_fronts(
+        &mut self,
+        prefix: &[u8],
+        nonce_len: usize,
+        draw: Option<Draw<'_>>,
+    ) -> Result<(), Error> {
+        let count = self.ends.len();
+        if let Some(draw) = draw {
+            draw(&mut self.bytes[..count * nonce_len])?;
+        }
+        for index in (0..count).rev() {
+            let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+            // A copy of fixed size is quicker. What follows the nonce is overwritten later.
+            let nonce: PaddedNonce =
+                *self.bytes[index * nonce_len..].first_chunk().expect("an item");
+            let (front, rest) = self.bytes[start..].split_at_mut(prefix.len());
+            *rest.first_chunk_mut().expect("room for a tag") = nonce;
             if !prefix.is_empty() {
                 front.copy_from_slice(prefix);
             }
-            if let Some(draw) = &mut draw {
-                // A copy of fixed size is quicker. What follows the nonce is overwritten later.
-                *rest.first_chunk_mut().expect("room for a tag") = draw()?;
-            }
-            start = end;
         }
         Ok(())
     }

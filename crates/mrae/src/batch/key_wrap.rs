@@ -3,57 +3,14 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use mrae_primitives::impl_opaque_debug;
 use mrae_primitives::internal::BatchMode;
 
 use super::{DecryptedBatch, EncryptedBatch, Request};
 use crate::fields::append_field;
-use crate::secret_bytes::wipe;
-use crate::{Algorithm, Error, KeyWrap};
+use crate::{Algorithm, KeyWrap};
 
-/// The secrets from unwrapping a batch, each with its own verdict, in the order of its items.
-///
-/// It is wiped when it is dropped and before it is filled again, whatever the features. `Debug`
-/// does not show it.
-#[derive(Clone, Default)]
-pub struct SecretBatch(DecryptedBatch);
-
-impl SecretBatch {
-    /// The number of items.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether there are none.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// What [`KeyWrap::unwrap`] would have given for item `index`.
-    #[must_use]
-    pub fn get(&self, index: usize) -> Option<Result<&[u8], Error>> {
-        self.0.get(index)
-    }
-
-    /// The same for each item in turn.
-    pub fn iter(
-        &self,
-    ) -> impl ExactSizeIterator<Item = Result<&[u8], Error>> + DoubleEndedIterator + Clone {
-        self.0.iter()
-    }
-}
-
-impl_opaque_debug!(SecretBatch);
-
-impl Drop for SecretBatch {
-    fn drop(&mut self) {
-        wipe(&mut self.0.bytes);
-    }
-}
-
-impl zeroize::ZeroizeOnDrop for SecretBatch {}
+/// The secrets from unwrapping a batch.
+pub type SecretBatch = DecryptedBatch;
 
 /// Items with their fields encoded, all in one buffer.
 struct Encoded<'a> {
@@ -138,8 +95,6 @@ impl KeyWrap {
         output: &mut SecretBatch,
     ) {
         let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
-        // First, since a larger batch would free this allocation.
-        wipe(&mut output.0.bytes);
-        output.0.fill(facts, &|jobs| self.0.crypt_batch(jobs), encoded.requests());
+        output.fill(facts, &|jobs| self.0.crypt_batch(jobs), encoded.requests());
     }
 }

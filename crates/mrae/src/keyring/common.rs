@@ -78,11 +78,12 @@ macro_rules! impl_keyring {
                     self.0.set_status(id, Status::Enabled)
                 }
 
-                /// Removes and wipes this key. Whatever is still encrypted under it is lost.
+                /// Removes and wipes a key that is disabled. What was encrypted under it can then
+                /// never be opened again.
                 ///
                 /// # Errors
                 ///
-                /// If it does not exist, or is the primary.
+                /// If it does not exist, or is still enabled.
                 pub fn remove(&mut self, id: u32) -> Result<(), Error> {
                     self.0.remove(id)
                 }
@@ -118,7 +119,7 @@ macro_rules! impl_keyring {
                 ///
                 /// As [`from_cleartext_json`](Self::from_cleartext_json).
                 pub fn from_cleartext_binary(bytes: &[u8]) -> Result<Self, Error> {
-                    Keyset::load(proto::Keyset::read(bytes)?, $kind).map(Self)
+                    Keyset::load(proto::Keyset::read_without_loss(bytes)?, $kind).map(Self)
                 }
 
                 /// Decrypts a keyset with the keyring `master`, and reads it.
@@ -175,7 +176,7 @@ macro_rules! impl_keyring {
                     &self,
                     ciphertext: Vec<u8>,
                 ) -> Result<EncryptedKeyset, Error> {
-                    EncryptedKeyset::new(ciphertext, Some(&self.0.store()))
+                    EncryptedKeyset::new(SecretBytes::from_vec(ciphertext), Some(&self.0.store()))
                 }
             }
 

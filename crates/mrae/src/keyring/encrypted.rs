@@ -4,8 +4,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use prost::Message;
+use zeroize::Zeroizing;
 
 use super::{Error, check_len, json, proto};
+use crate::SecretBytes;
 
 /// A keyring that is encrypted under another keyring, or by a key management service (KMS).
 ///
@@ -30,20 +32,24 @@ use super::{Error, check_len, json, proto};
 /// ```
 #[derive(Clone, Debug)]
 pub struct EncryptedKeyset {
-    ciphertext: Vec<u8>,
+    /// Wiped, in case what we were given is a cleartext keyset that is too damaged to tell.
+    ciphertext: SecretBytes,
     /// Ids and types of the keys, for people who look at the JSON. Nothing authenticates it, so it
     /// is never read back.
     description: Option<serde_json::Value>,
 }
 
 impl EncryptedKeyset {
-    pub(super) fn new(ciphertext: Vec<u8>, keyset: Option<&proto::Keyset>) -> Result<Self, Error> {
+    pub(super) fn new(
+        ciphertext: SecretBytes,
+        keyset: Option<&proto::Keyset>,
+    ) -> Result<Self, Error> {
         if ciphertext.is_empty() {
             return Err(Error::NotEncrypted);
         }
         let encrypted = Self { ciphertext, description: keyset.map(json::write::description) };
         // Whatever is written must load again, and JSON is the longer form.
-        check_len(encrypted.to_json().len()).map(|()| encrypted)
+        check_len(Zeroizing::new(encrypted.to_json()).len()).map(|()| encrypted)
     }
 
     /// Reads Tink's JSON form. Nothing is decrypted yet.
@@ -63,15 +69,14 @@ impl EncryptedKeyset {
     pub fn from_binary(bytes: &[u8]) -> Result<Self, Error> {
         check_len(bytes.len())?;
         // A cleartext keyset has its keys in the field where this one has its ciphertext.
-        if proto::Keyset::read(bytes)
-            .is_ok_and(|keyset| keyset.key.iter().any(|key| key.key_data.is_some()))
-        {
+        let has_keys = proto::Keyset::read(bytes)
+            .is_ok_and(|keyset| keyset.key.iter().any(|key| key.key_data.is_some()));
+        let stored =
+            proto::EncryptedKeyset::decode(proto::secret_copy(bytes)).map_err(|_| Error::Binary)?;
+        if has_keys || stored.primary_key_id.is_some() {
             return Err(Error::NotEncrypted);
         }
-        Self::new(
-            proto::EncryptedKeyset::decode(bytes).map_err(|_| Error::Binary)?.encrypted_keyset,
-            None,
-        )
+        Self::new(SecretBytes::from_vec(stored.encrypted_keyset.to_vec()), None)
     }
 
     /// Tink's JSON form.
@@ -83,7 +88,8 @@ impl EncryptedKeyset {
     /// Tink's binary form.
     #[must_use]
     pub fn to_binary(&self) -> Vec<u8> {
-        proto::EncryptedKeyset { encrypted_keyset: self.ciphertext.clone() }.encode_to_vec()
+        let encrypted_keyset = proto::secret_copy(&self.ciphertext);
+        proto::EncryptedKeyset { primary_key_id: None, encrypted_keyset }.encode_to_vec()
     }
 
     /// The encryption of the keyring's `to_cleartext_binary`, for a KMS to decrypt.

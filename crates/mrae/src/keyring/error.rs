@@ -32,13 +32,15 @@ pub enum Error {
     /// The text is not JSON from this place on. Lines and columns are counted from 1.
     #[allow(missing_docs)]
     JsonSyntax { line: usize, column: usize },
-    /// Just before this place, the JSON has a field that is unknown, repeated or of the wrong type.
+    /// At this place, the JSON has a field that is unknown, repeated or of the wrong type.
     #[allow(missing_docs)]
     JsonField { line: usize, column: usize },
     /// The id of the key at this position, counted from 0, or else the primary's id, is not a number of 32 bits.
     BadId(Option<usize>),
     /// The bytes are not a keyset in Tink's binary form.
     Binary,
+    /// The binary keyset has a field that we do not know, which would be lost when it is stored again.
+    BinaryField,
     /// The keyset is encrypted, and a cleartext one was expected.
     Encrypted,
     /// The input has no encrypted keyset, or one that is not base64.
@@ -59,6 +61,8 @@ pub enum KeyFault {
     NotEnabled,
     /// The primary cannot be disabled or removed.
     IsPrimary,
+    /// A key must be disabled before it is removed.
+    StillEnabled,
     /// A key of plain AES-GCM cannot become the primary.
     OnlyOpens,
     /// A destroyed key cannot be enabled or disabled.
@@ -93,6 +97,7 @@ impl fmt::Display for KeyFault {
             Self::PrimaryMissing => "it is named as the primary, but is missing from the keyset",
             Self::NotEnabled => "it is not enabled, as the primary must be",
             Self::IsPrimary => "it is the primary; make another key primary first",
+            Self::StillEnabled => "it is enabled; disable it first, and remove it once nothing misses it",
             Self::OnlyOpens => "plain AES-GCM only opens old data, so it cannot become the primary",
             Self::Destroyed => "it is destroyed",
             Self::UnknownStatus => "its status is unknown",
@@ -143,6 +148,7 @@ impl fmt::Display for Error {
                 write!(f, "the id of the key at position {index} is not a number of 32 bits")
             }
             Self::Binary => f.write_str("the bytes are not a binary keyset"),
+            Self::BinaryField => f.write_str("the binary keyset has an unknown field, which would be lost when it is stored again"),
             Self::Encrypted => {
                 f.write_str("the keyset is encrypted; read it as an EncryptedKeyset")
             }

@@ -73,7 +73,7 @@ impl Key {
     }
 
     pub(super) fn key_type(&self) -> Option<KeyType> {
-        KeyType::from_url(&self.stored.key_data.as_ref()?.type_url)
+        KeyType::from_url(self.stored.key_data.as_ref()?.url())
     }
 
     /// Of these bytes, the first `prefix_len` start each ciphertext.
@@ -108,7 +108,7 @@ pub(super) enum KeyCipher {
 
 impl KeyCipher {
     fn new(data: &proto::KeyData, kind: Kind) -> Result<Self, KeyFault> {
-        let key_type = KeyType::from_url(&data.type_url).filter(|&found| kind.takes(found));
+        let key_type = KeyType::from_url(data.url()).filter(|&found| kind.takes(found));
         let key_type = key_type.ok_or(KeyFault::WrongType)?;
         let (version, secret) = data.contents(key_type).ok_or(KeyFault::Malformed)?;
         if version != 0 {

@@ -127,6 +127,9 @@ impl Keyset {
 
     pub(super) fn remove(&mut self, id: u32) -> Result<(), Error> {
         let (position, primary) = (self.position_unless_primary(id)?, self.primary().id());
+        if self.keys[position].status == Status::Enabled {
+            return Err(KeyFault::StillEnabled.of(id));
+        }
         self.keys.remove(position);
         self.index_again(primary);
         Ok(())
@@ -180,8 +183,11 @@ impl Keyset {
         (key.prefix != Prefix::Raw && key.prefix_bytes()[0] == first).then_some(key)
     }
 
+    /// The primary comes first, since most values are under it.
     pub(super) fn enabled_raw(&self) -> impl Iterator<Item = &Key> {
-        self.enabled_raw.iter().map(|&position| &self.keys[position])
+        let others = self.enabled_raw.iter().filter(|&&position| position != self.primary);
+        let primary = Some(self.primary()).filter(|key| key.prefix == Prefix::Raw);
+        primary.into_iter().chain(others.map(|&position| &self.keys[position]))
     }
 
     pub(super) fn primary_first(&self) -> impl Iterator<Item = &Key> {
@@ -211,5 +217,15 @@ mod tests {
         let free = if taken == 1 { 2 } else { 1 };
         let mut draws = [0, taken, free].into_iter();
         assert_eq!(keyset.new_id(|| Ok(draws.next().unwrap() << 1)), Ok(free));
+    }
+
+    #[test]
+    fn a_raw_primary_is_tried_first_and_once() {
+        let mut keyset = Keyset::generate(Kind::Randomised).unwrap();
+        let [a, b, c] = [1, 2, 3]
+            .map(|byte| keyset.import(KeyType::AesGcmSiv, Prefix::Raw, &[byte; 16]).unwrap());
+        assert!(keyset.enabled_raw().map(Key::id).eq([a, b, c]));
+        keyset.make_primary(c).unwrap();
+        assert!(keyset.enabled_raw().map(Key::id).eq([c, a, b]));
     }
 }

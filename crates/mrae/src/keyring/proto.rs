@@ -1,13 +1,13 @@
 //! Tink's protocol buffers, which are the binary form of a keyset.
 //!
-//! No message has `Debug`. Key bytes are always `Bytes` whose owner wipes itself: `prost` slices
-//! those where it would copy a `Vec`.
+//! No message has `Debug`. In a damaged keyset any field may hold part of a key, so all are `Bytes`
+//! whose owner wipes itself: `prost` slices those where it would copy a `Vec` or a `String`.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use bytes::Bytes;
 use prost::Message;
+use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::{Error, KeyType, check_count, check_len};
 use crate::SecretBytes;
@@ -37,12 +37,13 @@ pub(super) struct Key {
 #[derive(Clone, Message)]
 #[prost(skip_debug)]
 pub(super) struct KeyData {
-    #[prost(string, tag = "1")]
-    pub(super) type_url: String,
+    /// Text, which `Keyset::read` checks.
+    #[prost(bytes = "bytes", tag = "1")]
+    pub(super) type_url: Bytes,
     #[prost(bytes = "bytes", tag = "2")]
     pub(super) value: Bytes,
-    #[prost(int32, tag = "3")]
-    pub(super) key_material_type: i32,
+    #[prost(int32, optional, tag = "3")]
+    pub(super) key_material_type: Option<i32>,
 }
 
 /// The `value` of each of our key types. They differ only in where the key is.
@@ -61,8 +62,11 @@ struct AesKey {
 #[derive(Message)]
 #[prost(skip_debug)]
 pub(super) struct EncryptedKeyset {
-    #[prost(bytes = "vec", tag = "2")]
-    pub(super) encrypted_keyset: Vec<u8>,
+    /// Only a cleartext keyset has this field.
+    #[prost(uint32, optional, tag = "1")]
+    pub(super) primary_key_id: Option<u32>,
+    #[prost(bytes = "bytes", tag = "2")]
+    pub(super) encrypted_keyset: Bytes,
 }
 
 /// A `Keyset` whose keys take no memory, so that they can be counted first.
@@ -73,7 +77,7 @@ struct Outline {
     key: Vec<()>,
 }
 
-fn secret_copy(bytes: &[u8]) -> Bytes {
+pub(super) fn secret_copy(bytes: &[u8]) -> Bytes {
     Bytes::from_owner(SecretBytes::from_vec(bytes.to_vec()))
 }
 
@@ -90,10 +94,48 @@ impl Keyset {
         let mut keyset = Self::decode(secret_copy(bytes)).map_err(|_| Error::Binary)?;
         // Each key gets an owner of its own, so that removing it wipes it.
         for data in keyset.key.iter_mut().filter_map(|key| key.key_data.as_mut()) {
-            data.value = secret_copy(&data.value);
+            str::from_utf8(&data.type_url).map_err(|_| Error::Binary)?;
+            (data.type_url, data.value) = (secret_copy(&data.type_url), secret_copy(&data.value));
         }
         Ok(keyset)
     }
+
+    /// As [`Self::read`], for a keyset that may be written again. `prost` drops unknown fields, and
+    /// JSON has no place for them.
+    pub(super) fn read_without_loss(bytes: &[u8]) -> Result<Self, Error> {
+        let keyset = Self::read(bytes)?;
+        check_fields(bytes, &NESTING).map(|()| keyset).ok_or(Error::BinaryField)
+    }
+}
+
+/// The numbers of a message's last field, and of the one that holds the next message.
+struct Level {
+    last: u32,
+    nested: Option<u32>,
+}
+
+/// `Keyset`, `Key` and `KeyData`.
+const NESTING: [Level; 3] = [
+    Level { last: 2, nested: Some(2) },
+    Level { last: 4, nested: Some(1) },
+    Level { last: 3, nested: None },
+];
+
+fn check_fields(mut message: &[u8], levels: &[Level]) -> Option<()> {
+    let (level, inner) = levels.split_first()?;
+    while !message.is_empty() {
+        let (number, wire_type) =
+            decode_key(&mut message).ok().filter(|key| key.0 <= level.last)?;
+        // Every known field is a number, or a length and so many bytes.
+        let value = decode_varint(&mut message).ok()?;
+        if wire_type == WireType::LengthDelimited {
+            let content = message.split_off(..usize::try_from(value).ok()?)?;
+            if level.nested == Some(number) {
+                check_fields(content, inner)?;
+            }
+        }
+    }
+    Some(())
 }
 
 impl KeyData {
@@ -102,7 +144,11 @@ impl KeyData {
         let mut key = AesKey::default();
         *key.secret(key_type) = secret_copy(secret);
         let value = Bytes::from_owner(encode_secret(&key));
-        Self { type_url: key_type.url().into(), value, key_material_type: SYMMETRIC }
+        Self { type_url: key_type.url().into(), value, key_material_type: Some(SYMMETRIC) }
+    }
+
+    pub(super) fn url(&self) -> &str {
+        str::from_utf8(&self.type_url).expect("checked when it was read")
     }
 
     /// The version and the key.

@@ -29,7 +29,7 @@ impl Keyring {
     /// If the primary is a key of plain AES-GCM, a length is over 64 GiB, or there is no randomness.
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        self.seal_drawing(|cipher| random::nonce(cipher.algorithm()), associated_data, plaintext)
+        self.seal_drawing(|cipher| random::nonce(cipher.facts), associated_data, plaintext)
     }
 
     /// As [`seal`](Self::seal), with the nonce drawn from `rng`.
@@ -102,7 +102,7 @@ impl Keyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        self.seal_batch_drawing(|cipher| random::nonce(cipher.algorithm()), items)
+        self.seal_batch_drawing(|_, nonces| random::from_system(nonces), items)
     }
 
     /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
@@ -115,19 +115,19 @@ impl Keyring {
         rng: &mut R,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        self.seal_batch_drawing(|cipher| cipher.draw_nonce(rng), items)
+        self.seal_batch_drawing(|cipher, nonces| cipher.draw_nonces(rng, nonces), items)
     }
 
     fn seal_batch_drawing<'m, 'a>(
         &self,
-        mut draw: impl FnMut(&Cipher) -> Result<PaddedNonce, crate::Error>,
+        mut draw: impl FnMut(&Cipher, &mut [u8]) -> Result<(), crate::Error>,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
         let ((key, cipher), mut output) = (self.0.encrypter()?, EncryptedBatch::default());
         let prefix = &key.prefix_bytes()[..key.prefix_len()];
         cipher.fill_batch(
             prefix,
-            Some(&mut || draw(cipher)),
+            Some(&mut |nonces| draw(cipher, nonces)),
             without_nonces(items),
             &mut output,
         )?;

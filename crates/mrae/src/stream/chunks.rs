@@ -11,10 +11,12 @@ use crate::algorithm::PaddedNonce;
 use crate::erased::{Constructor, Erased, constructor};
 
 /// Chosen at compile time, so that streams link only the algorithms that they can name.
-const CONSTRUCTORS: [Constructor; ALGORITHMS.len()] = {
-    let (mut constructors, mut i) = ([constructor(ALGORITHMS[0]); _], 1);
+const CONSTRUCTORS: [Option<Constructor>; ALGORITHMS.len()] = {
+    let (mut constructors, mut i) = ([None; _], 0);
     while i < ALGORITHMS.len() {
-        constructors[i] = constructor(ALGORITHMS[i]);
+        if let Ok(algorithm) = ALGORITHMS[i] {
+            constructors[i] = Some(constructor(algorithm));
+        }
         i += 1;
     }
     constructors
@@ -36,8 +38,8 @@ impl Chunks {
         let (key, prefix) = derived.split_at(algorithm.key_len());
         let (mut nonce, nonce_len) = (PaddedNonce::default(), algorithm.nonce_len());
         nonce[..nonce_len - 5].copy_from_slice(&prefix[..nonce_len - 5]);
-        let cipher = CONSTRUCTORS[usize::from(options.id) - 1](key, Backend::detect());
-        Self { options, cipher, nonce, nonce_len }
+        let new = CONSTRUCTORS[usize::from(options.id) - 1].expect("the build has the algorithm");
+        Self { options, cipher: new(key, Backend::detect()), nonce, nonce_len }
     }
 
     /// Refuses a chunk whose length contradicts what the caller says of it.
@@ -68,6 +70,23 @@ impl Chunks {
     pub(super) fn open(&self, index: u64, buf: Buf<'_>, tag: &[u8]) -> Result<(), Error> {
         let nonce = self.nonce(index, buf.len())?;
         self.cipher.open(&nonce[..self.nonce_len], &[], buf, tag).map_err(|_| Error::Authentication)
+    }
+
+    /// A nonce that no chunk has, since a chunk's flag is 0 or 1.
+    fn ticket_nonce(&self) -> PaddedNonce {
+        let mut nonce = self.nonce;
+        nonce[self.nonce_len - 1] = 2;
+        nonce
+    }
+
+    /// Authenticates what an upload's ticket says.
+    pub(super) fn tag_ticket(&self, claims: &[u8], tag: &mut [u8]) {
+        self.cipher.seal(&self.ticket_nonce()[..self.nonce_len], claims, (&mut [][..]).into(), tag);
+    }
+
+    pub(super) fn accepts_ticket(&self, claims: &[u8], tag: &[u8]) -> bool {
+        let nonce = &self.ticket_nonce()[..self.nonce_len];
+        self.cipher.open(nonce, claims, (&mut [][..]).into(), tag).is_ok()
     }
 }
 

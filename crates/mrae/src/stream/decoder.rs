@@ -45,7 +45,8 @@ pub struct Damage {
 /// ```
 pub struct Decoder {
     pub(super) opener: ChunkOpener,
-    /// Holds the `held` part of the plaintext, or else `filled` bytes of the chunk after it.
+    /// Holds the `held` part of the plaintext, or else `filled` bytes of the chunk after it. Once a
+    /// chunk has failed, `filled` is the length that its plaintext would have had.
     buffer: ChunkBuffer,
     held: Range<u64>,
     filled: usize,
@@ -153,6 +154,7 @@ impl Decoder {
             self.held = start..start + len as u64;
             (self.filled, self.ended) = (0, len < options.chunk_len());
         } else {
+            self.filled = len;
             let ciphertext_offset = options.ciphertext_offset(chunk);
             self.damage = Some(Damage { chunk, plaintext_offset: start, ciphertext_offset });
         }
@@ -184,6 +186,17 @@ impl Decoder {
     pub(super) fn restart_at(&mut self, index: u64) {
         let start = self.options().plaintext_offset(index);
         (self.held, self.filled, self.ended) = (start..start, 0, false);
+    }
+
+    /// Steps over the chunk that failed. Gives the plaintext that is lost with it, from the position
+    /// on, and whether more chunks can follow.
+    pub(super) fn skip_damage(&mut self) -> Option<(Range<u64>, bool)> {
+        let Damage { chunk, plaintext_offset, .. } = self.damage.take()?;
+        let is_full = self.filled == self.options().chunk_len();
+        let lost = self.position..self.position.max(plaintext_offset + self.filled as u64);
+        self.position = lost.end;
+        self.restart_at(chunk + 1);
+        Some((lost, is_full))
     }
 
     /// Room for ciphertext, which replaces what is held. It saves [`Self::push`] its copy.

@@ -5,6 +5,8 @@ use core::ops::Range;
 use mrae_primitives::impl_opaque_debug;
 
 use super::buffer::ChunkBuffer;
+use super::chunks::Chunks;
+use super::header::Header;
 use super::{ChunkSealer, Error, HEADER_LEN};
 use crate::buffers::apart;
 
@@ -32,7 +34,8 @@ use crate::buffers::apart;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Encoder {
-    sealer: ChunkSealer,
+    header: Header,
+    chunks: Chunks,
     header_sent: usize,
     /// Holds `filled` bytes of plaintext, or else the sealed chunk of which `unsent` is left.
     buffer: ChunkBuffer,
@@ -50,18 +53,28 @@ enum Stage {
     Finishing,
     /// The last chunk is sealed.
     Finished,
-    Failed,
+    /// Every call gives this error.
+    Failed(Error),
 }
 
 impl_opaque_debug!(Encoder);
 
 impl Encoder {
-    /// Encrypts with `sealer`, which must not have sealed anything else.
+    /// Encrypts the whole stream of `sealer`. If that has sealed anything, every call fails.
     #[must_use]
     pub fn new(sealer: ChunkSealer) -> Self {
-        let buffer = ChunkBuffer::new(sealer.options());
-        let stage = Stage::Open;
-        Self { sealer, header_sent: 0, buffer, filled: 0, unsent: 0..0, index: 0, stage }
+        let stage = if sealer.is_used() { Stage::Failed(Error::UsedSealer) } else { Stage::Open };
+        let (header, buffer) = (*sealer.header(), ChunkBuffer::new(sealer.options()));
+        Self {
+            header,
+            chunks: sealer.chunks,
+            header_sent: 0,
+            buffer,
+            filled: 0,
+            unsent: 0..0,
+            index: 0,
+            stage,
+        }
     }
 
     /// Takes the start of `plaintext`, and tells how much. That is at least one byte, unless
@@ -75,7 +88,7 @@ impl Encoder {
         if !self.unsent.is_empty() {
             return Ok(0);
         }
-        let full = self.sealer.options().chunk_len();
+        let full = self.chunks.options.chunk_len();
         let taken = &plaintext[..plaintext.len().min(full - self.filled)];
         if taken.len() == full {
             self.seal(Some(taken))?;
@@ -98,9 +111,9 @@ impl Encoder {
             Err(error) => return Err(error),
         }
         // Checked now, as `consume` could not report it.
-        let options = self.sealer.options();
+        let options = self.chunks.options;
         if options.plaintext_offset(self.index) > options.max_plaintext_len() {
-            self.stage = Stage::Failed;
+            self.stage = Stage::Failed(Error::Poisoned);
             return Err(Error::TooLong);
         }
         self.seal_last_if_due()
@@ -109,7 +122,7 @@ impl Encoder {
     /// The next bytes of the stream. It is empty if more plaintext is needed, or all is done.
     #[must_use]
     pub fn ciphertext(&self) -> &[u8] {
-        match &self.sealer.header()[self.header_sent..] {
+        match &self.header[self.header_sent..] {
             [] => &self.buffer.bytes()[self.unsent.clone()],
             header => header,
         }
@@ -136,20 +149,20 @@ impl Encoder {
         match self.stage {
             Stage::Open => Ok(()),
             Stage::Finishing | Stage::Finished => Err(Error::Finished),
-            Stage::Failed => Err(Error::Poisoned),
+            Stage::Failed(error) => Err(error),
         }
     }
 
     /// Room for plaintext, once no ciphertext is waiting. It saves [`Self::push`] its copy.
     #[cfg(feature = "stream")]
     pub(super) fn room(&mut self) -> &mut [u8] {
-        self.buffer.room(self.filled, self.sealer.options().chunk_len())
+        self.buffer.room(self.filled, self.chunks.options.chunk_len())
     }
 
     /// Counts plaintext that was put into the buffer.
     pub(super) fn received(&mut self, len: usize) -> Result<(), Error> {
         self.filled += len;
-        if self.filled == self.sealer.options().chunk_len() { self.seal(None) } else { Ok(()) }
+        if self.filled == self.chunks.options.chunk_len() { self.seal(None) } else { Ok(()) }
     }
 
     fn seal_last_if_due(&mut self) -> Result<(), Error> {
@@ -163,16 +176,15 @@ impl Encoder {
     /// Seals a whole chunk of the caller's, or else what is in the buffer.
     fn seal(&mut self, whole: Option<&[u8]>) -> Result<(), Error> {
         let len = whole.map_or(self.filled, <[u8]>::len);
-        let sealed_len = len + self.sealer.options().tag_len();
+        let sealed_len = len + self.chunks.options.tag_len();
         let (body, tag) = self.buffer.first(sealed_len).split_at_mut(len);
         let buf = match whole {
             Some(plaintext) => apart(plaintext, body),
             None => body.into(),
         };
-        self.sealer
-            .chunks
+        self.chunks
             .seal(self.index, buf, tag)
-            .inspect_err(|_| self.stage = Stage::Failed)?;
+            .inspect_err(|_| self.stage = Stage::Failed(Error::Poisoned))?;
         (self.index, self.filled, self.unsent) = (self.index + 1, 0, 0..sealed_len);
         Ok(())
     }

@@ -18,6 +18,8 @@ pub enum Error {
     UnknownVersion(u8),
     /// The header names an algorithm that this release does not know.
     UnknownAlgorithm(u8),
+    /// The header names an algorithm that this build lacks. It needs this cargo feature of `mrae`.
+    MissingFeature(&'static str),
     /// The base-2 logarithm of the chunk size is not from 10 to 24.
     ChunkSize(u8),
     /// The header's reserved byte is not zero.
@@ -36,6 +38,8 @@ pub enum Error {
     Poisoned,
     /// More input came after the stream was finished.
     Finished,
+    /// The writer was not shut down or closed, so its output does not open.
+    Unfinished,
     /// A chunk is short but was not declared last, or was declared last but is not short.
     ChunkLength {
         /// Its bytes of plaintext.
@@ -51,6 +55,21 @@ pub enum Error {
         /// Its bytes of plaintext.
         len: usize,
     },
+    /// The upload has no part with this number and this length.
+    PartLength {
+        /// The part's number.
+        index: usize,
+        /// Its bytes of plaintext.
+        len: usize,
+    },
+    /// The chunk with this number was sealed before, with other content. Start a new stream.
+    SourceChanged(u64),
+    /// The sealer has sealed chunks already, and a new one is needed.
+    UsedSealer,
+    /// The bytes are not the ticket of an upload.
+    NotATicket,
+    /// The ticket is for another length or version of the source, or was changed. Start a new upload.
+    WrongTicket,
     /// The caller's buffer is too short for the output.
     OutputLength {
         /// The length of the output.
@@ -73,6 +92,7 @@ impl fmt::Display for Error {
             Self::UnknownAlgorithm(id) => {
                 write!(f, "unknown algorithm id {id} in the stream's header")
             }
+            Self::MissingFeature(feature) => write!(f, "the stream's algorithm needs the feature `{feature}` of mrae, which this build lacks"),
             Self::ChunkSize(log) => {
                 write!(f, "the chunk size is 2^{log} bytes, but must be from 2^10 to 2^24")
             }
@@ -85,10 +105,11 @@ impl fmt::Display for Error {
             Self::TooLong => f.write_str("a stream holds at most 2^32 chunks and 2^46 bytes"),
             Self::UnsupportedAlgorithm(algorithm) => {
                 write!(f, "streams cannot use {algorithm}, only:")?;
-                ALGORITHMS.iter().try_for_each(|algorithm| write!(f, " {algorithm}"))
+                ALGORITHMS.iter().flatten().try_for_each(|algorithm| write!(f, " {algorithm}"))
             }
             Self::Poisoned => f.write_str("the stream has already failed"),
             Self::Finished => f.write_str("the stream is already finished"),
+            Self::Unfinished => f.write_str("the stream lacks its last chunk; shut the writer down first"),
             Self::ChunkLength { len, last: true } => {
                 write!(f, "the last chunk must be shorter than a full one, but has {len} bytes")
             }
@@ -98,6 +119,11 @@ impl fmt::Display for Error {
             Self::PartBorder { offset, len } => {
                 write!(f, "a part of {len} bytes at offset {offset} does not fall on chunk borders")
             }
+            Self::PartLength { index, len } => write!(f, "the upload has no part {index} with {len} bytes of plaintext"),
+            Self::SourceChanged(chunk) => write!(f, "chunk {chunk} has changed since it was first encrypted; start a new stream"),
+            Self::UsedSealer => f.write_str("the sealer has already encrypted chunks; make a new one"),
+            Self::NotATicket => f.write_str("the bytes are not the ticket of an upload"),
+            Self::WrongTicket => f.write_str("the ticket is for another version of the source, or was changed; start a new upload"),
             &Self::OutputLength { needed, available } => {
                 crate::Error::OutputLength { needed, available }.fmt(f)
             }
@@ -116,9 +142,14 @@ impl From<Error> for std::io::Error {
         let kind = match error {
             Error::UnsupportedAlgorithm(_)
             | Error::PartBorder { .. }
+            | Error::PartLength { .. }
+            | Error::UsedSealer
             | Error::OutputLength { .. } => ErrorKind::InvalidInput,
             Error::TooLong => ErrorKind::FileTooLarge,
-            Error::Poisoned | Error::Finished | Error::Random => ErrorKind::Other,
+            Error::MissingFeature(_) => ErrorKind::Unsupported,
+            Error::Poisoned | Error::Finished | Error::Unfinished | Error::Random => {
+                ErrorKind::Other
+            }
             _ => ErrorKind::InvalidData,
         };
         Self::new(kind, error)

@@ -3,7 +3,6 @@
 use hkdf::Hkdf;
 use mrae_primitives::internal::{declassify_verdict, equal};
 use sha2::Sha256;
-use zeroize::Zeroizing;
 
 use super::chunks::Chunks;
 use super::options::ALGORITHMS;
@@ -18,7 +17,7 @@ const VERSION: u8 = 1;
 pub(super) type Header = [u8; HEADER_LEN];
 
 /// The commitment, then room for the longest chunk key and nonce prefix.
-type Derived = Zeroizing<[u8; 32 + 32 + 11]>;
+type Derived = [u8; 32 + 32 + 11];
 
 impl Options {
     /// The options of the stream that starts with these bytes. It takes no key, so the result is
@@ -26,7 +25,8 @@ impl Options {
     ///
     /// # Errors
     ///
-    /// If there are fewer than [`HEADER_LEN`] bytes, or they are not a header that we know.
+    /// If there are fewer than [`HEADER_LEN`] bytes, or they are not a header that we know, or
+    /// this build lacks its algorithm.
     pub fn from_header(start: &[u8]) -> Result<Self, Error> {
         let header: &Header = start.first_chunk().ok_or(Error::ShortHeader)?;
         let [_, _, _, _, version, id, log, reserved, ..] = *header;
@@ -36,18 +36,32 @@ impl Options {
         if version != VERSION {
             return Err(Error::UnknownVersion(version));
         }
-        if !(1..=ALGORITHMS.len()).contains(&id.into()) {
-            return Err(Error::UnknownAlgorithm(id));
-        }
+        let entry = ALGORITHMS.get(usize::from(id).wrapping_sub(1));
+        entry.ok_or(Error::UnknownAlgorithm(id))?.map_err(Error::MissingFeature)?;
         let options = Self { id, log }.chunk_size_log2(log)?;
         if reserved == 0 { Ok(options) } else { Err(Error::ReservedByte(reserved)) }
     }
 }
 
+/// Runs `derivation`, and then overwrites the stack that it used. The `hkdf` and `hmac` crates leave
+/// the key and what follows from it there, and so does moving a new cipher into its box.
+fn wiping_the_stack<T>(derivation: impl FnOnce() -> T) -> T {
+    /// More than it takes, which a test checks. Unoptimised code has far larger frames.
+    const DEPTH: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
+
+    #[inline(never)]
+    fn in_its_own_frame<T>(run: impl FnOnce() -> T) -> T {
+        run()
+    }
+    let result = in_its_own_frame(derivation);
+    zeroize::zeroize_stack::<DEPTH>();
+    result
+}
+
 fn derive(options: Options, header: &Header, key: &[u8; 32], context: &[u8]) -> Derived {
     let algorithm = options.chosen_algorithm();
     let len = 32 + algorithm.key_len() + algorithm.nonce_len() - 5;
-    let mut derived = Zeroizing::new([0; _]);
+    let mut derived = [0; _];
     Hkdf::<Sha256>::new(Some(&header[8..40]), key)
         .expand_multi_info(&[&header[..8], context], &mut derived[..len])
         .expect("far below the limit of HKDF");
@@ -65,9 +79,12 @@ pub(super) fn create(
     header[..4].copy_from_slice(&MAGIC);
     header[4..8].copy_from_slice(&[VERSION, options.id, options.log, 0]);
     header[8..40].copy_from_slice(salt);
-    let derived = derive(options, &header, key, context);
-    header[40..].copy_from_slice(&derived[..32]);
-    (header, Chunks::new(options, &derived[32..]))
+    let chunks = wiping_the_stack(|| {
+        let derived = derive(options, &header, key, context);
+        header[40..].copy_from_slice(&derived[..32]);
+        Chunks::new(options, &derived[32..])
+    });
+    (header, chunks)
 }
 
 /// Checks the start of an input. Gives the position of the first key that it commits to, and the
@@ -79,13 +96,31 @@ pub(super) fn open<'k>(
 ) -> Result<(usize, Chunks), Error> {
     let options = Options::from_header(start)?;
     let header: &Header = start.first_chunk().ok_or(Error::ShortHeader)?;
-    for (position, key) in keys.into_iter().enumerate() {
+    let try_key = |(position, key)| {
         let derived = derive(options, header, key, context);
         let [ours, theirs] =
             [&derived[..32], &header[40..]].map(|bytes| bytes.try_into().expect("32 bytes"));
-        if declassify_verdict(equal(ours, theirs)) {
-            return Ok((position, Chunks::new(options, &derived[32..])));
+        declassify_verdict(equal(ours, theirs))
+            .then(|| (position, Chunks::new(options, &derived[32..])))
+    };
+    wiping_the_stack(|| keys.into_iter().enumerate().find_map(try_key)).ok_or(Error::WrongKey)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `scripts/features` runs this with the standards alone.
+    #[test]
+    fn a_header_is_known_or_names_the_feature_that_it_needs() {
+        let riv = ("riv", cfg!(feature = "riv"));
+        for (id, (feature, is_on)) in
+            [(3, riv), (4, riv), (5, ("mem-modes", cfg!(feature = "mem-modes")))]
+        {
+            let (mut header, _) = create(Options::default(), &[1; 32], &[2; 32], b"");
+            header[5] = id;
+            let expected = if is_on { Error::WrongKey } else { Error::MissingFeature(feature) };
+            assert_eq!(open(&header, [&[2; 32]], b"").err(), Some(expected));
         }
     }
-    Err(Error::WrongKey)
 }

@@ -21,13 +21,10 @@ pub(super) fn bounded(range: impl RangeBounds<u64>) -> Range<u64> {
 
 /// The arithmetic of a stream with these options. No input overflows.
 ///
-/// A length from a file system or a store is **not authentic**, and neither is what is computed
-/// from it. Only the last chunk, once it has verified, shows where a stream ends.
-///
 /// ```
 /// let options = mrae::stream::Options::default();
 /// assert_eq!(options.ciphertext_len(1000)?, 1088);
-/// assert_eq!(options.plaintext_len(1088)?, 1000);
+/// assert_eq!(options.unverified_plaintext_len(1088)?, 1000);
 /// assert_eq!(options.ciphertext_range(100..200, 1088), 72..1088);
 /// # Ok::<(), mrae::stream::Error>(())
 /// ```
@@ -57,12 +54,13 @@ impl Options {
         Ok(HEADER_LEN as u64 + plaintext_len + chunks * self.tag_len() as u64)
     }
 
-    /// The inverse of [`Self::ciphertext_len`].
+    /// The inverse of [`Self::ciphertext_len`], as for a progress bar. Whoever cuts the stream chooses
+    /// this number; [`ChunkOpener::verified_len`](super::ChunkOpener::verified_len) gives the true one.
     ///
     /// # Errors
     ///
     /// If no whole stream has this length.
-    pub fn plaintext_len(self, ciphertext_len: u64) -> Result<u64, Error> {
+    pub fn unverified_plaintext_len(self, ciphertext_len: u64) -> Result<u64, Error> {
         let body = ciphertext_len.checked_sub(HEADER_LEN as u64).ok_or(Error::ShortHeader)?;
         let stride = self.sealed_chunk_len() as u64;
         let last = (body % stride).checked_sub(self.tag_len() as u64).ok_or(Error::Truncated)?;
@@ -71,7 +69,7 @@ impl Options {
     }
 
     /// The bytes to fetch for a range of the plaintext, from a stream that seems to have
-    /// `ciphertext_len` bytes. Give `u64::MAX` if that is unknown.
+    /// `ciphertext_len` bytes. They lie within those, and are never none unless the stream is empty.
     ///
     /// A range that reaches or starts past the end includes the last chunk, so that
     /// [`ChunkOpener::open_range`](super::ChunkOpener::open_range) can verify the end.
@@ -81,16 +79,26 @@ impl Options {
         wanted: impl RangeBounds<u64>,
         ciphertext_len: u64,
     ) -> Range<u64> {
+        if ciphertext_len <= HEADER_LEN as u64 {
+            return 0..ciphertext_len;
+        }
         let Range { start, end } = bounded(wanted);
-        let last = self.chunk_at(ciphertext_len);
+        let last = self.chunk_at(ciphertext_len - 1);
         let start_chunk = self.chunk_of(start).min(last);
         let end_chunk = self.chunk_of(end.saturating_sub(1)).clamp(start_chunk, last) + 1;
-        let offset = |index| self.ciphertext_offset(index).min(ciphertext_len);
-        offset(start_chunk)..offset(end_chunk)
+        self.ciphertext_offset(start_chunk)..self.ciphertext_offset(end_chunk).min(ciphertext_len)
     }
 
-    /// The smallest length of plaintext, from `at_least` up, that suits the parts of an upload:
-    /// a whole number of chunks. If no `usize` is large enough, the largest that is.
+    /// The bytes to fetch for [`ChunkOpener::verified_len`](super::ChunkOpener::verified_len), from a
+    /// stream that seems to have `ciphertext_len` bytes.
+    #[must_use]
+    pub fn last_chunk_range(self, ciphertext_len: u64) -> Range<u64> {
+        self.ciphertext_range(u64::MAX.., ciphertext_len)
+    }
+
+    /// The smallest length of plaintext, from `at_least` up, that suits
+    /// [`ChunkSealer::seal_part`](super::ChunkSealer::seal_part): a whole number of chunks.
+    /// If no `usize` is large enough, the largest that is.
     #[must_use]
     pub fn part_len(self, at_least: usize) -> usize {
         let largest = usize::MAX - (self.chunk_len() - 1);

@@ -25,7 +25,8 @@
 //! | In one slice | `encrypt` | [`decrypt`] | `stream-core`; `getrandom` to encrypt |
 //! | Behind `std::io` | `Writer`, `EncryptingReader` | `Reader` | `stream` |
 //! | Behind async I/O | `AsyncWriter`, `AsyncEncryptingReader` | `AsyncReader` | `tokio` or `futures-io` |
-//! | In parts or ranges, or shared among threads | [`ChunkSealer`] | [`ChunkOpener`] | `stream-core` |
+//! | In an object store's parts and ranges | [`Upload`] | [`ChunkOpener`] | `stream-core` |
+//! | Shared among threads | [`ChunkSealer`] | [`ChunkOpener`] | `stream-core` |
 //! | In fragments, with I/O of your own | [`Encoder`] | [`Decoder`] | `stream-core` |
 //!
 //! `stream-core` needs only `alloc`. [`Options`] does the arithmetic of lengths and ranges.
@@ -39,9 +40,11 @@ mod header;
 #[cfg(feature = "stream")]
 mod io;
 mod layout;
+mod ledger;
 mod opener;
 mod options;
 mod sealer;
+mod upload;
 
 pub use decoder::{Damage, Decoder};
 pub use encoder::Encoder;
@@ -50,9 +53,10 @@ pub use header::HEADER_LEN;
 #[cfg(any(feature = "futures-io", feature = "tokio"))]
 pub use io::{AsyncEncryptingReader, AsyncReader, AsyncWriter};
 #[cfg(feature = "stream")]
-pub use io::{EncryptingReader, Reader, Writer};
+pub use io::{EncryptingReader, Reader, Salvaged, Writer};
 pub use opener::{ChunkOpener, decrypt};
 pub use options::Options;
 pub use sealer::ChunkSealer;
 #[cfg(feature = "getrandom")]
 pub use sealer::encrypt;
+pub use upload::{Part, PartLimits, Upload};

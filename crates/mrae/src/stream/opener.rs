@@ -32,6 +32,9 @@ pub fn decrypt(key: &[u8; 32], context: &[u8], ciphertext: &[u8]) -> Result<Vec<
 /// # let (size, fetch) = (object.len() as u64, |range: std::ops::Range<u64>| &object[range.start as usize..range.end as usize]);
 ///
 /// let opener = ChunkOpener::new(fetch(0..HEADER_LEN as u64), &key, b"video.mp4")?;
+/// let end = opener.options().last_chunk_range(size);
+/// assert_eq!(opener.verified_len(end.start, fetch(end))?, 3_000_000);
+///
 /// let wanted = 1_000_000..1_000_100;
 /// let stored = opener.options().ciphertext_range(wanted.clone(), size);
 /// assert_eq!(opener.open_range(wanted, stored.start, fetch(stored))?, [7; 100]);
@@ -127,6 +130,18 @@ impl ChunkOpener {
         self.open_bounded(bounded(wanted), offset, ciphertext)
     }
 
+    /// The length of the plaintext, once the last chunk has verified. `ciphertext` is the stream from
+    /// `offset` to its end, and [`Options::last_chunk_range`] tells what to fetch.
+    ///
+    /// # Errors
+    ///
+    /// If the stream was cut, or its last chunk was changed.
+    pub fn verified_len(&self, offset: u64, ciphertext: &[u8]) -> Result<u64, Error> {
+        // A range past the end opens only if the last chunk does, which fixes the stream's size.
+        self.open_range(u64::MAX.., offset, ciphertext)?;
+        self.options().unverified_plaintext_len(offset + ciphertext.len() as u64)
+    }
+
     fn open_bounded(
         &self,
         wanted: Range<u64>,
@@ -135,9 +150,10 @@ impl ChunkOpener {
     ) -> Result<Vec<u8>, Error> {
         let (options, stride) = (self.options(), self.options().sealed_chunk_len());
         let end = offset.saturating_add(ciphertext.len() as u64);
-        let needed = options.ciphertext_range(wanted.clone(), end);
-        let skip = needed.start.checked_sub(offset).ok_or(Error::Truncated)?;
-        let (mut rest, mut index) = (&ciphertext[skip as usize..], options.chunk_at(needed.start));
+        let mut index = options.chunk_of(wanted.start).min(options.chunk_at(end));
+        let skip = options.ciphertext_offset(index).checked_sub(offset);
+        let mut rest =
+            skip.and_then(|skip| ciphertext.get(skip as usize..)).ok_or(Error::Truncated)?;
 
         // If a later chunk fails, the plaintext of the earlier ones is wiped.
         let (mut plaintext, mut edge) = (SecretBytes::new(), SecretBytes::new());

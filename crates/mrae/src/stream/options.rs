@@ -3,13 +3,23 @@
 use super::Error;
 use crate::Algorithm;
 
-/// In the order of their ids, which start at 1.
-pub(super) const ALGORITHMS: [Algorithm; 5] = [
-    Algorithm::Aes128GcmSiv,
-    Algorithm::Aes256GcmSiv,
-    Algorithm::Aes128Riv,
-    Algorithm::Aes256Riv,
-    Algorithm::Mro6,
+macro_rules! if_compiled {
+    ($feature:literal, $variant:ident) => {{
+        #[cfg(feature = $feature)]
+        let entry = Ok(Algorithm::$variant);
+        #[cfg(not(feature = $feature))]
+        let entry = Err($feature);
+        entry
+    }};
+}
+
+/// In the order of their ids, which start at 1. One that this build lacks has its feature's name.
+pub(super) const ALGORITHMS: [Result<Algorithm, &str>; 5] = [
+    Ok(Algorithm::Aes128GcmSiv),
+    Ok(Algorithm::Aes256GcmSiv),
+    if_compiled!("riv", Aes128Riv),
+    if_compiled!("riv", Aes256Riv),
+    if_compiled!("mem-modes", Mro6),
 ];
 
 /// How to write a stream. The header records it, so a reader needs none.
@@ -24,7 +34,7 @@ pub(super) const ALGORITHMS: [Algorithm; 5] = [
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
-    /// The algorithm's number in the header.
+    /// The number in the header of an algorithm that this build has.
     pub(super) id: u8,
     /// The base-2 logarithm of the chunk size.
     pub(super) log: u8,
@@ -43,7 +53,7 @@ impl Options {
     ///
     /// Unless it is `aes128-gcm-siv`, `aes256-gcm-siv`, `aes128-riv`, `aes256-riv` or `mro6`.
     pub fn algorithm(self, algorithm: Algorithm) -> Result<Self, Error> {
-        let index = ALGORITHMS.iter().position(|&known| known == algorithm);
+        let index = ALGORITHMS.iter().position(|&known| known == Ok(algorithm));
         Ok(Self { id: index.ok_or(Error::UnsupportedAlgorithm(algorithm))? as u8 + 1, ..self })
     }
 
@@ -59,6 +69,6 @@ impl Options {
     /// The algorithm that was chosen.
     #[must_use]
     pub fn chosen_algorithm(self) -> Algorithm {
-        ALGORITHMS[usize::from(self.id) - 1]
+        ALGORITHMS[usize::from(self.id) - 1].expect("checked when it was chosen")
     }
 }

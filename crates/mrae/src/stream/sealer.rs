@@ -7,6 +7,7 @@ use mrae_primitives::impl_opaque_debug;
 
 use super::chunks::{Chunks, start_of};
 use super::header::{self, Header};
+use super::ledger::Ledger;
 use super::{Error, HEADER_LEN, Options};
 use crate::buffers::{apart, zeros};
 
@@ -28,17 +29,18 @@ use crate::buffers::{apart, zeros};
 /// If the system has no randomness to give.
 #[cfg(feature = "getrandom")]
 pub fn encrypt(key: &[u8; 32], context: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-    ChunkSealer::new(key, context, Options::default())?.seal_part(0, plaintext, true)
+    // Nothing else is sealed in this stream, so there is no need for the ledger.
+    ChunkSealer::new(key, context, Options::default())?.seal_part_unentered(0, plaintext, true)
 }
 
-/// Encrypts the chunks of one stream by number, through `&self`: for threads and multipart uploads.
+/// Encrypts the chunks of one stream by number, through `&self`, so that threads can share it.
+/// An [`Upload`](super::Upload) or an [`Encoder`](super::Encoder) starts from one.
 ///
 /// The stream is the header, then every chunk in order. All chunks but the last are full, and the
 /// last is short, so it is empty if the plaintext ends on a border.
 ///
-/// **Give each chunk one content only.** Sealing it again with the same bytes is harmless, as for a
-/// retry. But two different contents for one number are both authentic, so whoever holds both can
-/// exchange them. If the data has changed, start a new stream.
+/// A chunk can be sealed again with the same bytes, as for a retry, and other bytes are refused. For
+/// that the sealer remembers 8 bytes of each chunk. It is `Sync` with the feature `std`.
 ///
 /// ```
 /// use mrae::stream::{ChunkSealer, Options};
@@ -58,6 +60,7 @@ pub fn encrypt(key: &[u8; 32], context: &[u8], plaintext: &[u8]) -> Result<Vec<u
 pub struct ChunkSealer {
     header: Header,
     pub(super) chunks: Chunks,
+    ledger: Ledger,
 }
 
 impl_opaque_debug!(ChunkSealer);
@@ -73,7 +76,7 @@ impl ChunkSealer {
         Self::with_rng(&mut getrandom::SysRng, key, context, options)
     }
 
-    /// Starts a new stream, with a fresh salt from `rng`. Streams that share a salt can be spliced.
+    /// Starts a new stream, with a fresh salt from `rng`.
     ///
     /// # Errors
     ///
@@ -96,26 +99,17 @@ impl ChunkSealer {
         salt: &[u8; 32],
     ) -> Self {
         let (header, chunks) = header::create(options, salt, key, context);
-        Self { header, chunks }
+        Self { header, chunks, ledger: Ledger::default() }
     }
 
-    /// Joins a stream that another process started, given its [`header`](Self::header).
-    ///
-    /// **Take the header from the upload's creator, never from storage.** Whoever controls the
-    /// storage could put the header of an older stream there, and have you seal new chunks for it.
-    /// **Start a new stream if the data has changed**, since two contents for one chunk can be
-    /// exchanged.
-    ///
-    /// # Errors
-    ///
-    /// If the header is malformed, or the key or context is wrong.
-    pub fn resume(
-        header: &[u8; HEADER_LEN],
-        key: &[u8; 32],
-        context: &[u8],
-    ) -> Result<Self, Error> {
+    /// Joins a stream that another process started. The caller makes sure that both have one source.
+    pub(super) fn join(header: &Header, key: &[u8; 32], context: &[u8]) -> Result<Self, Error> {
         let (_, chunks) = header::open(header, [key], context)?;
-        Ok(Self { header: *header, chunks })
+        Ok(Self { header: *header, chunks, ledger: Ledger::default() })
+    }
+
+    pub(super) fn is_used(&self) -> bool {
+        !self.ledger.is_empty()
     }
 
     /// The bytes that start the stream. They are not secret.
@@ -134,7 +128,8 @@ impl ChunkSealer {
     ///
     /// # Errors
     ///
-    /// If the chunk is short but not `last`, or `last` but not short; or beyond a stream's limits.
+    /// If the chunk is short but not `last`, or `last` but not short; if it is beyond a stream's
+    /// limits; or if it was sealed before with other bytes.
     pub fn seal_chunk(&self, index: u64, plaintext: &[u8], last: bool) -> Result<Vec<u8>, Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
         let mut sealed = zeros(plaintext.len() + self.options().tag_len());
@@ -156,21 +151,31 @@ impl ChunkSealer {
     ) -> Result<&'a mut [u8], Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
         let sealed = start_of(output, plaintext.len() + self.options().tag_len())?;
-        let (body, tag) = sealed.split_at_mut(plaintext.len());
-        self.chunks.seal(index, apart(plaintext, body), tag)?;
-        Ok(sealed)
+        self.write_chunks(index, plaintext, last, sealed)?;
+        self.enter(index, sealed).map(|()| sealed)
     }
 
-    /// Encrypts the plaintext from `offset` on, as one part of an upload. Joined in order, the parts
-    /// are the stream: that at offset 0 has the header in front, and the `last` ends the stream.
+    /// Encrypts the plaintext from `offset` on. Joined in order, such parts are the stream: that at
+    /// offset 0 has the header in front, and the `last` ends the stream.
     ///
     /// The last part may have any length. For the others, [`Options::part_len`] gives one.
     ///
     /// # Errors
     ///
     /// If the part does not start on a chunk's border; if it is not `last`, and is empty or does
-    /// not end on one; or if it is beyond a stream's limits.
+    /// not end on one; or as [`Self::seal_chunk`].
     pub fn seal_part(&self, offset: u64, plaintext: &[u8], last: bool) -> Result<Vec<u8>, Error> {
+        let mut part = self.seal_part_unentered(offset, plaintext, last)?;
+        let chunks = &mut part[if offset == 0 { HEADER_LEN } else { 0 }..];
+        self.enter(self.options().chunk_of(offset), chunks).map(|()| part)
+    }
+
+    fn seal_part_unentered(
+        &self,
+        offset: u64,
+        plaintext: &[u8],
+        last: bool,
+    ) -> Result<Vec<u8>, Error> {
         let options = self.options();
         let (full, len) = (options.chunk_len(), plaintext.len());
         if !offset.is_multiple_of(full as u64) || !last && options.part_len(len) != len {
@@ -179,16 +184,34 @@ impl ChunkSealer {
         options.ciphertext_len(offset.saturating_add(len as u64))?;
 
         let header = if offset == 0 { &self.header[..] } else { &[] };
-        let (whole, short) = plaintext.split_at(len / full * full);
         let count = len / full + usize::from(last);
         let mut part = zeros(header.len() + len + count * options.tag_len());
         let (front, body) = part.split_at_mut(header.len());
         front.copy_from_slice(header);
-        let chunks = whole.chunks(full).chain(last.then_some(short));
-        let outputs = body.chunks_mut(options.sealed_chunk_len());
-        for (index, (chunk, output)) in (options.chunk_of(offset)..).zip(chunks.zip(outputs)) {
-            self.seal_chunk_into(index, chunk, chunk.len() < full, output)?;
+        self.write_chunks(options.chunk_of(offset), plaintext, last, body).map(|()| part)
+    }
+
+    /// Fills `output` with the chunks from number `first` on.
+    fn write_chunks(
+        &self,
+        first: u64,
+        plaintext: &[u8],
+        last: bool,
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        let whole = plaintext.chunks_exact(self.options().chunk_len());
+        let chunks = whole.clone().chain(last.then_some(whole.remainder()));
+        let outputs = output.chunks_mut(self.options().sealed_chunk_len());
+        for (count, (chunk, output)) in (0..).zip(chunks.zip(outputs)) {
+            let (body, tag) = output.split_at_mut(chunk.len());
+            self.chunks.seal(first + count, apart(chunk, body), tag)?;
         }
-        Ok(part)
+        Ok(())
+    }
+
+    /// Lets these chunks out, unless one has had another content. They are then cleared.
+    fn enter(&self, first: u64, sealed: &mut [u8]) -> Result<(), Error> {
+        let result = self.ledger.enter(first, sealed.chunks(self.options().sealed_chunk_len()));
+        result.inspect_err(|_| sealed.fill(0))
     }
 }

@@ -136,6 +136,16 @@ macro_rules! impl_aead {
                 ) -> aead::Result<()> {
                     $crate::internal::encrypt_in_place(self, nonce, associated_data, buffer)
                 }
+
+                #[inline]
+                fn decrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn aead::Buffer,
+                ) -> aead::Result<()> {
+                    $crate::internal::decrypt_in_place(self, nonce, associated_data, buffer)
+                }
             }
         };
     };

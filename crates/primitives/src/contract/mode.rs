@@ -5,7 +5,7 @@ use aead::{AeadCore, Buffer, Key, KeySizeUser, Nonce, Tag};
 
 use crate::base::Buf;
 use crate::contract::limits::Limits;
-use crate::contract::tag_position::open_tag_slot;
+use crate::contract::tag_position::{move_message_to_start, move_tag_into_place, split_tag_mut};
 use crate::cpu::Backend;
 
 /// Key set-up for a chosen back end, so that tests can run each one.
@@ -32,7 +32,8 @@ pub trait Mode: AeadCore {
     ) -> aead::Result<()>;
 }
 
-/// Checks the limits and makes room for the tag before anything is encrypted.
+/// Encrypts before it appends the tag, since a buffer that grows leaves its old content in freed
+/// memory. A buffer that cannot grow gets its message back.
 #[inline]
 pub fn encrypt_in_place<M: Mode>(
     mode: &M,
@@ -40,14 +41,32 @@ pub fn encrypt_in_place<M: Mode>(
     aad: &[u8],
     buffer: &mut dyn Buffer,
 ) -> aead::Result<()> {
-    let (len, tag_len) = (buffer.len(), M::TagSize::USIZE);
+    let len = buffer.len();
     M::LIMITS.check(aad.len(), len)?;
-    if let Err(error) = buffer.extend_from_slice(&Tag::<M>::default()) {
+    let tag = mode.seal(nonce, aad, buffer.as_mut().into());
+    if let Err(error) = buffer.extend_from_slice(&tag) {
         // A buffer may have taken the part that fitted.
         buffer.truncate(len);
-        return Err(error);
+        return mode.open(nonce, aad, buffer.as_mut().into(), &tag).and(Err(error));
     }
-    let (message, tag) = open_tag_slot(buffer.as_mut(), tag_len, M::TAG_POSITION);
-    tag.copy_from_slice(&mode.seal(nonce, aad, message.into()));
+    move_tag_into_place(buffer.as_mut(), &tag, M::TAG_POSITION);
+    Ok(())
+}
+
+/// As the provided method of `AeadInOut`, but it leaves no plaintext beyond the buffer's new end.
+#[inline]
+pub fn decrypt_in_place<M: Mode>(
+    mode: &M,
+    nonce: &Nonce<M>,
+    aad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> aead::Result<()> {
+    let tag_len = M::TagSize::USIZE;
+    let len = buffer.len().checked_sub(tag_len).ok_or(aead::Error)?;
+    M::LIMITS.check(aad.len(), len)?;
+    let (body, tag) = split_tag_mut(buffer.as_mut(), tag_len, M::TAG_POSITION);
+    mode.open(nonce, aad, body.into(), (&*tag).try_into().map_err(|_| aead::Error)?)?;
+    move_message_to_start(buffer.as_mut(), tag_len, M::TAG_POSITION);
+    buffer.truncate(len);
     Ok(())
 }

@@ -27,24 +27,22 @@ pub fn split_tag_mut(
     }
 }
 
-/// Takes a message followed by `tag_len` spare bytes, and moves it to where its ciphertext belongs.
-/// Gives the message and the room for the tag.
+/// Takes a ciphertext followed by `tag`, and puts the two in the mode's order.
 #[inline]
-pub fn open_tag_slot(
-    buffer: &mut [u8],
-    tag_len: usize,
-    position: TagPosition,
-) -> (&mut [u8], &mut [u8]) {
+pub fn move_tag_into_place(output: &mut [u8], tag: &[u8], position: TagPosition) {
     if position == TagPosition::Prefix {
-        buffer.copy_within(..buffer.len() - tag_len, tag_len);
+        output.copy_within(..output.len() - tag.len(), tag.len());
+        output[..tag.len()].copy_from_slice(tag);
     }
-    split_tag_mut(buffer, tag_len, position)
 }
 
-/// The inverse of [`open_tag_slot`]: moves the message to the start.
+/// Takes an output that was decrypted in place, and leaves no plaintext in the `tag_len` bytes at its
+/// end, which the caller cuts off and so could not wipe.
 #[inline]
-pub fn close_tag_slot(buffer: &mut [u8], tag_len: usize, position: TagPosition) {
+pub fn move_message_to_start(output: &mut [u8], tag_len: usize, position: TagPosition) {
     if position == TagPosition::Prefix {
-        buffer.copy_within(tag_len.., 0);
+        let len = output.len() - tag_len;
+        output.copy_within(tag_len.., 0);
+        output[len..].fill(0);
     }
 }

@@ -1,5 +1,7 @@
 //! The JSON form of the messages in `proto`, which is the standard mapping of protocol buffers.
 
+mod base64;
+mod document;
 pub(super) mod read;
 pub(super) mod write;
 

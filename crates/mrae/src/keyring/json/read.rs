@@ -1,119 +1,71 @@
 //! Reading JSON, in every spelling that the mapping allows.
 //!
-//! Values are first borrowed from the text as they stand. So no key is copied into memory that we
-//! cannot wipe, and an error can name the key that it is about. Unknown fields are refused, as in
-//! Tink: one that is only misspelt would be lost when the keyset is written again.
+//! Unknown fields are refused, as in Tink: one that is only misspelt would be lost when the keyset is
+//! written again.
 
-use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use base64::Engine;
-use base64::alphabet::{STANDARD, URL_SAFE};
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use bytes::Bytes;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use zeroize::Zeroizing;
 
-use super::{MATERIALS, Names, PREFIXES, STATUSES};
+use super::document::{Document, Field, string};
+use super::{MATERIALS, Names, PREFIXES, STATUSES, base64};
 use crate::SecretBytes;
-use crate::keyring::{Error, KeyFault, check_count, check_len, proto};
+use crate::keyring::{Error, KeyFault, proto};
 
-/// A field that is absent or `null` has its default value.
-type Field<'a> = Option<&'a RawValue>;
-
-/// The first look at a document, which takes no memory whatever it holds.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Outline<'a> {
-    key: Option<Vec<IgnoredAny>>,
-    #[serde(borrow, alias = "encrypted_keyset")]
-    encrypted_keyset: Field<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Keyset<'a> {
-    #[serde(borrow, alias = "primary_key_id")]
-    primary_key_id: Field<'a>,
-    key: Option<Vec<Key<'a>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Key<'a> {
-    #[serde(borrow, alias = "key_data")]
-    key_data: Option<KeyData<'a>>,
-    status: Field<'a>,
-    #[serde(alias = "key_id")]
-    key_id: Field<'a>,
-    #[serde(alias = "output_prefix_type")]
-    output_prefix_type: Field<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct KeyData<'a> {
-    #[serde(alias = "type_url")]
-    type_url: Option<String>,
-    #[serde(borrow)]
-    value: Field<'a>,
-    #[serde(alias = "key_material_type")]
-    key_material_type: Field<'a>,
-}
+const ENCRYPTED_KEYSET: [[&str; 2]; 1] = [["encryptedKeyset", "encrypted_keyset"]];
+const KEYSET: [[&str; 2]; 2] = [["primaryKeyId", "primary_key_id"], ["key"; 2]];
+const KEY: [[&str; 2]; 4] = [
+    ["keyData", "key_data"],
+    ["status"; 2],
+    ["keyId", "key_id"],
+    ["outputPrefixType", "output_prefix_type"],
+];
+const KEY_DATA: [[&str; 2]; 3] =
+    [["typeUrl", "type_url"], ["value"; 2], ["keyMaterialType", "key_material_type"]];
 
 pub(in crate::keyring) fn keyset(text: &str) -> Result<proto::Keyset, Error> {
-    let outline: Outline<'_> = parse(text)?;
-    if outline.encrypted_keyset.is_some() {
+    let document = Document::parse(text)?;
+    if let ([Some(_)], _) = document.pick(document.root, ENCRYPTED_KEYSET)? {
         return Err(Error::Encrypted);
     }
-    check_count(outline.key.map_or(0, |keys| keys.len()))?;
-    let keyset: Keyset<'_> = parse(text)?;
+    let [primary, keys] = document.object(document.root, KEYSET)?;
+    let keys = document.keys(keys)?.into_iter().enumerate();
     Ok(proto::Keyset {
-        primary_key_id: integer(keyset.primary_key_id).ok_or(Error::BadId(None))?,
-        key: keyset.key.into_iter().flatten().enumerate().map(key).collect::<Result<_, _>>()?,
+        primary_key_id: integer(primary).ok_or(Error::BadId(None))?,
+        key: keys.map(|(index, value)| key(&document, index, value)).collect::<Result<_, _>>()?,
     })
 }
 
-pub(in crate::keyring) fn encrypted_keyset(text: &str) -> Result<Vec<u8>, Error> {
-    let outline: Outline<'_> = parse(text)?;
-    Ok(bytes(outline.encrypted_keyset).ok_or(Error::NotEncrypted)?.into_vec())
+pub(in crate::keyring) fn encrypted_keyset(text: &str) -> Result<SecretBytes, Error> {
+    let document = Document::parse(text)?;
+    let ([ciphertext], _) = document.pick(document.root, ENCRYPTED_KEYSET)?;
+    bytes(ciphertext).ok_or(Error::NotEncrypted)
 }
 
-/// `serde_json`'s messages quote the input, so only the place of an error is passed on.
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
-    check_len(text.len())?;
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-        let (line, column) = (error.line(), error.column().max(1));
-        if error.is_data() {
-            Error::JsonField { line, column }
-        } else {
-            Error::JsonSyntax { line, column }
-        }
-    })
-}
-
-fn key((index, key): (usize, Key<'_>)) -> Result<proto::Key, Error> {
-    let id = integer(key.key_id).ok_or(Error::BadId(Some(index)))?;
+fn key<'a>(
+    document: &Document<'a>,
+    index: usize,
+    value: &'a RawValue,
+) -> Result<proto::Key, Error> {
+    let [data, status, id, prefix] = document.object(value, KEY)?;
+    let id = integer(id).ok_or(Error::BadId(Some(index)))?;
+    let read_data =
+        |value| key_data(document.object(value, KEY_DATA)?).ok_or(KeyFault::Malformed.of(id));
     Ok(proto::Key {
-        key_data: key
-            .key_data
-            .map(|data| key_data(data).ok_or(KeyFault::Malformed.of(id)))
-            .transpose()?,
-        status: enumerated(key.status, STATUSES).ok_or(KeyFault::UnknownStatus.of(id))?,
+        key_data: data.map(read_data).transpose()?,
+        status: enumerated(status, STATUSES).ok_or(KeyFault::UnknownStatus.of(id))?,
         key_id: id,
-        output_prefix_type: enumerated(key.output_prefix_type, PREFIXES)
-            .ok_or(KeyFault::UnknownPrefix.of(id))?,
+        output_prefix_type: enumerated(prefix, PREFIXES).ok_or(KeyFault::UnknownPrefix.of(id))?,
     })
 }
 
-fn key_data(data: KeyData<'_>) -> Option<proto::KeyData> {
+fn key_data([url, value, material]: [Field<'_>; 3]) -> Option<proto::KeyData> {
+    let material_type = enumerated(material, MATERIALS)?;
     Some(proto::KeyData {
-        type_url: data.type_url.unwrap_or_default(),
-        value: Bytes::from_owner(bytes(data.value)?),
-        key_material_type: enumerated(data.key_material_type, MATERIALS)?,
+        type_url: proto::secret_copy(url.map_or(Some(<_>::default()), string)?.as_bytes()),
+        value: Bytes::from_owner(bytes(value)?),
+        key_material_type: material.map(|_| material_type),
     })
 }
 
@@ -132,30 +84,6 @@ fn enumerated(field: Field<'_>, names: Names) -> Option<i32> {
     position.map(|number| number as i32).or_else(|| integer(field).map(u32::cast_signed))
 }
 
-/// Base64 in either alphabet, padded or not.
 fn bytes(field: Field<'_>) -> Option<SecretBytes> {
-    let Some(value) = field else { return Some(SecretBytes::new()) };
-    let (text, config) = (string(value)?, GeneralPurposeConfig::new());
-    let config = config.with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let mut room = SecretBytes::zeros(base64::decoded_len_estimate(text.len()));
-    let decode = |alphabet| {
-        GeneralPurpose::new(alphabet, config).decode_slice(&*text, room.bytes_mut()).ok()
-    };
-    let len = [&STANDARD, &URL_SAFE].into_iter().find_map(decode)?;
-    Some(SecretBytes::from_vec(room[..len].to_vec()))
-}
-
-/// Some writers escape `/`, `+` or `=`. `serde_json` would then copy the whole string into a buffer
-/// that it does not wipe, so it gets only the escapes.
-fn string(value: &RawValue) -> Option<Zeroizing<String>> {
-    let mut rest = value.get().strip_prefix('"')?.strip_suffix('"')?;
-    let mut text = Zeroizing::new(String::with_capacity(rest.len()));
-    while let Some((plain, after)) = rest.split_once('\\') {
-        let escape;
-        (escape, rest) = after.split_at_checked(if after.starts_with('u') { 5 } else { 1 })?;
-        text.push_str(plain);
-        text.push(serde_json::from_str(&format!("\"\\{escape}\"")).ok()?);
-    }
-    text.push_str(rest);
-    Some(text)
+    field.map_or(Some(SecretBytes::new()), |value| base64::decode(&string(value)?))
 }

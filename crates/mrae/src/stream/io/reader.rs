@@ -1,11 +1,11 @@
 //! Decrypting a stream from a blocking source.
 
-use core::task::Poll;
-use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 use mrae_primitives::impl_opaque_debug;
 
 use super::reading;
+use super::salvage::{Salvaged, salvage};
 use super::seeking::Seeking;
 use super::transport::{Blocking, Guarded, completed, fill};
 use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
@@ -77,6 +77,23 @@ impl<R: Read> Reader<R> {
         self.decoder.state.damage()
     }
 
+    /// Copies the rest of the plaintext to `sink`, with zeros in place of each chunk that fails, and
+    /// tells what was lost. It also goes on from a read that met damage.
+    ///
+    /// Chunks are found by their offsets, so none opens after bytes that were inserted or dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the source or the sink fails, or the source or a seek failed earlier. Damage is no error here.
+    pub fn salvage(mut self, mut sink: impl Write) -> io::Result<Salvaged> {
+        // A seek from the end that met damage has left the source beyond chunks that may be intact.
+        let position = self.decoder.state.position;
+        if self.damage().is_none_or(|damage| damage.plaintext_offset > position) {
+            self.decoder.check()?;
+        }
+        salvage(&mut self.decoder.state, &mut Blocking(&mut self.source), &mut sink)
+    }
+
     /// Gives the source back.
     pub fn into_inner(self) -> R {
         self.source
@@ -111,6 +128,6 @@ impl<R: Read + Seek> Seek for Reader<R> {
     }
 
     fn stream_position(&mut self) -> io::Result<u64> {
-        completed(self.decoder.run(|decoder| Poll::Ready(Ok(decoder.position))))
+        self.decoder.check().map(|()| self.decoder.state.position)
     }
 }

@@ -3,13 +3,13 @@
 use core::task::{Poll, ready};
 use std::io::Read;
 
-use super::transport::{Source, Step, fill, retry};
+use super::transport::{Source, Step, fill};
 use crate::stream::Decoder;
 
 /// Reads on until the decoder knows what is at this offset of the plaintext.
 pub(super) fn read_up_to(decoder: &mut Decoder, source: &mut dyn Source, offset: u64) -> Step<()> {
     while !decoder.knows(offset) {
-        match ready!(retry(|| source.read(decoder.room())))? {
+        match ready!(source.read(decoder.room()))? {
             0 => decoder.finish()?,
             len => decoder.received(len)?,
         }

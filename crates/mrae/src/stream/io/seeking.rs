@@ -4,8 +4,12 @@ use core::task::{Poll, ready};
 use std::io::{self, ErrorKind, SeekFrom};
 
 use super::reading::read_up_to;
-use super::transport::{SeekableSource, Step, retry};
+use super::transport::{SeekableSource, Step};
 use crate::stream::Decoder;
+
+pub(super) fn refusal() -> io::Error {
+    io::Error::new(ErrorKind::InvalidInput, "seek to a negative or overflowing position")
+}
 
 /// A seek under way. It verifies the chunk that it lands in, or the last if it is past the end.
 pub(super) struct Seeking {
@@ -56,11 +60,7 @@ impl Seeking {
             (self.target, self.is_valid) = (None, position.is_some());
         }
         ready!(self.load(decoder, source, decoder.position))?;
-        let refusal = "seek to a negative or overflowing position";
-        Poll::Ready(Ok(match self.is_valid {
-            true => Ok(decoder.position),
-            false => Err(io::Error::new(ErrorKind::InvalidInput, refusal)),
-        }))
+        Poll::Ready(Ok(if self.is_valid { Ok(decoder.position) } else { Err(refusal()) }))
     }
 
     /// Makes the decoder know what is at this offset of the plaintext.
@@ -75,18 +75,18 @@ impl Seeking {
             self.stage = match self.stage {
                 Stage::Start if decoder.knows(offset) => return Poll::Ready(Ok(())),
                 Stage::Start => {
-                    let here = ready!(retry(|| source.seek(SeekFrom::Current(0))))?;
+                    let here = ready!(source.seek(SeekFrom::Current(0)))?;
                     Stage::Measure { origin: here.saturating_sub(decoder.ciphertext_position()) }
                 }
                 Stage::Measure { origin } => {
                     // The size is not authentic. It only says where to look for the last chunk.
-                    let size = ready!(retry(|| source.seek(SeekFrom::End(0))))?;
+                    let size = ready!(source.seek(SeekFrom::End(0)))?;
                     let last = options.chunk_at(size.saturating_sub(origin));
                     Stage::Move { origin, chunk: options.chunk_of(offset).min(last) }
                 }
                 Stage::Move { origin, chunk } => {
                     let start = origin.saturating_add(options.ciphertext_offset(chunk));
-                    ready!(retry(|| source.seek(SeekFrom::Start(start))))?;
+                    ready!(source.seek(SeekFrom::Start(start)))?;
                     decoder.restart_at(chunk);
                     Stage::Read
                 }

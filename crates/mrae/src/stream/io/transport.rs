@@ -8,6 +8,7 @@ use crate::stream::Error;
 /// The outcome of a call that may have to be repeated later.
 pub(super) type Step<T> = Poll<io::Result<T>>;
 
+/// No call of a source or sink gives `Interrupted`: each kind of I/O retries that in its own way.
 pub(super) trait Source {
     fn read(&mut self, buffer: &mut [u8]) -> Step<usize>;
 }
@@ -22,20 +23,10 @@ pub(super) trait Sink {
     fn flush(&mut self) -> Step<()>;
 }
 
-/// Repeats a call of a source or sink while it is interrupted.
-pub(super) fn retry<T>(mut call: impl FnMut() -> Step<T>) -> Step<T> {
-    loop {
-        match ready!(call()) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            result => return Poll::Ready(result),
-        }
-    }
-}
-
 /// Reads until `buffer` has no room after its first `filled` bytes, or the source ends.
 pub(super) fn fill(source: &mut dyn Source, buffer: &mut [u8], filled: &mut usize) -> Step<()> {
     while *filled < buffer.len() {
-        match ready!(retry(|| source.read(&mut buffer[*filled..])))? {
+        match ready!(source.read(&mut buffer[*filled..]))? {
             0 => break,
             len => *filled += len,
         }
@@ -55,11 +46,14 @@ impl<T> Guarded<T> {
         Self { state, failed: false }
     }
 
+    pub(super) fn check(&self) -> io::Result<()> {
+        if self.failed { Err(Error::Poisoned.into()) } else { Ok(()) }
+    }
+
     /// Runs `step` unless an earlier one failed or panicked.
     pub(super) fn run<R>(&mut self, step: impl FnOnce(&mut T) -> Step<R>) -> Step<R> {
-        if core::mem::replace(&mut self.failed, true) {
-            return Poll::Ready(Err(Error::Poisoned.into()));
-        }
+        self.check()?;
+        self.failed = true;
         let outcome = step(&mut self.state);
         self.failed = matches!(outcome, Poll::Ready(Err(_)));
         outcome
@@ -75,24 +69,33 @@ pub(super) fn completed<T>(step: Step<T>) -> io::Result<T> {
     result
 }
 
+fn retry<T>(mut call: impl FnMut() -> io::Result<T>) -> Step<T> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            result => return Poll::Ready(result),
+        }
+    }
+}
+
 impl<T: Read> Source for Blocking<'_, T> {
     fn read(&mut self, buffer: &mut [u8]) -> Step<usize> {
-        Poll::Ready(self.0.read(buffer))
+        retry(|| self.0.read(buffer))
     }
 }
 
 impl<T: Read + Seek> SeekableSource for Blocking<'_, T> {
     fn seek(&mut self, target: SeekFrom) -> Step<u64> {
-        Poll::Ready(self.0.seek(target))
+        retry(|| self.0.seek(target))
     }
 }
 
 impl<T: Write> Sink for Blocking<'_, T> {
     fn write(&mut self, data: &[u8]) -> Step<usize> {
-        Poll::Ready(self.0.write(data))
+        retry(|| self.0.write(data))
     }
 
     fn flush(&mut self) -> Step<()> {
-        Poll::Ready(self.0.flush())
+        retry(|| self.0.flush())
     }
 }

@@ -3,7 +3,7 @@
 use core::task::{Poll, ready};
 use std::io::{self, ErrorKind, Read};
 
-use super::transport::{Guarded, Sink, Source, Step, retry};
+use super::transport::{Guarded, Sink, Source, Step};
 use crate::stream::{ChunkSealer, Encoder, Options};
 
 /// A new stream, with a salt straight from the system.
@@ -19,7 +19,7 @@ pub(super) fn start(
 /// Sends all the ciphertext that is waiting.
 pub(super) fn drain(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
     while !encoder.ciphertext().is_empty() {
-        match ready!(retry(|| sink.write(encoder.ciphertext())))? {
+        match ready!(sink.write(encoder.ciphertext()))? {
             0 => return Poll::Ready(Err(ErrorKind::WriteZero.into())),
             len => encoder.consume(len),
         }
@@ -30,7 +30,7 @@ pub(super) fn drain(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
 /// Sends that, and flushes the sink. Less than a chunk stays behind: only the last may be short.
 pub(super) fn flush(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
     ready!(drain(encoder, sink))?;
-    retry(|| sink.flush())
+    sink.flush()
 }
 
 /// Ends the stream, and sends and flushes all of it.
@@ -42,7 +42,7 @@ pub(super) fn finish(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
 /// Reads plaintext until there is ciphertext to give, or the stream is done.
 pub(super) fn pull(encoder: &mut Encoder, source: &mut dyn Source) -> Step<()> {
     while encoder.ciphertext().is_empty() && !encoder.is_done() {
-        match ready!(retry(|| source.read(encoder.room())))? {
+        match ready!(source.read(encoder.room()))? {
             0 => encoder.finish()?,
             len => encoder.received(len)?,
         }

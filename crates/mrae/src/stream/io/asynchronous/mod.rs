@@ -3,6 +3,7 @@
 mod encrypting_reader;
 #[cfg(feature = "futures-io")]
 mod futures;
+mod polled;
 mod reader;
 #[cfg(feature = "tokio")]
 mod tokio;

@@ -1,13 +1,13 @@
 //! Decrypting a stream from an async source.
 
 use core::task::{Context, Poll, ready};
-use std::io::SeekFrom;
+use std::io::{self, SeekFrom};
 
 use mrae_primitives::impl_opaque_debug;
 
 use crate::SecretBytes;
 use crate::stream::io::reading;
-use crate::stream::io::seeking::Seeking;
+use crate::stream::io::seeking::{Seeking, refusal};
 use crate::stream::io::transport::{Guarded, SeekableSource, Source, Step, fill};
 use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 
@@ -16,6 +16,10 @@ use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 /// The first call reads the header, so that is where a wrong key shows; `fill_buf` finds out without
 /// consuming anything. A call may be cancelled at any point without losing data, and a cancelled
 /// seek is completed by the next call. The source must be `Unpin`; put any other in `Box::pin`.
+///
+/// A seek from the current position takes effect at once, so it cannot be left half done. The chunk
+/// that it lands in is fetched and verified by the next read. tokio hands the result of a cancelled
+/// seek to the next one, which therefore fails once if the first went from the end to before the start.
 ///
 /// ```
 /// # #[cfg(feature = "tokio")]
@@ -41,8 +45,11 @@ impl_opaque_debug!(AsyncReader<R>);
 
 /// A seek may have moved the source, so it must be completed before anything else is read.
 pub(super) struct PendingSeek<R> {
-    #[cfg(feature = "futures-io")]
+    /// From the start or from the end.
     pub(super) target: SeekFrom,
+    /// Whether its result was given already, and the source is left alone until the next read.
+    /// Another seek can then simply take its place.
+    pub(super) is_deferred: bool,
     pub(super) seeking: Seeking,
     /// Whether tokio's `start_seek` has been called on the source, and awaits its `poll_complete`.
     #[cfg(feature = "tokio")]
@@ -55,7 +62,7 @@ type Resume<R> =
     fn(&mut R, &mut Context<'_>, &mut Reading, &mut PendingSeek<R>) -> Step<SeekResult>;
 
 /// A seek can be refused without harm to the stream.
-pub(super) type SeekResult = std::io::Result<u64>;
+pub(super) type SeekResult = io::Result<u64>;
 
 impl<R> AsyncReader<R> {
     /// For the stream that runs from the position of `source` to its end. It reads nothing yet.
@@ -97,31 +104,59 @@ impl<R> AsyncReader<R> {
         self.source
     }
 
-    pub(super) fn begin_seek(&mut self, target: SeekFrom, resume: Resume<R>) {
+    fn position(&self) -> u64 {
+        match &self.seek {
+            Some(PendingSeek { target: SeekFrom::Start(position), .. }) => *position,
+            _ => self.reading.decoder().map_or(0, |decoder| decoder.position),
+        }
+    }
+
+    /// Neither family of traits can tell a seek that is polled again from one that was cancelled and
+    /// is now retried. From the start or the end both land in one place. From the current position
+    /// they would not, so that kind must never be pending.
+    pub(super) fn begin_seek(&mut self, target: SeekFrom, resume: Resume<R>) -> io::Result<()> {
+        self.reading.0.check()?;
+        let (target, is_deferred) = match target {
+            SeekFrom::Current(0) => return Ok(()),
+            SeekFrom::Current(offset) => (
+                SeekFrom::Start(self.position().checked_add_signed(offset).ok_or_else(refusal)?),
+                true,
+            ),
+            _ => (target, false),
+        };
         self.seek = Some(PendingSeek {
-            #[cfg(feature = "futures-io")]
             target,
+            is_deferred,
             seeking: Seeking::new(target),
             #[cfg(feature = "tokio")]
             source_is_seeking: false,
             resume,
         });
+        Ok(())
+    }
+
+    /// The outcome of the latest seek, for the caller who asked for it.
+    pub(super) fn poll_seek_result(&mut self, cx: &mut Context<'_>) -> Step<u64> {
+        match &self.seek {
+            Some(seek) if seek.is_deferred => Poll::Ready(Ok(self.position())),
+            _ => Poll::Ready(ready!(self.complete_seek(cx))?),
+        }
+    }
+
+    /// Completes a seek that was cancelled or deferred, so that nobody waits to hear of a refusal.
+    pub(super) fn complete_earlier_seek(&mut self, cx: &mut Context<'_>) -> Step<()> {
+        self.complete_seek(cx).map_ok(drop)
     }
 
     /// Completes the seek that is under way, if any, and gives the position.
-    pub(super) fn complete_seek(&mut self, cx: &mut Context<'_>) -> Step<SeekResult> {
+    fn complete_seek(&mut self, cx: &mut Context<'_>) -> Step<SeekResult> {
         let Some(seek) = &mut self.seek else {
-            let position = self.reading.decoder().map_or(0, |decoder| decoder.position);
-            return self.reading.0.run(|_| Poll::Ready(Ok(Ok(position))));
+            return Poll::Ready(self.reading.0.check().map(|()| Ok(self.position())));
         };
+        seek.is_deferred = false;
         let outcome = ready!((seek.resume)(&mut self.source, cx, &mut self.reading, seek));
         self.seek = None;
         Poll::Ready(outcome)
-    }
-
-    /// The same for a seek that was cancelled, so that nobody waits to hear whether it was refused.
-    pub(super) fn complete_cancelled_seek(&mut self, cx: &mut Context<'_>) -> Step<()> {
-        self.complete_seek(cx).map_ok(drop)
     }
 }
 
@@ -186,14 +221,5 @@ impl Reading {
         seeking: &mut Seeking,
     ) -> Step<SeekResult> {
         self.0.run(|stage| seeking.resume(ready!(stage.open(source))?, source))
-    }
-
-    /// How much of a caller's buffer the next read can use. The rest need not be initialised.
-    #[cfg(feature = "tokio")]
-    pub(super) fn useful_len(&self) -> usize {
-        match self.decoder() {
-            Some(decoder) if !decoder.plaintext().is_empty() => decoder.plaintext().len(),
-            decoder => decoder.map_or_else(Options::default, Decoder::options).chunk_len(),
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 
 use mrae_primitives::impl_opaque_debug;
 
-use crate::stream::io::transport::{Guarded, Sink, Step, retry};
+use crate::stream::io::transport::{Guarded, Sink, Step};
 use crate::stream::io::writing;
 use crate::stream::{Encoder, Error, Options};
 
@@ -27,7 +27,7 @@ use crate::stream::{Encoder, Error, Options};
 /// let mut writer = mrae::stream::AsyncWriter::new(Vec::new(), &key, b"notes.txt")?;
 /// writer.write_all(b"any amount of data").await?;
 /// writer.shutdown().await?;
-/// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &writer.into_inner())?, b"any amount of data");
+/// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &writer.into_inner()?)?, b"any amount of data");
 /// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 /// ```
 #[must_use = "the stream does not open until it is shut down or closed"]
@@ -63,9 +63,19 @@ impl<W> AsyncWriter<W> {
         Ok(Self { sink, writing: Writing { encoder, stage: Stage::Open } })
     }
 
-    /// Gives the sink back, and writes nothing.
-    pub fn into_inner(self) -> W {
-        self.sink
+    /// Gives the sink back, with a whole stream in it. To keep the sink whatever happens, lend it to
+    /// the writer as `&mut`.
+    ///
+    /// # Errors
+    ///
+    /// Unless `shutdown` or `close` has succeeded.
+    pub fn into_inner(self) -> io::Result<W> {
+        self.writing.encoder.check()?;
+        if self.writing.stage == Stage::Closed {
+            Ok(self.sink)
+        } else {
+            Err(Error::Unfinished.into())
+        }
     }
 }
 
@@ -79,7 +89,7 @@ pub(super) struct Writing {
 }
 
 /// How far closing has got.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Open,
     Finishing,
@@ -102,22 +112,30 @@ impl Writing {
         Poll::Ready(taken.ok_or_else(|| Error::Finished.into()))
     }
 
+    /// Once closing has begun, a flush of the sink counts for that too. Otherwise a caller who polls
+    /// the two in turn, as `FramedWrite` does, would start a new flush each time and never get further.
     pub(super) fn flush(&mut self, sink: &mut dyn Sink) -> Step<()> {
-        self.encoder.run(|encoder| match self.stage {
-            Stage::Open | Stage::Finishing => writing::flush(encoder, sink),
-            Stage::Flushed | Stage::Closed => Poll::Ready(Ok(())),
+        self.encoder.run(|encoder| {
+            match self.stage {
+                Stage::Open => ready!(writing::flush(encoder, sink))?,
+                Stage::Finishing => {
+                    ready!(writing::finish(encoder, sink))?;
+                    self.stage = Stage::Flushed;
+                }
+                Stage::Flushed | Stage::Closed => {}
+            }
+            Poll::Ready(Ok(()))
         })
     }
 
     pub(super) fn close(&mut self, sink: &mut dyn ClosableSink) -> Step<()> {
-        self.encoder.run(|encoder| {
-            if self.stage < Stage::Flushed {
-                self.stage = Stage::Finishing;
-                ready!(writing::finish(encoder, sink))?;
-                self.stage = Stage::Flushed;
-            }
-            if self.stage < Stage::Closed {
-                ready!(retry(|| sink.close()))?;
+        if self.stage == Stage::Open {
+            self.stage = Stage::Finishing;
+        }
+        ready!(self.flush(sink))?;
+        self.encoder.run(|_| {
+            if self.stage != Stage::Closed {
+                ready!(sink.close())?;
                 self.stage = Stage::Closed;
             }
             Poll::Ready(Ok(()))

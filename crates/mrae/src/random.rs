@@ -1,12 +1,13 @@
-//! Keys and nonces from the operating system. We have no generator of our own.
+//! Keys and nonces, straight from the operating system.
+//!
+//! Nothing is fetched ahead: after a `fork` or a restored snapshot, both copies of the process would
+//! use the same bytes.
 
-#[cfg(feature = "std")]
-mod buffered;
-
-use crate::algorithm::PaddedNonce;
+use crate::algorithm::{Facts, PaddedNonce};
 use crate::{Algorithm, Error, SecretBytes};
 
-fn from_system(bytes: &mut [u8]) -> Result<(), Error> {
+#[inline]
+pub(crate) fn from_system(bytes: &mut [u8]) -> Result<(), Error> {
     getrandom::fill(bytes).map_err(|_| Error::Random)
 }
 
@@ -36,16 +37,8 @@ impl Algorithm {
     }
 }
 
-/// Draws a nonce. Buffered bytes can be replayed, as when a virtual machine is restored from a
-/// snapshot, so only an algorithm that survives a repeated nonce gets them.
 #[inline]
-#[cfg_attr(not(feature = "std"), expect(unused_variables, reason = "there is no buffer"))]
-pub(crate) fn nonce(algorithm: Algorithm) -> Result<PaddedNonce, Error> {
-    #[cfg(feature = "std")]
-    if algorithm.survives_nonce_reuse()
-        && let Some(nonce) = buffered::take(algorithm.nonce_len())
-    {
-        return Ok(nonce);
-    }
-    generate_key()
+pub(crate) fn nonce(facts: &Facts) -> Result<PaddedNonce, Error> {
+    let mut nonce = PaddedNonce::default();
+    from_system(&mut nonce[..facts.nonce_len]).map(|()| nonce)
 }

@@ -1,26 +1,15 @@
-//! Our types that the first release lacks.
+//! The generic constructions.
 
 use aead::consts::U16;
 use mrae::dct::{Ctrt, GenericDct};
 use mrae::mem_modes::{Blake2bPermutation, Mro, Opp};
-use mrae::primitives::{
-    Backend, Brw, DeoxysBc256, DeoxysBc384, Parallel, Simpira, Skinny256, Skinny384,
-};
-use mrae::siv;
+use mrae::primitives::{Brw, DeoxysBc256, DeoxysBc384, Parallel, Simpira, Skinny256, Skinny384};
 use mrae::zmac::{Zae, Zmac};
 
-use super::working::cipher;
 use super::{Contestant, adapters};
 
-pub fn types(backend: Backend) -> Vec<Contestant> {
-    vec![
-        cipher::<siv::Aes128Siv>("aes128-siv", backend),
-        cipher::<siv::Aes256Siv>("aes256-siv", backend),
-    ]
-}
-
 /// The generic construction over our own primitives that gives the bytes of a named type.
-pub fn generic(name: &str) -> Option<Contestant> {
+pub fn like(name: &str) -> Option<Contestant> {
     use aead::KeyInit;
     fn of<A: aead::AeadInOut + KeyInit + 'static>() -> Contestant {
         adapters::cipher("generic", A::new)

@@ -1,0 +1,196 @@
+//! A stream in the parts of a multipart upload.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use mrae_primitives::impl_opaque_debug;
+
+use super::{ChunkSealer, Error, HEADER_LEN, Options};
+
+/// What an object store asks of the parts of an upload. The default suits S3, Google Cloud Storage,
+/// Azure and Cloudflare R2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PartLimits {
+    /// The least bytes in a part that is not the last: 5 MiB by default. Parts are a multiple of it.
+    pub least_len: u32,
+    /// The most parts in an upload: 10,000 by default.
+    pub most_parts: u32,
+}
+
+impl Default for PartLimits {
+    fn default() -> Self {
+        Self { least_len: 5 << 20, most_parts: 10_000 }
+    }
+}
+
+/// One part of an [`Upload`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its number, counted from 0.
+    pub index: usize,
+    /// The bytes of the source that [`Upload::seal`] needs for it. A chunk that lies across the
+    /// border of two parts is needed for both.
+    pub plaintext: Range<u64>,
+    /// Its place in the object.
+    pub ciphertext: Range<u64>,
+}
+
+/// The plan of a multipart upload. Joined in order, its parts are a stream.
+///
+/// There is at least one part, and all but the last have one length. They can be sealed in any order,
+/// on any thread, and again for a retry. If the source has changed in between, that is refused.
+///
+/// ```
+/// use mrae::stream::{ChunkSealer, Options, PartLimits, Upload};
+/// # let (key, video) = (mrae::generate_key()?, vec![7; 12 << 20]);
+/// # let read = |range: std::ops::Range<u64>| &video[range.start as usize..range.end as usize];
+/// # let (len, etag) = (video.len() as u64, b"a1b2");
+///
+/// let sealer = ChunkSealer::new(&key, b"videos/17", Options::default())?;
+/// let upload = Upload::new(sealer, len, etag, PartLimits::default())?;
+/// let first = upload.parts().next().unwrap();
+/// let mut object = upload.seal(first.index, read(first.plaintext))?;
+///
+/// // Another process goes on.
+/// let upload = Upload::resume(upload.ticket(), &key, b"videos/17", len, etag)?;
+/// for part in upload.parts().skip(1) {
+///     object.extend(upload.seal(part.index, read(part.plaintext))?);
+/// }
+/// assert!(mrae::stream::decrypt(&key, b"videos/17", &object)? == video);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Upload {
+    sealer: ChunkSealer,
+    plaintext_len: u64,
+    ciphertext_len: u64,
+    /// Bytes of ciphertext in every part but the last.
+    part_len: u64,
+    ticket: Vec<u8>,
+}
+
+impl_opaque_debug!(Upload);
+
+/// The magic bytes of a ticket, and its version.
+const TICKET_START: &[u8] = b"MRAU\x01";
+
+/// What a ticket's tag covers: the bytes before it, and then the source as the caller knows it.
+fn claims(fields: &[u8], source_len: u64, source_version: &[u8]) -> Vec<u8> {
+    [fields, &source_len.to_be_bytes(), source_version].concat()
+}
+
+impl Upload {
+    /// Plans the upload of a source of `source_len` bytes.
+    ///
+    /// `source_version` is anything that changes when the content does, such as a hash, an ETag, or a
+    /// file's identity and time of change. If it is empty, the upload cannot be resumed.
+    ///
+    /// # Errors
+    ///
+    /// If `sealer` has sealed anything, or no stream holds so much.
+    pub fn new(
+        sealer: ChunkSealer,
+        source_len: u64,
+        source_version: &[u8],
+        limits: PartLimits,
+    ) -> Result<Self, Error> {
+        if sealer.is_used() {
+            return Err(Error::UsedSealer);
+        }
+        let options = sealer.options();
+        let needed = options.ciphertext_len(source_len)?.div_ceil(limits.most_parts.max(1).into());
+        // A part that was smaller than a chunk would seal all of it for a few bytes.
+        let one_chunk = (HEADER_LEN + options.sealed_chunk_len()) as u64;
+        let part_len = needed.max(one_chunk).next_multiple_of(limits.least_len.max(1).into());
+
+        let fields = [TICKET_START, sealer.header(), &part_len.to_be_bytes()].concat();
+        let mut tag = alloc::vec![0; options.tag_len()];
+        sealer.chunks.tag_ticket(&claims(&fields, source_len, source_version), &mut tag);
+        Self::planned(sealer, source_len, part_len, [fields, tag].concat())
+    }
+
+    /// Goes on with the upload that gave this [`ticket`](Self::ticket), as in another process.
+    ///
+    /// # Errors
+    ///
+    /// If the key or context is wrong, the ticket is not authentic, or the source does not have the
+    /// length and the version that it had then.
+    pub fn resume(
+        ticket: &[u8],
+        key: &[u8; 32],
+        context: &[u8],
+        source_len: u64,
+        source_version: &[u8],
+    ) -> Result<Self, Error> {
+        let (header, part_len, tag) = split_ticket(ticket).ok_or(Error::NotATicket)?;
+        let sealer = ChunkSealer::join(header, key, context)?;
+        let claims = claims(&ticket[..ticket.len() - tag.len()], source_len, source_version);
+        if source_version.is_empty() || !sealer.chunks.accepts_ticket(&claims, tag) {
+            return Err(Error::WrongTicket);
+        }
+        Self::planned(sealer, source_len, part_len, ticket.to_vec())
+    }
+
+    fn planned(
+        sealer: ChunkSealer,
+        plaintext_len: u64,
+        part_len: u64,
+        ticket: Vec<u8>,
+    ) -> Result<Self, Error> {
+        let ciphertext_len = sealer.options().ciphertext_len(plaintext_len)?;
+        Ok(Self { sealer, plaintext_len, ciphertext_len, part_len, ticket })
+    }
+
+    /// What [`Self::resume`] needs. It is not secret, and can be stored anywhere.
+    #[must_use]
+    pub fn ticket(&self) -> &[u8] {
+        &self.ticket
+    }
+
+    /// All parts, in order.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part> + DoubleEndedIterator + Clone {
+        (0..self.ciphertext_len.div_ceil(self.part_len) as usize).map(|index| self.part(index))
+    }
+
+    fn part(&self, index: usize) -> Part {
+        let (options, start) = (self.sealer.options(), self.part_len.saturating_mul(index as u64));
+        let end = start.saturating_add(self.part_len).min(self.ciphertext_len);
+        let border = |chunk| options.plaintext_offset(chunk).min(self.plaintext_len);
+        let plaintext = border(options.chunk_at(start))..border(options.chunk_at(end - 1) + 1);
+        Part { index, plaintext, ciphertext: start..end }
+    }
+
+    /// Encrypts part `index`, from the bytes of the source that [`Part::plaintext`] names.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such part, or it needs another number of bytes; or if some of them differ from
+    /// those that an earlier call was given.
+    pub fn seal(&self, index: usize, plaintext: &[u8]) -> Result<Vec<u8>, Error> {
+        let (options, Part { plaintext: needed, ciphertext, .. }) =
+            (self.sealer.options(), self.part(index));
+        if ciphertext.is_empty() || plaintext.len() as u64 != needed.end - needed.start {
+            return Err(Error::PartLength { index, len: plaintext.len() });
+        }
+        let has_last = options.chunk_at(ciphertext.end - 1) == options.chunk_of(self.plaintext_len);
+        let mut sealed = self.sealer.seal_part(needed.start, plaintext, has_last)?;
+
+        let sealed_start = match options.chunk_of(needed.start) {
+            0 => 0,
+            chunk => options.ciphertext_offset(chunk),
+        };
+        sealed.truncate((ciphertext.end - sealed_start) as usize);
+        sealed.drain(..(ciphertext.start - sealed_start) as usize);
+        Ok(sealed)
+    }
+}
+
+/// The header, the length of a part, and the tag.
+fn split_ticket(ticket: &[u8]) -> Option<(&[u8; HEADER_LEN], u64, &[u8])> {
+    let (header, rest) = ticket.strip_prefix(TICKET_START)?.split_first_chunk()?;
+    let (part_len, tag) = rest.split_first_chunk()?;
+    // What is wrong with the header itself is for `join` to say.
+    let fits =
+        Options::from_header(header).ok().is_none_or(|options| tag.len() == options.tag_len());
+    fits.then_some((header, u64::from_be_bytes(*part_len), tag))
+}
