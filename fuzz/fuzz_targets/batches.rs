@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A small spread makes full groups, and a large one makes the sorting work.
     let (count, spread) = (input.below(80), input.choose(&[1, 3, 40, 600]));
     let (least_aad, least) =
-        (input.below(40), aead.min_len() + input.choose(&[0, 15, 30, 126, 250, 280]));
+        (input.below(40), aead.min_len() + input.choose(&[0, 15, 30, 126, 250, 280, 530, 1010]));
     let mut item = |index: usize| {
         let (aad, len) = (least_aad + input.below(spread), least + input.below(spread));
         let mut content = secret_key(&[index as u8], aead.nonce_len + aad + len).into_iter();

@@ -7,7 +7,7 @@ use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
 
 use mrae::Algorithm::{Aes128GcmSiv, Aes128Riv, Aes256GcmSiv, Aes256Riv, Mro6};
 use mrae::stream::{ChunkOpener, Options, decrypt};
-use mrae_fuzz::{Choices, mutate, secret_key};
+use mrae_fuzz::{BACKENDS, Choices, mutate, secret_key};
 use mrae_tests::streams::{Awkward, CONTEXT, Layer};
 
 /// A layer, and its source or sink, which may fail at some point. Tells whether it may.
@@ -87,7 +87,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let algorithm = input.choose(&[Aes128GcmSiv, Aes256GcmSiv, Aes128Riv, Aes256Riv, Mro6]);
     let options = Options::default().algorithm(algorithm).unwrap().chunk_size_log2(10).unwrap();
     let [writing, mut edits, mut steps] = [12, 12, 52].map(|len| Choices(input.take(len)));
-    let (plaintext, original) = (input.0, write(input.0, &key, options, writing));
+    input.choose(&BACKENDS).make_detected();
+    // Repeating the input reaches rows of chunks, which are sealed together.
+    let times = 1 + input.below(8);
+    let plaintext = &input.0.repeat(times)[..];
+    let original = write(plaintext, &key, options, writing);
     let mut stream = original.clone();
     while !edits.0.is_empty() {
         mutate(&mut stream, &mut edits);

@@ -2,9 +2,11 @@
 //! depends on them. `scripts/constant-time` builds and runs it.
 
 use std::hint::black_box;
+use std::io::{Read, Write};
 
 use aead::consts::U16;
 use aead::inout::InOutBuf;
+use mrae::stream::{Options, Reader, Writer};
 use mrae_primitives::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
 use mrae_primitives::internal::WithBackend;
 use mrae_primitives::internal::valgrind::{mark_public, mark_secret};
@@ -46,13 +48,13 @@ fn cipher(aead: &Aead, backend: Backend) {
     }
 }
 
-/// Whole and partial groups of mixed lengths, with forgeries among them.
+/// Whole and partial groups of mixed lengths, with long messages and forgeries among them.
 fn batch(aead: &Aead, backend: Backend) {
     let key = secret(aead.key_len);
     let item = |i: usize| Item {
         nonce: vec![1; aead.nonce_len],
         aad: secret(i % 20),
-        data: secret(i * i / 5),
+        data: secret(if i % 6 == 5 { 41 * i } else { i * i / 5 }),
     };
     let mut items = Vec::from_iter((0..50).map(item));
 
@@ -74,6 +76,24 @@ fn batch(aead: &Aead, backend: Backend) {
     items.iter_mut().step_by(7).for_each(|item| item.aad.push(0));
     let decrypted = cipher.decrypt_batch(items.iter().map(Item::request)).unwrap();
     assert_eq!(decrypted.iter().filter(Result::is_err).count(), 8);
+}
+
+/// Chunks in a row, from a slice and from a writer, where one is hashed before its turn.
+fn stream(backend: Backend) {
+    backend.make_detected();
+    let (key, data) = (secret(32), secret(5000));
+    let (key, options) =
+        (key[..].try_into().unwrap(), Options::default().chunk_size_log2(10).unwrap());
+    for piece in [300, data.len()] {
+        let mut writer = Writer::with_options(Vec::new(), key, b"", options).unwrap();
+        data.chunks(piece).for_each(|piece| writer.write_all(piece).unwrap());
+        let mut stream = writer.finish().unwrap();
+        mark_public(&mut stream);
+        black_box(mrae::stream::decrypt(key, b"", &stream).unwrap());
+        stream[2000] ^= 1;
+        Reader::new(&stream[..], key, b"").unwrap().read_to_end(&mut Vec::new()).unwrap_err();
+    }
+    black_box(mrae::stream::encrypt(key, b"", &secret(140_000)).unwrap());
 }
 
 fn mac(mac: &Mac, backend: Backend) {
@@ -130,6 +150,7 @@ fn main() {
         let backend = backend.with_quick_vector_adds(i % 2 == 0);
         aeads().iter().for_each(|aead| cipher(aead, backend));
         WITH_LANES.iter().for_each(|name| batch(&aead(name), backend));
+        stream(backend);
         macs().iter().for_each(|each| mac(each, backend));
         tweakable::<DeoxysBc256>(backend);
         tweakable::<DeoxysBc384>(backend);

@@ -180,6 +180,12 @@ fn stream_buffers() {
             while reader.read(&mut [0; 1000]).unwrap() > 0 {}
         };
         assert_eq!(left_behind(MARK, read), 0);
+        let read_to_end = || {
+            let mut growing = Vec::new();
+            Reader::new(&stream[..], KEY, b"").unwrap().read_to_end(&mut growing).unwrap();
+            zeroize::Zeroize::zeroize(&mut growing[..]);
+        };
+        assert_eq!(left_behind(MARK, read_to_end), 0);
 
         let pull = || EncryptingReader::new(&message[..], KEY, b"")?.read_exact(&mut [0; 80]);
         assert_eq!(left_behind(MARK, || pull().unwrap()), 0);

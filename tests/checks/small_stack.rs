@@ -38,7 +38,7 @@ fn main() {
                     let item =
                         |len| Item { nonce: nonce.clone(), aad: vec![4; 5], data: vec![1; len] };
                     subject.check_decryption(
-                        &subject.check_encryption(&[20, 20, 20, 20, 20, 20, 20, len].map(item)),
+                        &subject.check_encryption(&[20, 20, 20, 20, 20, 20, len, len].map(item)),
                     );
                 });
             }
@@ -56,11 +56,14 @@ fn main() {
         });
         for options in Algorithm::ALL.iter().flat_map(|&each| Options::default().algorithm(each)) {
             on_small_thread(format!("{options:?}"), || {
+                let options = options.chunk_size_log2(10).unwrap();
                 let mut writer = Writer::with_options(Vec::new(), KEY, b"", options).unwrap();
                 writer.write_all(data).unwrap();
                 let (stream, mut opened) = (writer.finish().unwrap(), Vec::new());
                 Reader::new(&stream[..], KEY, b"").unwrap().read_to_end(&mut opened).unwrap();
                 assert!(opened == data);
+                let sealed = mrae::stream::encrypt(KEY, b"", &data.repeat(20)).unwrap();
+                assert!(mrae::stream::decrypt(KEY, b"", &sealed).unwrap() == data.repeat(20));
             });
         }
     }

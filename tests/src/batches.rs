@@ -1,7 +1,7 @@
 //! What must hold for any batch, as the suite and the fuzzer check it: it equals the single calls.
 
 use aead::Payload;
-use mrae::{Cipher, Error};
+use mrae::{Cipher, Column, Error};
 use mrae_primitives::internal::WithBackend;
 use mrae_primitives::{BatchError, BatchItem};
 
@@ -155,6 +155,7 @@ impl Subject {
         let batch = self.cipher.decrypt_batch(items.iter().map(Item::request)).unwrap();
         let results = batch.iter().map(|result| result.map(<[u8]>::to_vec));
         assert!(results.eq(expected.iter().cloned()), "{} on {}", self.aead.name, self.backend);
+        self.check_column(items);
 
         if let Some(in_place) = &self.in_place {
             // The types of this call rule out the other items.
@@ -170,6 +171,35 @@ impl Subject {
             self.check_decryption_in_place(&**in_place, &items, &expected);
         }
         expected
+    }
+
+    /// The same items as a column, each with its nonce in front.
+    fn check_column(&self, items: &[Item]) {
+        fn lay_out(values: &[Vec<u8>]) -> (Vec<u8>, Vec<i64>) {
+            let mut offsets = vec![0];
+            values
+                .iter()
+                .for_each(|value| offsets.push(offsets[offsets.len() - 1] + value.len() as i64));
+            (values.concat(), offsets)
+        }
+        let (aads, values): (Vec<_>, Vec<_>) = items
+            .iter()
+            .map(|item| (item.aad.clone(), [&item.nonce[..], &item.data].concat()))
+            .unzip();
+        let laid = [&aads, &values].map(|values| lay_out(values));
+        let [aad, column] =
+            laid.each_ref().map(|(bytes, offsets)| Column::large(bytes, offsets).unwrap());
+        let pairs = aads.iter().zip(&values);
+        let (batch, expected): (_, Vec<_>) = if self.aead.nonce_len == 0 {
+            let single = |(aad, value): (&Vec<_>, &Vec<_>)| self.cipher.decrypt(&[], aad, value);
+            (self.cipher.decrypt_column(aad, column), pairs.map(single).collect())
+        } else {
+            (
+                self.cipher.open_column(aad, column),
+                pairs.map(|(aad, value)| self.cipher.open(aad, value)).collect(),
+            )
+        };
+        assert!(batch.unwrap().iter().map(|result| result.map(<[u8]>::to_vec)).eq(expected));
     }
 
     fn check_decryption_in_place(

@@ -5,6 +5,7 @@ use mrae_tests::Backend;
 /// On an emulated CPU, `MRAE_TEST_DETECTED` names the back end that must be chosen.
 #[test]
 fn detection_picks_the_fastest() {
+    let _held = crate::support::hold_detection();
     let names: Vec<_> = Backend::available().map(Backend::name).collect();
     println!("back ends: {names:?}");
     assert_eq!(Backend::detect().to_string(), names[0]);

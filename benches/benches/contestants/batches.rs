@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use aead::Payload;
-use mrae::{Algorithm, Backend, Cipher, EncryptedBatch};
+use mrae::{Algorithm, Backend, Cipher, Column, EncryptedBatch};
 
 use super::{AAD, Task, repeat};
 
@@ -46,6 +46,20 @@ pub fn task(
         }
         "batch-seal" => {
             repeat(move || cipher.seal_batch(messages.iter().map(|msg| payload(msg))).unwrap())
+        }
+        "batch-seal-column" | "batch-open-column" => {
+            let (bytes, mut offsets) = (messages.concat(), vec![0]);
+            messages
+                .iter()
+                .for_each(|msg| offsets.push(offsets[offsets.len() - 1] + msg.len() as i32));
+            let seal = move |cipher: &Cipher| {
+                cipher.seal_column(AAD, Column::new(&bytes, &offsets).unwrap()).unwrap()
+            };
+            let sealed = seal(&cipher);
+            match operation {
+                "batch-seal-column" => repeat(move || seal(&cipher)),
+                _ => repeat(move || cipher.open_column(AAD, sealed.as_column()).unwrap()),
+            }
         }
         "batch-open" => {
             let sealed = Vec::from_iter(messages.iter().map(|msg| cipher.seal(AAD, msg).unwrap()));

@@ -47,9 +47,71 @@ pub fn call(job: &str, len: usize) -> Option<super::Task> {
             let mut key = aes_siv::siv::Aes256Siv::new(&[7; 64].into());
             Some(repeat(move || key.encrypt([black_box(AAD)], &buffer).unwrap()))
         }
-        _ => None,
+        _ => match job.split_once("-gcm-")? {
+            ("ring", job) => ring_copying(job, len),
+            ("aws-lc", job) => aws_lc_copying(job, len),
+            _ => None,
+        },
     }
 }
+
+/// Plain AES-256-GCM into a new buffer, as our streams and batches make one. These libraries work in
+/// place, so each chunk or message is first copied to the end of that.
+macro_rules! copying {
+    ($function:ident, $library:ident) => {
+        fn $function(job: &str, len: usize) -> Option<super::Task> {
+            use $library::aead::{AES_256_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
+            const CHUNK: usize = 1 << 16;
+            let key = LessSafeKey::new(UnboundKey::new(&AES_256_GCM, &[7; 32]).unwrap());
+            let nonce = || Nonce::assume_unique_for_key(black_box([0; 12]));
+            let seal = move |key: &LessSafeKey,
+                             messages: &mut dyn ExactSizeIterator<Item = &[u8]>,
+                             longest: usize| {
+                let mut output = Vec::with_capacity(messages.len() * (longest + 16));
+                for message in messages {
+                    let start = output.len();
+                    output.extend_from_slice(message);
+                    let tag = key.seal_in_place_separate_tag(
+                        nonce(),
+                        Aad::from(black_box(AAD)),
+                        &mut output[start..],
+                    );
+                    output.extend_from_slice(tag.unwrap().as_ref());
+                }
+                output
+            };
+            let message = Placed::new(len, 0);
+            Some(match job {
+                "batch" => {
+                    let messages = vec![vec![1; len]; super::batches::count(len)];
+                    repeat(move || seal(&key, &mut messages.iter().map(Vec::as_slice), len))
+                }
+                "chunks" => repeat(move || seal(&key, &mut message.chunks(CHUNK), CHUNK)),
+                "chunks-open" => {
+                    let sealed = Placed::copy(&seal(&key, &mut message.chunks(CHUNK), CHUNK));
+                    repeat(move || {
+                        let mut output = Vec::with_capacity(len + 16);
+                        for chunk in sealed.chunks(CHUNK + 16) {
+                            let start = output.len();
+                            output.extend_from_slice(chunk);
+                            key.open_in_place(
+                                nonce(),
+                                Aad::from(black_box(AAD)),
+                                &mut output[start..],
+                            )
+                            .unwrap();
+                            output.truncate(output.len() - 16);
+                        }
+                        output
+                    })
+                }
+                _ => return None,
+            })
+        }
+    };
+}
+copying!(aws_lc_copying, aws_lc_rs);
+copying!(ring_copying, ring);
 
 fn cipher<A: AeadInOut + KeyInit + 'static>(name: &'static str) -> Contestant {
     adapters::cipher(name, A::new)

@@ -120,6 +120,11 @@ pub fn call(job: &str, len: usize) -> Option<Task> {
                 writer.write_all(&message).and_then(|()| writer.finish()).unwrap()
             })
         }
+        "stream-write-pieces" => repeat(move || {
+            let mut writer = Writer::new(std::io::sink(), KEY, black_box(AAD)).unwrap();
+            message.chunks(8192).for_each(|piece| writer.write_all(piece).unwrap());
+            writer.finish().unwrap()
+        }),
         "stream-read" => {
             let (sealed, mut plaintext) = (sealed_stream(), Vec::new());
             repeat(move || {

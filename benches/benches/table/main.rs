@@ -133,6 +133,7 @@ fn run() -> Result<(), Box<dyn Error>> {
                 let found = known.iter().find(|backend| backend.name() == name);
                 settings.backend =
                     *found.ok_or(format!("no back end `{name}`; this CPU has {known:?}"))?;
+                settings.backend.make_detected();
             }
             "--sizes" => {
                 let sizes: Result<Vec<_>, _> = value()?.split(',').map(str::parse).collect();

@@ -19,7 +19,7 @@ const IN_PLACE: [(&str, &str); 6] = [
     ("rscrypto-gcm-siv", "aes256-gcm-siv (rscrypto)"),
 ];
 
-/// `None` if the job cannot run here: it needs an earlier commit, or cannot be forced to `backend`.
+/// `None` if the job cannot run here: it needs an earlier commit, whose calls take no other back end.
 fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
     let type_of = |job: &'j str| {
         let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
@@ -38,21 +38,16 @@ fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
         return Some(task);
     }
     if job.starts_with("keyring-") {
-        return Some(contestants::keyrings::call(job, len))
-            .filter(|_| backend == Backend::detect());
+        return Some(contestants::keyrings::call(job, len));
     }
     if let Some(name) = job.strip_prefix("generic:") {
-        let task = (generic::like(name).expect("a known name").task)(Op::SealRecord, len);
-        return Some(task).filter(|_| backend == Backend::detect());
+        return Some((generic::like(name).expect("a known name").task)(Op::SealRecord, len));
     }
-    let task = match job.strip_prefix("released-") {
-        Some(job) => earlier::call(job, len),
-        None => {
-            let calls = [working::call, streams::call, peers::call];
-            Some(calls.iter().find_map(|call| call(job, len)).expect("a known job"))
-        }
-    };
-    task.filter(|_| backend == Backend::detect())
+    if let Some(job) = job.strip_prefix("released-") {
+        return earlier::call(job, len).filter(|_| Backend::available().next() == Some(backend));
+    }
+    let calls = [working::call, streams::call, peers::call];
+    Some(calls.iter().find_map(|call| call(job, len)).expect("a known job"))
 }
 
 /// Whether the CPU has the flag in a row's `needs`. A forced back end hides flags.

@@ -9,8 +9,16 @@ use mrae_primitives::internal::{
     units,
 };
 
-use crate::per_nonce::{Rfc8452, derive_keys};
+use crate::per_nonce::{Rfc8452, derive_in_lanes};
 use crate::siv::Format;
+
+/// On a longer message, powers of the key save more products than lanes save time.
+pub(crate) const fn gain<C: AesCpu>() -> Gain {
+    match C::AesWide::BLOCKS {
+        1 => Gain { fewest: [7, 12], longest: 160 },
+        _ => Gain { fewest: [4, 5], longest: 544 },
+    }
+}
 
 /// Does a batch's jobs. Key derivation takes `BLOCKS` encryptions.
 #[inline(always)]
@@ -20,11 +28,7 @@ pub(crate) fn crypt<C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
     jobs: &mut [Job<'_>],
     single: Single<'_>,
 ) {
-    // On a longer message, powers of the key save more products than lanes save time.
-    let gain = match C::AesWide::BLOCKS {
-        1 => Gain { fewest: [7, 12], longest: 160 },
-        _ => Gain { fewest: [4, 5], longest: 544 },
-    };
+    let gain = gain::<C>();
     if const { !C::OVERLAPS_ROUNDS } || !gain.is_possible(jobs) {
         return jobs.iter_mut().for_each(single);
     }
@@ -53,11 +57,8 @@ impl<C: AesCpu, const KEYS: usize, const BLOCKS: usize> SivLanes<C, 1> for Lanes
             C::One::load_partial(cpu, &job.nonce[..12]).pin().store(nonce);
         }
         for unit in units::<C>(jobs.len()) {
-            let (hash_key, cipher_key) = derive_keys::<C, Unit<C>, BLOCKS>(
-                self.nonces.get(cpu, unit).shuffle32([4, 0, 1, 2]),
-                #[inline(always)]
-                |blocks| aes(&self.master.load::<C, Unit<C>>(cpu), blocks, |_| ()),
-            );
+            let (hash_key, cipher_key) =
+                derive_in_lanes::<C, KEYS, BLOCKS>(cpu, self.master, &self.nonces, unit);
             self.hash_keys.set::<C>(unit, hash_key);
             expand_key::<C, _, KEYS>(
                 cipher_key,

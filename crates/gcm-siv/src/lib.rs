@@ -7,6 +7,7 @@
 pub mod ccs2015;
 mod lanes;
 mod per_nonce;
+mod pipeline;
 mod rfc8452;
 mod siv;
 

@@ -1,6 +1,6 @@
 //! What sets RFC 8452 apart from the schemes of 2015: its byte order, and keys for each nonce.
 
-use mrae_primitives::internal::{Cpu, Le32, Vector};
+use mrae_primitives::internal::{AesCpu, Cpu, Le32, RoundKeys, Row, Unit, Vector, aes};
 
 use crate::siv::Format;
 
@@ -30,6 +30,21 @@ pub(crate) fn derive_keys<C: Cpu, V: Vector<C>, const N: usize>(
     }
     let d = encrypt(blocks);
     (d[0].zip_low(d[1]), [d[2].zip_low(d[3]), d[N - 2].zip_low(d[N - 1])])
+}
+
+/// The same for one unit of a row of nonces.
+#[inline(always)]
+pub(crate) fn derive_in_lanes<C: AesCpu, const KEYS: usize, const N: usize>(
+    cpu: C,
+    master: &RoundKeys<KEYS>,
+    nonces: &Row,
+    unit: usize,
+) -> (Unit<C>, [Unit<C>; 2]) {
+    derive_keys::<C, Unit<C>, N>(
+        nonces.get(cpu, unit).shuffle32([4, 0, 1, 2]),
+        #[inline(always)]
+        |blocks| aes(&master.load::<C, Unit<C>>(cpu), blocks, |_| ()),
+    )
 }
 
 #[cfg(test)]

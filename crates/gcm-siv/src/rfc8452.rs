@@ -14,7 +14,7 @@ use mrae_primitives::{
 
 use crate::per_nonce::{Rfc8452, derive_keys};
 use crate::siv::{Format, LIMITS, Siv};
-use crate::{Nonce, Tag, lanes};
+use crate::{Nonce, Tag, lanes, pipeline};
 
 /// AES with `KEYS` round keys on our own back ends. Key derivation takes `BLOCKS` encryptions.
 #[derive(Clone)]
@@ -91,12 +91,10 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
     }
 
     fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
-        with_aes!(self.backend, |cpu| lanes::crypt::<_, KEYS, BLOCKS>(
-            cpu,
-            &self.master,
-            jobs,
-            single
-        ));
+        with_aes!(self.backend, |cpu| {
+            let others = pipeline::seal_long::<_, KEYS, BLOCKS>(cpu, &self.master, jobs);
+            lanes::crypt::<_, KEYS, BLOCKS>(cpu, &self.master, others, single);
+        });
     }
 }
 

@@ -36,6 +36,21 @@ pub(crate) trait Format {
     fn hash<C: AesCpu>(cpu: C, key: &impl Hash<C>, aad: &[u8], message: &[u8]) -> C::One {
         key.hash(cpu, aad, message, cpu.block(Self::length_block(aad.len(), message.len())))
     }
+
+    #[inline(always)]
+    fn tag<C: AesCpu>(cipher: &impl BlockCipher<C>, hash: C::One, nonce: C::One) -> C::One {
+        cipher.encrypt((hash ^ nonce) & hash.cpu().block(!Self::SEPARATOR))
+    }
+
+    /// The first counter block.
+    #[inline(always)]
+    fn counter<C: AesCpu>(tag: C::One) -> C::One {
+        // Setting the separator with OR would add a step between the tag and the keystream. As an
+        // XOR it can be merged into the first round key ahead of time. The pins hide the constants,
+        // or the optimiser would turn it back into an OR.
+        tag & tag.cpu().block(Self::COUNTER_BITS & !Self::SEPARATOR).pin()
+            ^ tag.cpu().block(Self::SEPARATOR).pin()
+    }
 }
 
 /// A keyed universal hash, on the CPU `C`.
@@ -127,7 +142,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         E: BlockCipher<C>,
     {
         let tag = self.tag::<C>(hash);
-        self.stream_cipher.ctr::<F::Counter>(cpu, Self::counter::<C>(tag), buf);
+        self.stream_cipher.ctr::<F::Counter>(cpu, F::counter::<C>(tag), buf);
         tag.to_bytes().into()
     }
 
@@ -144,7 +159,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         E: BlockCipher<C>,
     {
         let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
-        let counter = Self::counter::<C>(tag);
+        let counter = F::counter::<C>(tag);
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
         let hash = self.hash.decrypt_and_hash::<F::Counter>(
             cpu,
@@ -167,16 +182,6 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     where
         E: BlockCipher<C>,
     {
-        let cpu = hash.cpu();
-        self.tag_cipher.encrypt((hash ^ cpu.block(self.nonce)) & cpu.block(!F::SEPARATOR))
-    }
-
-    #[inline(always)]
-    fn counter<C: AesCpu>(tag: C::One) -> C::One {
-        // Setting the separator with OR would add a step between the tag and the keystream. As an
-        // XOR it can be merged into the first round key ahead of time. The pins hide the constants,
-        // or the optimiser would turn it back into an OR.
-        tag & tag.cpu().block(F::COUNTER_BITS & !F::SEPARATOR).pin()
-            ^ tag.cpu().block(F::SEPARATOR).pin()
+        F::tag(self.tag_cipher, hash, hash.cpu().block(self.nonce))
     }
 }

@@ -3,9 +3,11 @@
 use core::fmt;
 
 use aead::array::typenum::Unsigned;
+use aead::rand_core::TryCryptoRng;
 use aead::{KeySizeUser, TagPosition};
 use mrae_primitives::internal::{Limits, Mode};
 
+use crate::Error;
 use crate::table::with_algorithms;
 
 /// A nonce of any algorithm, followed by bytes that do not count.
@@ -59,9 +61,21 @@ impl Facts {
     }
 }
 
+impl Facts {
+    /// One request for each nonce, so that a batch gets those that single calls would.
+    pub(crate) fn draw_nonces<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        nonces: &mut [u8],
+    ) -> Result<(), Error> {
+        let mut nonces = nonces.chunks_mut(self.nonce_len);
+        nonces.try_for_each(|nonce| rng.try_fill_bytes(nonce)).map_err(|_| Error::Random)
+    }
+}
+
 macro_rules! declare {
     ($($feature:literal {$(
-        $(#[$doc:meta])* $variant:ident = $number:literal, $name:literal, $type:ty, $standing:ident;
+        $(#[$doc:meta])* $variant:ident = $number:literal, $name:literal, $type:ty, $standing:ident $(, $batch:ident)?;
     )+})+) => {
         /// An authenticated cipher, for choosing one at run time. Each needs its family's feature.
         ///

@@ -2,21 +2,32 @@
 
 use alloc::vec::Vec;
 
-use mrae_primitives::internal::Buf;
+use mrae_primitives::internal::{Buf, lengthen_unwritten};
 
-/// As `vec![0; len]`. That would call `calloc`, which in glibc skips the per-thread cache of small
-/// blocks and takes a lock: up to a tenth of the time of a short message.
+/// Room for an output. **Every byte must be written before any is given out**, since until then it
+/// holds whatever was freed there.
 #[inline]
-pub(crate) fn zeros(len: usize) -> Vec<u8> {
-    /// From here on an allocator may map fresh pages, which `calloc` need not clear.
-    const LARGE: usize = 1 << 17;
-    if len >= LARGE {
+pub(crate) fn unwritten(len: usize) -> Vec<u8> {
+    /// From here on allocators map fresh pages, which are zero at no cost. They are then first touched
+    /// by the threads that write them.
+    const FRESH: usize = 32 << 20;
+    if len >= FRESH {
         return alloc::vec![0; len];
     }
-    // Without `black_box`, the optimiser would turn these two steps back into `calloc`.
     let mut bytes = Vec::with_capacity(len);
-    bytes.resize(len, core::hint::black_box(0));
+    lengthen_unwritten(&mut bytes, len);
     bytes
+}
+
+/// As [`unwritten`], in the allocation of `bytes` if that is large enough.
+#[inline]
+pub(crate) fn reuse(bytes: &mut Vec<u8>, len: usize) {
+    if len > bytes.capacity() {
+        *bytes = unwritten(len);
+    } else {
+        bytes.truncate(len);
+        lengthen_unwritten(bytes, len);
+    }
 }
 
 /// From `input` to an `output` of the same length.

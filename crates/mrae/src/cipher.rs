@@ -11,7 +11,7 @@ use mrae_primitives::internal::{
 };
 
 use crate::algorithm::{Facts, MAX_TAG_LEN, PaddedNonce};
-use crate::buffers::{apart, zeros};
+use crate::buffers::{apart, unwritten};
 use crate::erased::{Constructor, Erased, constructor};
 #[cfg(feature = "getrandom")]
 use crate::random;
@@ -97,7 +97,7 @@ impl Cipher {
     #[cfg(feature = "getrandom")]
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut sealed = zeros(self.facts.sealed_len(associated_data, plaintext)?);
+        let mut sealed = unwritten(self.facts.sealed_len(associated_data, plaintext)?);
         self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, &mut sealed);
         Ok(sealed)
     }
@@ -113,7 +113,7 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut sealed = zeros(self.facts.sealed_len(associated_data, plaintext)?);
+        let mut sealed = unwritten(self.facts.sealed_len(associated_data, plaintext)?);
         self.write_sealed(&self.draw_nonce(rng)?, associated_data, plaintext, &mut sealed);
         Ok(sealed)
     }
@@ -123,17 +123,7 @@ impl Cipher {
         rng: &mut R,
     ) -> Result<PaddedNonce, Error> {
         let mut nonce = PaddedNonce::default();
-        self.draw_nonces(rng, &mut nonce[..self.facts.nonce_len]).map(|()| nonce)
-    }
-
-    /// One request for each nonce, so that a batch gets those that single calls would.
-    pub(crate) fn draw_nonces<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        nonces: &mut [u8],
-    ) -> Result<(), Error> {
-        let mut nonces = nonces.chunks_mut(self.facts.nonce_len);
-        nonces.try_for_each(|nonce| rng.try_fill_bytes(nonce)).map_err(|_| Error::Random)
+        self.facts.draw_nonces(rng, &mut nonce[..self.facts.nonce_len]).map(|()| nonce)
     }
 
     /// As [`seal`](Self::seal), into the start of `output`. Gives the part that it wrote, which is
@@ -200,7 +190,8 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut ciphertext = zeros(self.facts.encrypted_len(nonce, associated_data, plaintext)?);
+        let mut ciphertext =
+            unwritten(self.facts.encrypted_len(nonce, associated_data, plaintext)?);
         self.write_encrypted(nonce, associated_data, plaintext, &mut ciphertext);
         Ok(ciphertext)
     }
@@ -286,7 +277,7 @@ impl Cipher {
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let mut plaintext =
-            zeros(self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?);
+            unwritten(self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?);
         self.write_decrypted(nonce, associated_data, ciphertext, &mut plaintext)?;
         Ok(plaintext)
     }

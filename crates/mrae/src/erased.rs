@@ -5,7 +5,7 @@ use core::any::Any;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Buf, Mode};
+use mrae_primitives::internal::{Buf, Job, Mode};
 
 use crate::Algorithm;
 use crate::table::with_algorithms;
@@ -41,9 +41,41 @@ impl<A: Mode + Clone + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Erase
 /// Sets up a key, which has the algorithm's length.
 pub(crate) type Constructor = fn(&[u8], Backend) -> Box<dyn Erased>;
 
-macro_rules! constructors {
+/// **The seam** under batches, keyrings and streams: seals or opens a slice of messages with one key.
+///
+/// As a method of [`Erased`] it would be linked with every key, used or not. As it is, only a crate
+/// that asks for [`kernel`] compiles and links the kernels.
+pub(crate) type Kernel = fn(&dyn Erased, &mut [Job<'_>]);
+
+/// The kernel that suits every algorithm.
+pub(crate) fn one_by_one(keyed: &dyn Erased, jobs: &mut [Job<'_>]) {
+    for job in jobs {
+        let (nonce, aad) = (job.nonce, job.aad);
+        job.run(
+            |buf, tag| keyed.seal(nonce, aad, buf, tag),
+            |buf, tag| keyed.open(nonce, aad, buf, tag).is_ok(),
+        );
+    }
+}
+
+#[allow(unused_macros, reason = "a build may have no family")]
+macro_rules! kernel_of {
+    ($type:ty) => {
+        one_by_one
+    };
+    ($type:ty, BatchMode) => {{
+        #[inline]
+        fn together(keyed: &dyn Erased, jobs: &mut [Job<'_>]) {
+            let keyed: &$type = <dyn Any>::downcast_ref(keyed).expect("the algorithm's type");
+            mrae_primitives::internal::BatchMode::crypt_batch(keyed, jobs);
+        }
+        together
+    }};
+}
+
+macro_rules! functions {
     ($($feature:literal {$(
-        $(#[$doc:meta])* $variant:ident = $number:literal, $name:literal, $type:ty, $standing:ident;
+        $(#[$doc:meta])* $variant:ident = $number:literal, $name:literal, $type:ty, $standing:ident $(, $batch:ident)?;
     )+})+) => {
         /// Each algorithm has a function of its own, and this choice between them is inlined. So
         /// for a constant `algorithm`, nothing refers to the others and the linker drops them.
@@ -60,6 +92,15 @@ macro_rules! constructors {
                 }
             )+)+}
         }
+
+        /// The quickest kernel for keys of `algorithm`.
+        #[inline(always)]
+        pub(crate) const fn kernel(algorithm: Algorithm) -> Kernel {
+            match algorithm {$($(
+                #[cfg(feature = $feature)]
+                Algorithm::$variant => kernel_of!($type $(, $batch)?),
+            )+)+}
+        }
     };
 }
-with_algorithms!(constructors);
+with_algorithms!(functions);

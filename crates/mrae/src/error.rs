@@ -35,7 +35,13 @@ pub enum Error {
         /// The length of the buffer.
         available: usize,
     },
-    /// An item of a batch cannot be encrypted, so none was.
+    /// The offset at this position is missing, negative, below the one before it, or past the bytes of
+    /// its column.
+    Offset(usize),
+    /// The associated data is a column with another number of items than the values.
+    #[allow(missing_docs)]
+    ColumnLength { values: usize, associated_data: usize },
+    /// An item of a batch cannot be encrypted, so none was; or it failed, and all were asked for.
     Item {
         /// The first such item, counted from 0.
         index: usize,
@@ -79,6 +85,14 @@ impl fmt::Display for Error {
             Self::OutputLength { needed, available } => {
                 write!(f, "the output needs {needed} bytes, but the buffer has {available}")
             }
+            Self::Offset(position) => write!(
+                f,
+                "offset {position} of the column is missing, out of order or outside its bytes"
+            ),
+            Self::ColumnLength { values, associated_data } => write!(
+                f,
+                "the column has {values} items, but its associated data has {associated_data}"
+            ),
             Self::Item { index, cause } => write!(f, "item {index} of the batch: {cause}"),
         }
     }

@@ -6,7 +6,7 @@ use aead::{AeadInOut, KeyInit};
 use mrae_primitives::impl_opaque_debug;
 use mrae_zmac::ZaeDeoxysKey256;
 
-use crate::buffers::{apart, zeros};
+use crate::buffers::{apart, unwritten};
 use crate::fields::with_encoded;
 use crate::{Error, SecretBytes};
 
@@ -44,7 +44,7 @@ impl KeyWrap {
     /// Encrypts a secret of any length, and binds it to `fields`, which are not stored.
     #[must_use]
     pub fn wrap(&self, fields: &[&[u8]], secret: &[u8]) -> Vec<u8> {
-        let mut wrapped = zeros(TAG_LEN + secret.len());
+        let mut wrapped = unwritten(TAG_LEN + secret.len());
         let (tag, ciphertext) = wrapped.split_at_mut(TAG_LEN);
         let result = with_encoded(fields, |aad| {
             self.0.encrypt_inout_detached(&[].into(), aad, apart(secret, ciphertext))
@@ -62,7 +62,7 @@ impl KeyWrap {
         let Some((tag, ciphertext)) = wrapped.split_first_chunk::<TAG_LEN>() else {
             return Err(Error::Authentication);
         };
-        let mut secret = SecretBytes::zeros(ciphertext.len());
+        let mut secret = SecretBytes::unwritten(ciphertext.len());
         let result = with_encoded(fields, |aad| {
             let buf = apart(ciphertext, secret.bytes_mut());
             self.0.decrypt_inout_detached(&[].into(), aad, buf, tag.into())

@@ -34,6 +34,8 @@ mod names;
 mod random;
 #[cfg(feature = "alloc")]
 mod secret_bytes;
+#[cfg(feature = "alloc")]
+mod sharing;
 #[cfg(feature = "stream-core")]
 pub mod stream;
 #[cfg(feature = "alloc")]
@@ -67,8 +69,12 @@ pub use mrae_zmac as zmac;
 pub use crate::random::generate_key;
 #[cfg(feature = "alloc")]
 pub use crate::{
-    algorithm::Algorithm, batch::DecryptedBatch, batch::EncryptedBatch, cipher::Cipher,
-    error::Error, fields::encode_fields, secret_bytes::SecretBytes,
+    algorithm::Algorithm,
+    batch::{AssociatedData, Column, DecryptedBatch, EncryptedBatch},
+    cipher::Cipher,
+    error::Error,
+    fields::encode_fields,
+    secret_bytes::SecretBytes,
 };
 #[cfg(all(feature = "alloc", feature = "zmac"))]
 pub use crate::{batch::SecretBatch, key_wrap::KeyWrap};

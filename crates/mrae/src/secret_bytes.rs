@@ -8,6 +8,8 @@ use mrae_primitives::internal::declassify_verdict;
 use mrae_primitives::internal::subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
+use crate::buffers;
+
 /// Bytes that are wiped when dropped, and that `Debug` does not show.
 ///
 /// `==` takes a time that depends only on the lengths.
@@ -27,14 +29,20 @@ impl SecretBytes {
         Self(Vec::new())
     }
 
-    /// Takes over the duty to wipe these bytes.
+    /// Takes over the duty to wipe these bytes. Their spare capacity must hold no secret.
     pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
         Self(bytes)
     }
 
     #[inline]
     pub(crate) fn zeros(len: usize) -> Self {
-        Self(crate::buffers::zeros(len))
+        Self(alloc::vec![0; len])
+    }
+
+    /// See [`buffers::unwritten`].
+    #[inline]
+    pub(crate) fn unwritten(len: usize) -> Self {
+        Self(buffers::unwritten(len))
     }
 
     #[inline]
@@ -63,42 +71,35 @@ impl SecretBytes {
         }
     }
 
-    /// Adds zeros until there are at least `len` bytes.
-    #[inline]
-    pub(crate) fn lengthen(&mut self, len: usize) {
-        self.reserve(len);
-        self.0.resize(len.max(self.len()), 0);
-    }
-
-    /// Gives it this length, for a caller who is about to write all of it.
+    /// Gives it this length, for a caller who is about to write whatever it gains.
     #[inline]
     pub(crate) fn reuse(&mut self, len: usize) {
         if len > self.capacity() {
-            *self = Self::zeros(len);
+            *self = Self::unwritten(len);
         } else {
-            self.0.iter_mut().skip(len).for_each(|byte| *byte = 0);
-            self.0.resize(len, 0);
+            wipe(self.0.get_mut(len..).unwrap_or_default());
+            buffers::reuse(&mut self.0, len);
         }
     }
 
-    /// Copies `data` to offset `at`, which is at most the length, and lengthens as needed.
-    #[inline]
-    pub(crate) fn put(&mut self, at: usize, data: &[u8]) {
-        self.reserve(at + data.len());
-        let (over, beyond) = data.split_at(data.len().min(self.len() - at));
-        self.0[at..][..over.len()].copy_from_slice(over);
-        self.0.extend_from_slice(beyond);
+    pub(crate) fn append(&mut self, data: &[u8]) {
+        self.reserve(self.len() + data.len());
+        self.0.extend_from_slice(data);
     }
 }
 
+/// `Zeroize` would store one byte at a time. This is a `memset`, and the barrier keeps the compiler
+/// from removing it as a dead store.
+#[inline]
+pub(crate) fn wipe(bytes: &mut [u8]) {
+    bytes.fill(0);
+    zeroize::optimization_barrier(bytes);
+}
+
 impl Drop for SecretBytes {
-    /// `Zeroizing<Vec<u8>>` would store one byte at a time. This is a `memset`, and the barrier keeps
-    /// the compiler from removing it as a dead store.
     #[inline]
     fn drop(&mut self) {
-        self.0.clear();
-        self.0.resize(self.0.capacity(), 0);
-        zeroize::optimization_barrier(self.0.as_slice());
+        wipe(&mut self.0);
     }
 }
 

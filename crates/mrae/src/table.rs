@@ -2,16 +2,17 @@
 
 /// Calls `$callback!` with every algorithm, grouped by the feature that provides it.
 ///
-/// An entry gives the variant of `Algorithm`, its number, its name, its type and its `Standing`.
+/// An entry gives the variant of `Algorithm`, its number, its name, its type and its `Standing`; and
+/// last, for a type with kernels for many messages, `BatchMode`.
 /// The numbers keep `as` casts the same whatever features are on, so they never change.
 macro_rules! with_algorithms {
     ($callback:ident) => {
         $callback! {
             "aes-gcm-siv" {
                 /// AES-128-GCM-SIV, the standard of RFC 8452.
-                Aes128GcmSiv = 0, "aes128-gcm-siv", mrae_gcm_siv::Aes128GcmSiv, Standard;
+                Aes128GcmSiv = 0, "aes128-gcm-siv", mrae_gcm_siv::Aes128GcmSiv, Standard, BatchMode;
                 /// AES-256-GCM-SIV, the standard of RFC 8452. Choose this if you are unsure.
-                Aes256GcmSiv = 1, "aes256-gcm-siv", mrae_gcm_siv::Aes256GcmSiv, Standard;
+                Aes256GcmSiv = 1, "aes256-gcm-siv", mrae_gcm_siv::Aes256GcmSiv, Standard, BatchMode;
             }
             "gcm-siv" {
                 /// The GCM-SIV of 2015 under one key. It is not RFC 8452, and has far lower limits.
@@ -53,7 +54,7 @@ macro_rules! with_algorithms {
                 /// ZAE with Deoxys-BC-384 for the tag and Deoxys-BC-256 for the keystream.
                 ZaeDeoxysMixed = 17, "zae-deoxys-mixed", mrae_zmac::ZaeDeoxysMixed, Research;
                 /// ZAE over Deoxys-BC-384 with a 32-byte key, which is what `KeyWrap` uses.
-                ZaeDeoxysKey256 = 18, "zae-deoxys-key256", mrae_zmac::ZaeDeoxysKey256, Research;
+                ZaeDeoxysKey256 = 18, "zae-deoxys-key256", mrae_zmac::ZaeDeoxysKey256, Research, BatchMode;
             }
             "mem-modes" {
                 /// OPP on 4 rounds of BLAKE2b. **It has no security at all if a nonce repeats.**
@@ -75,13 +76,13 @@ macro_rules! with_algorithms {
             }
             "siv" {
                 /// AES-128-SIV, the deterministic standard of RFC 5297. Its key has 32 bytes.
-                Aes128Siv = 27, "aes128-siv", mrae_siv::Aes128Siv, Standard;
+                Aes128Siv = 27, "aes128-siv", mrae_siv::Aes128Siv, Standard, BatchMode;
                 /// AES-256-SIV, the deterministic standard of RFC 5297. Its key has 64 bytes.
-                Aes256Siv = 28, "aes256-siv", mrae_siv::Aes256Siv, Standard;
+                Aes256Siv = 28, "aes256-siv", mrae_siv::Aes256Siv, Standard, BatchMode;
                 /// The standard AES-128-SIV with a nonce. Its key has 32 bytes.
-                Aes128SivAead = 29, "aes128-siv-aead", mrae_siv::Aes128SivAead, Standard;
+                Aes128SivAead = 29, "aes128-siv-aead", mrae_siv::Aes128SivAead, Standard, BatchMode;
                 /// The standard AES-256-SIV with a nonce. Its key has 64 bytes.
-                Aes256SivAead = 30, "aes256-siv-aead", mrae_siv::Aes256SivAead, Standard;
+                Aes256SivAead = 30, "aes256-siv-aead", mrae_siv::Aes256SivAead, Standard, BatchMode;
             }
         }
     };

@@ -2,6 +2,9 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
 // The layers, from the bottom up. Each uses only those before it, which `scripts/layers` checks.
 mod base;
 
@@ -50,7 +53,7 @@ pub mod internal {
     pub use crate::engine::counter::*;
     pub use crate::engine::grid::*;
     pub use crate::engine::hash::BurstHash;
-    pub use crate::engine::keystream::{apply_and_absorb, apply_long};
+    pub use crate::engine::keystream::{apply_and_absorb, apply_beside, apply_long};
     pub use crate::engine::padding::*;
     pub use crate::engine::permutation::*;
     pub use crate::engine::tweakable::*;
@@ -62,4 +65,5 @@ pub mod internal {
     pub use crate::kernels::hashes::brw::BrwKey;
     pub use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
     pub use crate::kernels::hashes::polyval::{Powers, multiply as polyval_product};
+    pub use crate::kernels::hashes::striped_polyval::{KeyPowers, StripedHash};
 }

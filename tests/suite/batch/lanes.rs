@@ -4,18 +4,13 @@ use mrae::Cipher;
 use mrae_tests::batches::{Item, Subject, WITH_LANES, detached, in_place};
 use mrae_tests::{Aead, aead, backends};
 
-use super::{items, subjects};
+use super::{items, round_trip, subjects};
 use crate::support::{Guarded, bytes};
 
 fn for_each_subject(test: impl Fn(&Aead, &Subject)) {
     for aead in WITH_LANES.iter().map(|name| aead(name)) {
         subjects(&aead).iter().for_each(|subject| test(&aead, subject));
     }
-}
-
-fn round_trip(subject: &Subject, items: &[Item]) {
-    let results = subject.check_decryption(&subject.check_encryption(items));
-    assert!(results.into_iter().map(Result::unwrap).eq(items.iter().map(|item| item.data.clone())));
 }
 
 /// Both sides of the ends of blocks, of ZHASH's blocks, of a turn through the grid, and of the

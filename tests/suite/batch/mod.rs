@@ -1,7 +1,9 @@
 //! Batches: the kernels that share registers between messages, and the calls around them.
 
 mod calls;
+mod columns;
 mod lanes;
+mod pipeline;
 
 use mrae_tests::batches::{Item, Subject, WITH_LANES};
 use mrae_tests::{Aead, backends};
@@ -28,6 +30,11 @@ fn subjects(aead: &Aead) -> Vec<Subject> {
     backends().into_iter().map(|backend| Subject::new(aead, &key, backend)).collect()
 }
 
+fn round_trip(subject: &Subject, items: &[Item]) {
+    let results = subject.check_decryption(&subject.check_encryption(items));
+    assert!(results.into_iter().map(Result::unwrap).eq(items.iter().map(|item| item.data.clone())));
+}
+
 /// Spoils an encrypted item in the way that `choice` picks.
 fn spoil(item: &mut Item, choice: usize) {
     let position = choice / 8 % item.data.len();
@@ -41,7 +48,8 @@ fn spoil(item: &mut Item, choice: usize) {
 
 pub fn equals_the_single_calls(aead: Aead) {
     // Most items are short, as in use, so that groups form.
-    let len = || prop_oneof![20 => 0..70usize, 6 => 0..600usize, 1 => lengths()];
+    let len =
+        || prop_oneof![20 => 0..70usize, 6 => 0..600usize, 3 => 500..2100usize, 1 => lengths()];
     let item = (
         prop_oneof![4 => 0..34usize, 1 => len()],
         len(),

@@ -1,4 +1,4 @@
-//! Memory follows the bytes that are used, up to about one chunk.
+//! Memory follows the bytes that are used, up to about one chunk, or two for a writer that is fed in pieces.
 
 use std::io::{self, Read, Write};
 
@@ -7,7 +7,7 @@ use mrae::stream::{EncryptingReader, Reader, Writer};
 
 use super::KEY;
 
-/// The peak for writing, and for pulling a stream through a reader, which makes two buffers.
+/// The peaks for writing, and for pulling a stream through a reader. Each makes two buffers.
 fn peaks(len: u64) -> [u64; 2] {
     let writing = measure(|| {
         let mut writer = Writer::new(io::sink(), KEY, b"").unwrap();
@@ -20,11 +20,11 @@ fn peaks(len: u64) -> [u64; 2] {
             len
         );
     });
-    [writing.bytes_max, reading.bytes_max / 2]
+    [writing.bytes_max / 2, reading.bytes_max / 2]
 }
 
 #[test]
-fn a_small_stream_takes_little_and_a_long_one_about_a_chunk() {
+fn a_small_stream_takes_little_and_a_long_one_about_a_chunk_for_each_buffer() {
     for (len, most) in [(0, 3 << 10), (1 << 10, 3 << 10), (1 << 20, 76 << 10)] {
         let peaks = peaks(len);
         assert!(peaks.iter().all(|&peak| peak < most), "{peaks:?} for {len} bytes");

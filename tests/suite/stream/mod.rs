@@ -5,6 +5,7 @@ mod chunks;
 mod damage;
 mod format;
 mod memory;
+mod pipeline;
 mod polling;
 mod salvage;
 mod transport;

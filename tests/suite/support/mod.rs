@@ -1,6 +1,7 @@
 //! What several modules of the suite need.
 
 mod counting;
+mod detected;
 #[cfg_attr(target_family = "wasm", path = "unguarded.rs")]
 mod guarded;
 mod inputs;
@@ -8,6 +9,7 @@ mod json;
 mod subjects;
 
 pub use counting::*;
+pub use detected::*;
 pub use guarded::*;
 pub use inputs::*;
 pub(crate) use json::*;

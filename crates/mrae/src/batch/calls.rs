@@ -1,20 +1,20 @@
 //! The batch calls of [`Cipher`].
 
-use core::any::Any;
-
 use aead::Payload;
 use aead::rand_core::TryCryptoRng;
-use mrae_primitives::internal::{BatchMode, Job, TagSlot};
+use mrae_primitives::internal::Job;
 
-use super::encrypted::Draw;
-use super::{DecryptedBatch, EncryptedBatch, Request};
-use crate::algorithm::PaddedNonce;
+use super::encrypted::{Draw, Front};
+use super::requests::{self, Input, without_nonces};
+use super::{AssociatedData, Column, DecryptedBatch, EncryptedBatch};
+use crate::erased::kernel;
 use crate::{Cipher, Error};
 
 /// Many messages in one call. They work for every algorithm, and give the bytes of the single calls.
 ///
 /// With AES-GCM-SIV, AES-SIV and `zae-deoxys-key256`, short messages share the CPU's registers, and
-/// a batch is several times as fast as a loop. Items may have any lengths, in any order.
+/// a batch is several times as fast as a loop. AES-GCM-SIV also seals long ones faster. Items may have
+/// any lengths, in any order.
 ///
 /// ```
 /// use mrae::aead::Payload;
@@ -54,7 +54,7 @@ impl Cipher {
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
         output: &mut EncryptedBatch,
     ) -> Result<(), Error> {
-        self.fill_batch(&[], Some(&mut crate::random::from_system), without_nonces(items), output)
+        self.seal_all(&mut crate::random::from_system, without_nonces(items), output)
     }
 
     /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
@@ -69,9 +69,8 @@ impl Cipher {
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
         let mut output = EncryptedBatch::default();
-        self.fill_batch(
-            &[],
-            Some(&mut |nonces| self.draw_nonces(rng, nonces)),
+        self.seal_all(
+            &mut |nonces| self.facts.draw_nonces(rng, nonces),
             without_nonces(items),
             &mut output,
         )
@@ -102,15 +101,7 @@ impl Cipher {
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
         output: &mut DecryptedBatch,
     ) -> Result<(), Error> {
-        let nonce_len = self.facts.random_nonce_len().inspect_err(|_| output.clear())?;
-        let requests = items.into_iter().map(|Payload { msg, aad }| {
-            // An item that ends within its nonce fails like one that has no room for a tag.
-            let (nonce, input) =
-                msg.split_at_checked(nonce_len).unwrap_or((&NO_NONCE[..nonce_len], &[]));
-            Request { nonce, aad, input }
-        });
-        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), requests);
-        Ok(())
+        self.open_all(without_nonces(items), output)
     }
 
     /// As [`encrypt`](Self::encrypt) on each item, which has its nonce first.
@@ -137,12 +128,7 @@ impl Cipher {
         items: impl IntoIterator<Item = (&'n [u8], Payload<'m, 'a>)>,
         output: &mut EncryptedBatch,
     ) -> Result<(), Error> {
-        self.fill_batch(
-            &[],
-            None,
-            items.into_iter().map(|(nonce, payload)| Request::new(nonce, payload)),
-            output,
-        )
+        self.encrypt_all(Front::default(), requests::items(items), output)
     }
 
     /// As [`decrypt`](Self::decrypt) on each item, which has its nonce first. An item that is
@@ -170,67 +156,110 @@ impl Cipher {
         items: impl IntoIterator<Item = (&'n [u8], Payload<'m, 'a>)>,
         output: &mut DecryptedBatch,
     ) -> Result<(), Error> {
-        let requests = items.into_iter().map(|(nonce, payload)| Request::new(nonce, payload));
-        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), requests);
-        Ok(())
-    }
-
-    pub(crate) fn fill_batch<'a>(
-        &self,
-        prefix: &[u8],
-        draw: Option<Draw<'_>>,
-        requests: impl Iterator<Item = Request<'a>>,
-        output: &mut EncryptedBatch,
-    ) -> Result<(), Error> {
-        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), prefix, draw, requests)
-    }
-
-    /// A method of `Erased` would be linked with every key, used or not. So this finds the key's
-    /// type by itself, and is inline so that only a crate which calls it compiles the kernels.
-    #[inline]
-    pub(crate) fn crypt_batch(&self, jobs: &mut [Job<'_>]) {
-        match self.facts.algorithm {
-            #[cfg(feature = "aes-gcm-siv")]
-            crate::Algorithm::Aes128GcmSiv => self.in_lanes::<mrae_gcm_siv::Aes128GcmSiv>(jobs),
-            #[cfg(feature = "aes-gcm-siv")]
-            crate::Algorithm::Aes256GcmSiv => self.in_lanes::<mrae_gcm_siv::Aes256GcmSiv>(jobs),
-            #[cfg(feature = "siv")]
-            crate::Algorithm::Aes128Siv => self.in_lanes::<mrae_siv::Aes128Siv>(jobs),
-            #[cfg(feature = "siv")]
-            crate::Algorithm::Aes256Siv => self.in_lanes::<mrae_siv::Aes256Siv>(jobs),
-            #[cfg(feature = "siv")]
-            crate::Algorithm::Aes128SivAead => self.in_lanes::<mrae_siv::Aes128SivAead>(jobs),
-            #[cfg(feature = "siv")]
-            crate::Algorithm::Aes256SivAead => self.in_lanes::<mrae_siv::Aes256SivAead>(jobs),
-            #[cfg(feature = "zmac")]
-            crate::Algorithm::ZaeDeoxysKey256 => self.in_lanes::<mrae_zmac::ZaeDeoxysKey256>(jobs),
-            #[allow(unreachable_patterns, reason = "a build may have no other algorithm")]
-            _ => self.one_by_one(jobs),
-        }
-    }
-
-    #[allow(dead_code, reason = "a build may have no algorithm with lanes")]
-    fn in_lanes<M: BatchMode + 'static>(&self, jobs: &mut [Job<'_>]) {
-        let keyed: &dyn Any = &*self.keyed;
-        keyed.downcast_ref::<M>().expect("the algorithm's type").crypt_batch(jobs);
-    }
-
-    fn one_by_one(&self, jobs: &mut [Job<'_>]) {
-        for Job { nonce, aad, buf, tag } in jobs {
-            match tag {
-                TagSlot::Write(tag) => self.keyed.seal(nonce, aad, buf.reborrow(), tag),
-                TagSlot::Check { claimed, is_authentic } => {
-                    **is_authentic = self.keyed.open(nonce, aad, buf.reborrow(), claimed).is_ok();
-                }
-            }
-        }
+        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), 0, requests::items(items))
     }
 }
 
-const NO_NONCE: PaddedNonce = [0; _];
+/// The same for values that already lie in one buffer. [`Column`] has an example.
+impl Cipher {
+    /// As [`seal_batch`](Self::seal_batch) on each value.
+    ///
+    /// # Errors
+    ///
+    /// As `seal_batch`, or if the associated data is a column of another length.
+    #[cfg(feature = "getrandom")]
+    pub fn seal_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        plaintexts: Column<'_>,
+    ) -> Result<EncryptedBatch, Error> {
+        let mut output = EncryptedBatch::default();
+        self.seal_all(
+            &mut crate::random::from_system,
+            (associated_data.into(), plaintexts),
+            &mut output,
+        )
+        .map(|()| output)
+    }
 
-pub(crate) fn without_nonces<'r, 'm: 'r, 'a: 'r>(
-    items: impl IntoIterator<Item = Payload<'m, 'a>>,
-) -> impl Iterator<Item = Request<'r>> {
-    items.into_iter().map(|payload| Request::new(&[], payload))
+    /// As [`open_batch`](Self::open_batch) on each value.
+    ///
+    /// # Errors
+    ///
+    /// If the algorithm has no nonce, or the associated data is a column of another length.
+    pub fn open_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        sealed: Column<'_>,
+    ) -> Result<DecryptedBatch, Error> {
+        let mut output = DecryptedBatch::default();
+        self.open_all((associated_data.into(), sealed), &mut output).map(|()| output)
+    }
+
+    /// As [`encrypt_batch`](Self::encrypt_batch) with empty nonces, for a deterministic algorithm.
+    ///
+    /// # Errors
+    ///
+    /// As `encrypt_batch`, or if the associated data is a column of another length.
+    pub fn encrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        plaintexts: Column<'_>,
+    ) -> Result<EncryptedBatch, Error> {
+        let mut output = EncryptedBatch::default();
+        self.encrypt_all(Front::default(), (associated_data.into(), plaintexts), &mut output)
+            .map(|()| output)
+    }
+
+    /// The inverse of [`encrypt_column`](Self::encrypt_column). A value that fails does so alone.
+    ///
+    /// # Errors
+    ///
+    /// If the associated data is a column of another length.
+    pub fn decrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        ciphertexts: Column<'_>,
+    ) -> Result<DecryptedBatch, Error> {
+        let mut output = DecryptedBatch::default();
+        output
+            .fill(
+                self.facts,
+                &|jobs| self.crypt_batch(jobs),
+                0,
+                (associated_data.into(), ciphertexts),
+            )
+            .map(|()| output)
+    }
+}
+
+impl Cipher {
+    fn seal_all(
+        &self,
+        draw: Draw<'_>,
+        input: impl Input,
+        output: &mut EncryptedBatch,
+    ) -> Result<(), Error> {
+        self.encrypt_all(Front { prefix: &[], draw: Some(draw) }, input, output)
+    }
+
+    pub(crate) fn encrypt_all(
+        &self,
+        front: Front<'_, '_>,
+        input: impl Input,
+        output: &mut EncryptedBatch,
+    ) -> Result<(), Error> {
+        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), front, input)
+    }
+
+    fn open_all(&self, input: impl Input, output: &mut DecryptedBatch) -> Result<(), Error> {
+        let nonce_len = self.facts.random_nonce_len().inspect_err(|_| output.clear())?;
+        output.fill(self.facts, &|jobs| self.crypt_batch(jobs), nonce_len, input)
+    }
+
+    /// Inline, so that only a crate which calls it compiles the kernels.
+    #[inline]
+    pub(crate) fn crypt_batch(&self, jobs: &mut [Job<'_>]) {
+        kernel(self.facts.algorithm)(&*self.keyed, jobs);
+    }
 }

@@ -1,51 +1,107 @@
 //! The output of a batch of decryptions.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::Range;
 
 use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag};
 
-use super::{Kernel, Request, Spare, make_room};
+use super::requests::{Input, Request, Requests, Spare};
+use super::{Column, Crypt};
 use crate::algorithm::Facts;
 use crate::buffers::apart;
+use crate::sharing::{Share, share_out};
 use crate::{Error, SecretBytes};
 
 /// The results of decrypting a batch, in the order of its items and in one buffer.
 ///
-/// Each item has its own verdict. One that failed leaves nothing of its plaintext here. The
-/// others are wiped when the batch is dropped or filled again.
+/// Each item has its own verdict. One that failed leaves nothing of its plaintext here. The others
+/// are wiped when the batch is dropped or filled again.
 ///
 /// The `_into` calls fill an existing one again. Once it is large enough, they allocate nothing.
 #[derive(Clone, Default)]
 pub struct DecryptedBatch {
     bytes: SecretBytes,
-    slots: Vec<Slot>,
+    /// Empty, or else one more than there are items.
+    offsets: Vec<i64>,
+    verdicts: Vec<Verdict>,
     /// The errors other than that of authentication, in the order of their items.
     malformed: Vec<(usize, Error)>,
     spare: Spare,
 }
 
-/// Where an item's plaintext is, if it is authentic.
-#[derive(Clone)]
-pub(crate) struct Slot {
-    pub(crate) range: Range<usize>,
-    /// Whether its lengths allow it to be tried.
-    fits: bool,
-    pub(crate) is_authentic: bool,
+#[derive(Clone, Copy, Default)]
+struct Verdict {
+    is_authentic: bool,
+    /// How many bytes at the end of its room the plaintext leaves unused.
+    slack: u8,
+}
+
+/// An item that is still to be opened, with room for its plaintext.
+pub(crate) struct Room<'a> {
+    pub(crate) request: Request<'a>,
+    output: &'a mut [u8],
+    verdict: &'a mut Verdict,
+}
+
+impl<'a> Room<'a> {
+    #[cfg(feature = "keyring")]
+    pub(crate) fn is_open(&self) -> bool {
+        self.verdict.is_authentic
+    }
+
+    /// The same, for one of several tries.
+    #[cfg(feature = "keyring")]
+    pub(crate) fn reborrow(&mut self) -> Room<'_> {
+        Room { request: self.request, output: self.output, verdict: self.verdict }
+    }
+
+    /// The job that opens `request` here, which has `len` bytes of plaintext.
+    #[inline]
+    pub(crate) fn job(self, facts: &Facts, request: Request<'a>, len: usize) -> Job<'a> {
+        self.verdict.slack = (self.output.len() - len) as u8;
+        request.opening_job(facts, &mut self.output[..len], &mut self.verdict.is_authentic)
+    }
+}
+
+/// The rooms of neighbouring items.
+pub(crate) struct Rooms<'a> {
+    requests: &'a Requests<'a>,
+    offsets: &'a [i64],
+    share: Share<'a, Verdict>,
+}
+
+impl<'a> Iterator for Rooms<'a> {
+    type Item = Room<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Room<'a>> {
+        let (verdict, index) = (self.share.states.split_off_first_mut()?, self.share.first);
+        let len = (self.offsets[index + 1] - self.offsets[index]) as usize;
+        self.share.first += 1;
+        Some(Room {
+            request: self.requests.get(index),
+            output: self.share.output.split_off_mut(..len)?,
+            verdict,
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.share.states.len(), Some(self.share.states.len()))
+    }
 }
 
 impl DecryptedBatch {
     /// The number of items.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.verdicts.len()
     }
 
     /// Whether there are none.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
+        self.verdicts.is_empty()
     }
 
     /// What the single call would have given for item `index`.
@@ -61,84 +117,143 @@ impl DecryptedBatch {
         (0..self.len()).map(|index| self.item(index))
     }
 
+    /// All plaintexts, one after another with nothing between.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Item`] if any failed, so that it cannot pass for an empty value.
+    pub fn as_bytes(&self) -> Result<&[u8], Error> {
+        match self.verdicts.iter().position(|verdict| !verdict.is_authentic) {
+            Some(index) => Err(Error::Item { index, cause: Box::new(self.error(index)) }),
+            None => Ok(&self.bytes),
+        }
+    }
+
+    /// Where each item starts in those bytes, and then where the last ends, as Arrow has it.
+    #[inline]
+    #[must_use]
+    pub fn offsets(&self) -> &[i64] {
+        if self.offsets.is_empty() { &[0] } else { &self.offsets }
+    }
+
     #[inline]
     fn item(&self, index: usize) -> Result<&[u8], Error> {
-        let Slot { range, is_authentic, .. } = &self.slots[index];
-        if *is_authentic {
-            return Ok(&self.bytes[range.clone()]);
+        if !self.verdicts[index].is_authentic {
+            return Err(self.error(index));
         }
+        Ok(Column::of_output(&self.bytes, &self.offsets).get(index))
+    }
+
+    fn error(&self, index: usize) -> Error {
         let found = self.malformed.binary_search_by_key(&index, |(index, _)| *index);
-        Err(found.map_or(Error::Authentication, |position| self.malformed[position].1.clone()))
+        found.map_or(Error::Authentication, |position| self.malformed[position].1.clone())
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.bytes.reuse(0);
-        self.slots.clear();
+        self.offsets.clear();
+        self.verdicts.clear();
     }
 
-    /// Replaces the content.
+    /// Replaces the content, for one key. Each input has `nonce_len` bytes of its nonce in front.
     #[inline]
-    pub(crate) fn fill<'a>(
+    pub(crate) fn fill(
         &mut self,
         facts: &Facts,
-        kernel: Kernel<'_>,
-        requests: impl Iterator<Item = Request<'a>>,
-    ) {
-        let mut spare = core::mem::take(&mut self.spare);
-        spare.with_all(requests, |requests| self.decrypt(facts, kernel, requests));
-        self.spare = spare;
+        crypt: Crypt<'_>,
+        nonce_len: usize,
+        input: impl Input,
+    ) -> Result<(), Error> {
+        self.fill_rooms(
+            input,
+            |request| request.parse(facts, nonce_len).map(|(_, len)| len),
+            |rooms| {
+                let jobs = rooms.filter_map(|room| {
+                    let (request, len) = room.request.parse(facts, nonce_len).ok()?;
+                    Some(room.job(facts, request, len))
+                });
+                in_rounds(jobs, &|jobs| crypt(jobs));
+            },
+        )
     }
 
-    fn decrypt(&mut self, facts: &Facts, kernel: Kernel<'_>, requests: &[Request<'_>]) {
-        let (mut end, malformed) = (0usize, &mut self.malformed);
-        malformed.clear();
-        make_room(&mut self.slots, requests.len());
-        self.slots.extend(requests.iter().enumerate().map(move |(index, request)| {
-            let (start, len) =
-                (end, facts.decrypted_len(request.nonce, request.aad, request.input.len()));
-            let fits = len.is_ok();
-            match len {
+    /// Replaces the content. Each item gets a room of `room_len` bytes, which `open` may fill.
+    #[inline]
+    pub(crate) fn fill_rooms(
+        &mut self,
+        input: impl Input,
+        room_len: impl Fn(Request<'_>) -> Result<usize, Error>,
+        open: impl Fn(Rooms<'_>) + Sync,
+    ) -> Result<(), Error> {
+        let mut spare = core::mem::take(&mut self.spare);
+        let result = input.lend(&mut spare, |requests| {
+            self.lay_out(&requests, room_len);
+            let (requests, offsets) = (&requests, &self.offsets[..]);
+            let offset = |index: usize| offsets[index] as usize;
+            share_out(self.bytes.bytes_mut(), &mut self.verdicts, offset, |share| {
+                open(Rooms { requests, offsets, share })
+            });
+            self.close_gaps();
+            Ok(())
+        });
+        self.spare = spare;
+        result.inspect_err(|_| self.clear())
+    }
+
+    #[inline]
+    fn lay_out(
+        &mut self,
+        requests: &Requests<'_>,
+        room_len: impl Fn(Request<'_>) -> Result<usize, Error>,
+    ) {
+        let mut end = 0usize;
+        self.malformed.clear();
+        self.offsets.resize(requests.len() + 1, 0);
+        for (index, offset) in self.offsets[1..].iter_mut().enumerate() {
+            match room_len(requests.get(index)) {
                 Ok(len) => end = end.saturating_add(len),
                 Err(Error::Authentication) => {}
-                Err(error) => malformed.push((index, error)),
+                Err(error) => self.malformed.push((index, error)),
             }
-            Slot { range: start..end, fits, is_authentic: false }
-        }));
-        self.bytes.reuse(self.slots.last().map_or(0, |slot| slot.range.end));
-
-        let mut rest = self.bytes.bytes_mut();
-        let items = requests.iter().zip(&mut self.slots).filter(|(_, slot)| slot.fits);
-        let jobs = items.map(move |(request, slot)| {
-            let output = rest.split_off_mut(..slot.range.len()).expect("room for each item");
-            request.opening_job(facts, output, &mut slot.is_authentic)
-        });
-        in_rounds(jobs, &|jobs| kernel(jobs));
-    }
-}
-
-/// For a keyring, which may try several keys on an item.
-#[cfg(feature = "keyring")]
-impl DecryptedBatch {
-    /// Items that have failed so far, each with room for so many bytes.
-    pub(crate) fn with_rooms(lens: impl Iterator<Item = usize>) -> Self {
-        let mut end = 0usize;
-        let slots = Vec::from_iter(lens.map(|len| {
-            let start = end;
-            end = end.saturating_add(len);
-            Slot { range: start..end, fits: true, is_authentic: false }
-        }));
-        Self { bytes: SecretBytes::zeros(end), slots, ..Self::default() }
+            *offset = end as i64;
+        }
+        self.bytes.reuse(end);
+        self.verdicts.clear();
+        self.verdicts.resize(requests.len(), Verdict::default());
     }
 
-    pub(crate) fn rooms(&mut self) -> impl Iterator<Item = (&mut [u8], &mut Slot)> {
-        let mut rest = self.bytes.bytes_mut();
-        self.slots.iter_mut().map(move |slot| {
-            (rest.split_off_mut(..slot.range.len()).expect("room for each item"), slot)
-        })
+    /// Takes out the rooms of failed items, and what a plaintext left unused. Usually there is none.
+    fn close_gaps(&mut self) {
+        let has_gap = |verdict: &Verdict| !verdict.is_authentic || verdict.slack > 0;
+        let Some(first) = self.verdicts.iter().position(has_gap) else { return };
+        let mut start = self.offsets[first] as usize;
+        let mut end = start;
+        for (verdict, offset) in self.verdicts.iter().zip(&mut self.offsets[1..]).skip(first) {
+            if verdict.is_authentic {
+                let plaintext = start..*offset as usize - usize::from(verdict.slack);
+                self.bytes.bytes_mut().copy_within(plaintext.clone(), end);
+                end += plaintext.len();
+            }
+            (start, *offset) = (*offset as usize, end as i64);
+        }
+        self.bytes.reuse(end);
     }
 }
 
 impl<'a> Request<'a> {
+    /// Takes a nonce of `nonce_len` bytes from the front of the input, unless that is zero. Also gives
+    /// the length of the plaintext, if the lengths are possible.
+    #[inline]
+    pub(crate) fn parse(mut self, facts: &Facts, nonce_len: usize) -> Result<(Self, usize), Error> {
+        if nonce_len > 0 {
+            let Some(nonce) = self.input.split_off(..nonce_len) else {
+                return Err(Error::Authentication);
+            };
+            self.nonce = nonce;
+        }
+        Ok((self, facts.decrypted_len(self.nonce, self.aad, self.input.len())?))
+    }
+
     /// For lengths that have been checked.
     #[inline]
     pub(crate) fn opening_job(

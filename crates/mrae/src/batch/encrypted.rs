@@ -6,10 +6,12 @@ use core::fmt;
 
 use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag_mut};
 
-use super::{Kernel, Request, Spare, make_room, set_len};
+use super::requests::{Input, Request, Requests, Spare};
+use super::{Column, Crypt};
 use crate::Error;
 use crate::algorithm::{Facts, PaddedNonce};
-use crate::buffers::apart;
+use crate::buffers::{apart, reuse};
+use crate::sharing::{Share, share_out};
 
 /// The results of encrypting a batch, in the order of its items and in one buffer.
 ///
@@ -17,119 +19,126 @@ use crate::buffers::apart;
 /// nothing.
 #[derive(Clone, Default)]
 pub struct EncryptedBatch {
-    items: Items,
-    spare: Spare,
-}
-
-#[derive(Clone, Default)]
-struct Items {
     bytes: Vec<u8>,
-    /// Where each item ends in `bytes`.
-    ends: Vec<usize>,
+    /// Empty, or else one more than there are items.
+    offsets: Vec<i64>,
+    spare: Spare,
 }
 
 /// Fills a slice with the nonces of all items.
 pub(crate) type Draw<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<(), Error>;
 
+/// What goes in front of each item: a prefix, and then a nonce if those are drawn.
+#[derive(Default)]
+pub(crate) struct Front<'p, 'a> {
+    pub(crate) prefix: &'p [u8],
+    pub(crate) draw: Option<Draw<'a>>,
+}
+
 impl EncryptedBatch {
     /// The number of items.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.items.ends.len()
+        self.offsets().len() - 1
     }
 
     /// Whether there are none.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.items.ends.is_empty()
+        self.len() == 0
     }
 
     /// What the single call would have given for item `index`.
     #[must_use]
     pub fn get(&self, index: usize) -> Option<&[u8]> {
-        (index < self.len()).then(|| self.item(index))
+        (index < self.len()).then(|| self.as_column().get(index))
     }
 
     /// The same for each item in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator + Clone {
-        (0..self.len()).map(|index| self.item(index))
+        let column = self.as_column();
+        (0..self.len()).map(move |index| column.get(index))
     }
 
     /// All items, one after another with nothing between.
     #[must_use]
     pub fn as_bytes(&self) -> &[u8] {
-        &self.items.bytes
+        &self.bytes
     }
 
+    /// Where each item starts in those bytes, and then where the last ends, as Arrow has it.
     #[inline]
-    fn item(&self, index: usize) -> &[u8] {
-        &self.items.bytes[index.checked_sub(1).map_or(0, |before| self.items.ends[before])
-            ..self.items.ends[index]]
+    #[must_use]
+    pub fn offsets(&self) -> &[i64] {
+        if self.offsets.is_empty() { &[0] } else { &self.offsets }
     }
 
-    /// Replaces the content. Each item gets `prefix` in front, and then a nonce if there is a `draw`.
+    /// The bytes and the offsets together, as the calls on columns take them.
     #[inline]
-    pub(crate) fn fill<'a>(
+    #[must_use]
+    pub fn as_column(&self) -> Column<'_> {
+        Column::of_output(&self.bytes, self.offsets())
+    }
+
+    /// Replaces the content.
+    #[inline]
+    pub(crate) fn fill(
         &mut self,
         facts: &Facts,
-        kernel: Kernel<'_>,
-        prefix: &[u8],
-        draw: Option<Draw<'_>>,
-        requests: impl Iterator<Item = Request<'a>>,
+        crypt: Crypt<'_>,
+        front: Front<'_, '_>,
+        input: impl Input,
     ) -> Result<(), Error> {
-        let Self { items, spare } = self;
-        let result = spare
-            .with_all(requests, |requests| items.encrypt(facts, kernel, prefix, draw, requests));
-        if result.is_err() {
-            // The previous batch could be stored against the rows of this one.
-            items.bytes.clear();
-            items.ends.clear();
-        }
-        result
+        let mut spare = core::mem::take(&mut self.spare);
+        let result =
+            input.lend(&mut spare, |requests| self.encrypt(facts, crypt, front, &requests));
+        self.spare = spare;
+        // The previous batch could be stored against the rows of this one.
+        result.inspect_err(|_| {
+            self.bytes.clear();
+            self.offsets.clear();
+        })
     }
-}
 
-impl Items {
     fn encrypt(
         &mut self,
         facts: &Facts,
-        kernel: Kernel<'_>,
-        prefix: &[u8],
-        draw: Option<Draw<'_>>,
-        requests: &[Request<'_>],
+        crypt: Crypt<'_>,
+        front: Front<'_, '_>,
+        requests: &Requests<'_>,
     ) -> Result<(), Error> {
-        let drawn_len = if draw.is_some() { facts.random_nonce_len()? } else { 0 };
-        let mut total = 0usize;
-        for (index, &Request { nonce, aad, input }) in requests.iter().enumerate() {
+        let drawn_len = if front.draw.is_some() { facts.random_nonce_len()? } else { 0 };
+        let (front_len, mut end) = (front.prefix.len() + drawn_len, 0usize);
+        self.offsets.resize(requests.len() + 1, 0);
+        for (index, offset) in self.offsets[1..].iter_mut().enumerate() {
+            let Request { nonce, aad, input } = requests.get(index);
             let len = match drawn_len {
                 0 => facts.encrypted_len(nonce, aad, input),
                 _ => facts.sealed_len(aad, input),
             };
             let len = len.map_err(|cause| Error::Item { index, cause: Box::new(cause) })?;
-            total = total.saturating_add(prefix.len() + len);
+            end = end.saturating_add(front.prefix.len() + len);
+            *offset = end as i64;
         }
-
-        set_len(&mut self.bytes, total);
-        let front_len = prefix.len() + drawn_len;
-        let (overhead, mut end) = (front_len + facts.tag_len, 0);
-        make_room(&mut self.ends, requests.len());
-        self.ends.extend(requests.iter().map(|request| {
-            end += overhead + request.input.len();
-            end
-        }));
+        reuse(&mut self.bytes, end);
         if front_len > 0 {
-            self.write_fronts(prefix, drawn_len, draw)?;
+            self.write_fronts(front, drawn_len)?;
         }
 
-        let (mut rest, &Facts { tag_len, tag_position, .. }) = (&mut self.bytes[..], facts);
-        let jobs = requests.iter().map(move |&Request { nonce, aad, input }| {
-            let item = rest.split_off_mut(..overhead + input.len()).expect("room for each item");
-            let (front, output) = item.split_at_mut(front_len);
-            let nonce = if drawn_len > 0 { &front[front_len - drawn_len..] } else { nonce };
-            let (body, tag) = split_tag_mut(output, tag_len, tag_position);
-            Job { nonce, aad, buf: apart(input, body), tag: TagSlot::Write(tag) }
-        });
-        in_rounds(jobs, &|jobs| kernel(jobs));
+        let &Facts { tag_len, tag_position, .. } = facts;
+        let encrypt = |Share { first, mut output, states }: Share<'_, ()>| {
+            let jobs = (first..first + states.len()).map(move |index| {
+                let Request { nonce, aad, input } = requests.get(index);
+                let item = output.split_off_mut(..front_len + input.len() + tag_len);
+                let (front, rest) = item.expect("room for each item").split_at_mut(front_len);
+                let nonce = if drawn_len > 0 { &front[front_len - drawn_len..] } else { nonce };
+                let (body, tag) = split_tag_mut(rest, tag_len, tag_position);
+                Job { nonce, aad, buf: apart(input, body), tag: TagSlot::Write(tag) }
+            });
+            in_rounds(jobs, &|jobs| crypt(jobs));
+        };
+        let offset = |index: usize| self.offsets[index] as usize;
+        share_out(&mut self.bytes, &mut alloc::vec![(); requests.len()], offset, encrypt);
         Ok(())
     }
 
@@ -137,20 +146,18 @@ impl Items {
     /// the first. No item starts before its own nonce, so none is overwritten before it has moved.
     fn write_fronts(
         &mut self,
-        prefix: &[u8],
+        Front { prefix, draw }: Front<'_, '_>,
         nonce_len: usize,
-        draw: Option<Draw<'_>>,
     ) -> Result<(), Error> {
-        let count = self.ends.len();
+        let count = self.len();
         if let Some(draw) = draw {
             draw(&mut self.bytes[..count * nonce_len])?;
         }
-        for index in (0..count).rev() {
-            let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        for (index, &start) in self.offsets[..count].iter().enumerate().rev() {
             // A copy of fixed size is quicker. What follows the nonce is overwritten later.
             let nonce: PaddedNonce =
                 *self.bytes[index * nonce_len..].first_chunk().expect("an item");
-            let (front, rest) = self.bytes[start..].split_at_mut(prefix.len());
+            let (front, rest) = self.bytes[start as usize..].split_at_mut(prefix.len());
             *rest.first_chunk_mut().expect("room for a tag") = nonce;
             if !prefix.is_empty() {
                 front.copy_from_slice(prefix);

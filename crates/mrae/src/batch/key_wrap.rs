@@ -3,9 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use aead::Payload;
 use mrae_primitives::internal::BatchMode;
 
-use super::{DecryptedBatch, EncryptedBatch, Request};
+use super::encrypted::Front;
+use super::requests::{Input, without_nonces};
+use super::{DecryptedBatch, EncryptedBatch};
 use crate::fields::append_field;
 use crate::{Algorithm, KeyWrap};
 
@@ -32,12 +35,10 @@ impl<'a> Encoded<'a> {
         Self { items: items.map(encode).collect(), fields }
     }
 
-    fn requests(&self) -> impl Iterator<Item = Request<'_>> {
-        self.items.iter().map(|(range, input)| Request {
-            nonce: &[],
-            aad: &self.fields[range.clone()],
-            input,
-        })
+    fn input(&self) -> impl Input {
+        without_nonces(
+            self.items.iter().map(|(range, msg)| Payload { msg, aad: &self.fields[range.clone()] }),
+        )
     }
 }
 
@@ -73,7 +74,7 @@ impl KeyWrap {
     ) {
         let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
         let result =
-            output.fill(facts, &|jobs| self.0.crypt_batch(jobs), &[], None, encoded.requests());
+            output.fill(facts, &|jobs| self.0.crypt_batch(jobs), Front::default(), encoded.input());
         result.expect("no memory holds 2^61 bytes");
     }
 
@@ -95,6 +96,7 @@ impl KeyWrap {
         output: &mut SecretBatch,
     ) {
         let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
-        output.fill(facts, &|jobs| self.0.crypt_batch(jobs), encoded.requests());
+        let result = output.fill(facts, &|jobs| self.0.crypt_batch(jobs), 0, encoded.input());
+        result.expect("only a column can be refused as a whole");
     }
 }

@@ -9,8 +9,8 @@ use super::key::{Key, Kind, PREFIX_LEN};
 use super::keyset::Keyset;
 use super::{Error, Opened};
 use crate::batch::without_nonces;
-use crate::buffers::zeros;
-use crate::{Cipher, DecryptedBatch, EncryptedBatch};
+use crate::buffers::unwritten;
+use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
 
 /// Keys of AES-256-SIV, for values that you search for. Tink calls this a `DeterministicAead`.
 ///
@@ -38,7 +38,8 @@ fn encrypt_under(
     aad: &[u8],
     plaintext: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    let mut ciphertext = zeros(key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?);
+    let mut ciphertext =
+        unwritten(key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?);
     // Under a raw key, the tag overwrites these bytes.
     ciphertext[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
     cipher.write_encrypted(&[], aad, plaintext, &mut ciphertext[key.prefix_len()..]);
@@ -120,14 +121,7 @@ impl DeterministicKeyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        let ((key, cipher), mut output) = (self.0.encrypter()?, EncryptedBatch::default());
-        cipher.fill_batch(
-            &key.prefix_bytes()[..key.prefix_len()],
-            None,
-            without_nonces(items),
-            &mut output,
-        )?;
-        Ok(output)
+        self.0.encrypt_all(None, without_nonces(items))
     }
 
     /// As [`decrypt`](Self::decrypt) on each item. The items may be under any mix of keys, and one
@@ -140,7 +134,33 @@ impl DeterministicKeyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<DecryptedBatch, Error> {
-        Ok(self.0.open_batch(&Vec::from_iter(items)))
+        self.0.open_all(without_nonces(items))
+    }
+
+    /// As [`encrypt_batch`](Self::encrypt_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// As `encrypt`, or if the associated data is a column of another length.
+    pub fn encrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        plaintexts: Column<'_>,
+    ) -> Result<EncryptedBatch, Error> {
+        self.0.encrypt_all(None, (associated_data.into(), plaintexts))
+    }
+
+    /// As [`decrypt_batch`](Self::decrypt_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// If the associated data is a column of another length.
+    pub fn decrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        ciphertexts: Column<'_>,
+    ) -> Result<DecryptedBatch, Error> {
+        self.0.open_all((associated_data.into(), ciphertexts))
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use aead::{AeadInOut, KeyInit};
 use aes_gcm::{Aes128Gcm, Aes256Gcm};
-use mrae_primitives::internal::{Job, TagSlot};
+use mrae_primitives::internal::Job;
 
 use super::{KeyFault, KeyType, Prefix, Status, proto};
 use crate::algorithm::Facts;
@@ -135,16 +135,19 @@ impl KeyCipher {
     /// Does a job that opens.
     #[inline]
     pub(super) fn open(&self, job: &mut Job<'_>) {
-        let TagSlot::Check { claimed, is_authentic } = &mut job.tag else {
-            unreachable!("the job opens")
-        };
-        let (nonce, aad, buf) = (job.nonce, job.aad, job.buf.reborrow());
-        let result = match self {
-            Self::Ours(cipher) => cipher.keyed.open(nonce, aad, buf, claimed),
-            Self::Gcm128(gcm) => gcm.decrypt_inout_detached(sized(nonce), aad, buf, sized(claimed)),
-            Self::Gcm256(gcm) => gcm.decrypt_inout_detached(sized(nonce), aad, buf, sized(claimed)),
-        };
-        **is_authentic = result.is_ok();
+        let (nonce, aad) = (job.nonce, job.aad);
+        job.run(
+            |_, _| unreachable!("the job opens"),
+            |buf, tag| match self {
+                Self::Ours(cipher) => cipher.keyed.open(nonce, aad, buf, tag).is_ok(),
+                Self::Gcm128(gcm) => {
+                    gcm.decrypt_inout_detached(sized(nonce), aad, buf, sized(tag)).is_ok()
+                }
+                Self::Gcm256(gcm) => {
+                    gcm.decrypt_inout_detached(sized(nonce), aad, buf, sized(tag)).is_ok()
+                }
+            },
+        );
     }
 
     #[inline]

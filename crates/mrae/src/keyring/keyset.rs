@@ -8,7 +8,8 @@ use super::key::{Key, Kind, PREFIX_LEN};
 use super::{
     Error, KeyFault, KeyInfo, KeyType, Prefix, Status, check_count, check_len, json, proto,
 };
-use crate::Cipher;
+use crate::batch::{Draw, Front, Input};
+use crate::{Cipher, EncryptedBatch};
 
 /// The ids differ, the primary is enabled, and every form of it is within the limits.
 #[derive(Clone)]
@@ -173,6 +174,18 @@ impl Keyset {
             Some(cipher) => Ok((key, cipher)),
             None => Err(Error::RotateFirst(key.id())),
         }
+    }
+
+    /// Encrypts under the primary, with nonces from `draw` if this kind of keyring has any.
+    pub(super) fn encrypt_all(
+        &self,
+        draw: Option<Draw<'_>>,
+        input: impl Input,
+    ) -> Result<EncryptedBatch, Error> {
+        let ((key, cipher), mut output) = (self.encrypter()?, EncryptedBatch::default());
+        let prefix = &key.prefix_bytes()[..key.prefix_len()];
+        cipher.encrypt_all(Front { prefix, draw }, input, &mut output)?;
+        Ok(output)
     }
 
     /// The key whose prefix starts `ciphertext`. It may not be enabled.

@@ -3,15 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use aead::Payload;
 use mrae_primitives::internal::in_rounds;
 
 use super::Error;
-use super::key::Key;
+use super::key::{Key, PREFIX_LEN};
 use super::keyset::Keyset;
 use crate::algorithm::Facts;
-use crate::batch::{Request, Slot};
-use crate::buffers::zeros;
+use crate::batch::{Input, Request, Room};
+use crate::buffers::unwritten;
 use crate::{DecryptedBatch, SecretBytes};
 
 /// A plaintext, and the key that opened it.
@@ -37,23 +36,10 @@ impl fmt::Debug for Opened {
 
 /// The parts of a ciphertext under `key`, and the length of its plaintext, if its lengths are possible.
 #[inline]
-fn split<'a>(
-    facts: &Facts,
-    key: &Key,
-    aad: &'a [u8],
-    ciphertext: &'a [u8],
-) -> Option<(Request<'a>, usize)> {
-    let (nonce, input) = ciphertext.get(key.prefix_len()..)?.split_at_checked(facts.nonce_len)?;
-    Some((Request { nonce, aad, input }, facts.decrypted_len(nonce, aad, input.len()).ok()?))
-}
-
-/// An item of a batch that has not opened yet.
-struct Pending<'a> {
-    aad: &'a [u8],
-    ciphertext: &'a [u8],
-    /// Enough for its plaintext under any key.
-    room: &'a mut [u8],
-    slot: &'a mut Slot,
+fn split<'a>(facts: &Facts, key: &Key, request: Request<'a>) -> Option<(Request<'a>, usize)> {
+    Request { input: request.input.get(key.prefix_len()..)?, ..request }
+        .parse(facts, facts.nonce_len)
+        .ok()
 }
 
 impl Keyset {
@@ -63,9 +49,9 @@ impl Keyset {
         let facts = self.kind.facts();
         for key in self.by_prefix(ciphertext).into_iter().chain(self.enabled_raw()) {
             if let (Some(cipher), Some((request, len))) =
-                (&key.cipher, split(facts, key, aad, ciphertext))
+                (&key.cipher, split(facts, key, Request { nonce: &[], aad, input: ciphertext }))
             {
-                let (mut plaintext, mut is_authentic) = (zeros(len), false);
+                let (mut plaintext, mut is_authentic) = (unwritten(len), false);
                 cipher.open(&mut request.opening_job(facts, &mut plaintext, &mut is_authentic));
                 if is_authentic {
                     return Ok((plaintext, key));
@@ -93,37 +79,39 @@ impl Keyset {
     }
 
     /// Items are sorted by key, so that those of one key share registers wherever they stand.
-    #[inline]
-    pub(super) fn open_batch(&self, items: &[Payload<'_, '_>]) -> DecryptedBatch {
-        let facts = self.kind.facts();
-        let room_len =
-            |item: &Payload<'_, '_>| item.msg.len().saturating_sub(facts.nonce_len + facts.tag_len);
-        let mut output = DecryptedBatch::with_rooms(items.iter().map(room_len));
-        let rooms = items.iter().zip(output.rooms());
-        let mut pending = Vec::from_iter(rooms.map(|(item, (room, slot))| {
-            (self.by_prefix(item.msg), Pending { aad: item.aad, ciphertext: item.msg, room, slot })
-        }));
-        pending.sort_unstable_by_key(|(key, _)| key.map(Key::id));
-        for run in pending.chunk_by_mut(|(a, _), (b, _)| a.map(Key::id) == b.map(Key::id)) {
-            if let Some(key) = run[0].0 {
-                try_key(facts, key, run.iter_mut().map(|(_, item)| item));
-            }
-        }
-        for key in self.enabled_raw() {
-            pending.retain(|(_, item)| !item.slot.is_authentic);
-            try_key(facts, key, pending.iter_mut().map(|(_, item)| item));
-        }
-        output
+    pub(super) fn open_all(&self, input: impl Input) -> Result<DecryptedBatch, Error> {
+        let (facts, mut output) = (self.kind.facts(), DecryptedBatch::default());
+        // Under a raw key, the same bytes hold a longer plaintext.
+        let least_prefix = if self.enabled_raw().next().is_some() { 0 } else { PREFIX_LEN };
+        let overhead = least_prefix + facts.nonce_len + facts.tag_len;
+        output.fill_rooms(
+            input,
+            |request| Ok(request.input.len().saturating_sub(overhead)),
+            |rooms| {
+                let mut rooms =
+                    Vec::from_iter(rooms.map(|room| (self.by_prefix(room.request.input), room)));
+                rooms.sort_unstable_by_key(|(key, _)| key.map(Key::id));
+                for run in rooms.chunk_by_mut(|(a, _), (b, _)| a.map(Key::id) == b.map(Key::id)) {
+                    if let Some(key) = run[0].0 {
+                        try_key(facts, key, run);
+                    }
+                }
+                for key in self.enabled_raw() {
+                    rooms.retain(|(_, room)| !room.is_open());
+                    try_key(facts, key, &mut rooms);
+                }
+            },
+        )?;
+        Ok(output)
     }
 }
 
 #[inline]
-fn try_key<'p, 'a: 'p>(facts: &Facts, key: &Key, items: impl Iterator<Item = &'p mut Pending<'a>>) {
+fn try_key(facts: &Facts, key: &Key, rooms: &mut [(Option<&Key>, Room<'_>)]) {
     let Some(cipher) = &key.cipher else { return };
-    let jobs = items.filter_map(|Pending { aad, ciphertext, room, slot }| {
-        let (request, len) = split(facts, key, aad, ciphertext)?;
-        slot.range.end = slot.range.start + len;
-        Some(request.opening_job(facts, &mut room[..len], &mut slot.is_authentic))
+    let jobs = rooms.iter_mut().filter_map(|(_, room)| {
+        let (request, len) = split(facts, key, room.request)?;
+        Some(room.reborrow().job(facts, request, len))
     });
     in_rounds(jobs, &|jobs| cipher.open_batch(jobs));
 }

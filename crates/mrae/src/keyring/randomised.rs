@@ -11,8 +11,8 @@ use super::keyset::Keyset;
 use super::{Error, Opened};
 use crate::algorithm::PaddedNonce;
 use crate::batch::without_nonces;
-use crate::buffers::zeros;
-use crate::{Cipher, DecryptedBatch, EncryptedBatch, random};
+use crate::buffers::unwritten;
+use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch, random};
 
 /// Keys of AES-GCM-SIV, which seal with random nonces. Tink calls this an `Aead`.
 ///
@@ -54,7 +54,7 @@ impl Keyring {
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let (key, cipher) = self.0.encrypter()?;
-        let mut sealed = zeros(key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?);
+        let mut sealed = unwritten(key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?);
         // Under a raw key, the nonce overwrites these bytes.
         sealed[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
         cipher.write_sealed(&draw(cipher)?, aad, plaintext, &mut sealed[key.prefix_len()..]);
@@ -102,7 +102,7 @@ impl Keyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        self.seal_batch_drawing(|_, nonces| random::from_system(nonces), items)
+        self.0.encrypt_all(Some(&mut random::from_system), without_nonces(items))
     }
 
     /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
@@ -115,23 +115,9 @@ impl Keyring {
         rng: &mut R,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        self.seal_batch_drawing(|cipher, nonces| cipher.draw_nonces(rng, nonces), items)
-    }
-
-    fn seal_batch_drawing<'m, 'a>(
-        &self,
-        mut draw: impl FnMut(&Cipher, &mut [u8]) -> Result<(), crate::Error>,
-        items: impl IntoIterator<Item = Payload<'m, 'a>>,
-    ) -> Result<EncryptedBatch, Error> {
-        let ((key, cipher), mut output) = (self.0.encrypter()?, EncryptedBatch::default());
-        let prefix = &key.prefix_bytes()[..key.prefix_len()];
-        cipher.fill_batch(
-            prefix,
-            Some(&mut |nonces| draw(cipher, nonces)),
-            without_nonces(items),
-            &mut output,
-        )?;
-        Ok(output)
+        let facts = self.0.kind.facts();
+        self.0
+            .encrypt_all(Some(&mut |nonces| facts.draw_nonces(rng, nonces)), without_nonces(items))
     }
 
     /// As [`open`](Self::open) on each item. The items may be under any mix of keys, and one that
@@ -144,7 +130,33 @@ impl Keyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<DecryptedBatch, Error> {
-        Ok(self.0.open_batch(&Vec::from_iter(items)))
+        self.0.open_all(without_nonces(items))
+    }
+
+    /// As [`seal_batch`](Self::seal_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// As `seal`, or if the associated data is a column of another length.
+    pub fn seal_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        plaintexts: Column<'_>,
+    ) -> Result<EncryptedBatch, Error> {
+        self.0.encrypt_all(Some(&mut random::from_system), (associated_data.into(), plaintexts))
+    }
+
+    /// As [`open_batch`](Self::open_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// If the associated data is a column of another length.
+    pub fn open_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        sealed: Column<'_>,
+    ) -> Result<DecryptedBatch, Error> {
+        self.0.open_all((associated_data.into(), sealed))
     }
 }
 

@@ -1,11 +1,17 @@
 //! Room for one chunk, which grows with the bytes that are used.
 
-use super::Options;
-use crate::SecretBytes;
+use alloc::vec::Vec;
 
-/// A small stream should not pay for allocating and wiping a whole chunk.
+use super::Options;
+use crate::buffers::unwritten;
+use crate::secret_bytes::wipe;
+
+/// A small stream should not pay for allocating a whole chunk, and none for wiping ciphertext.
 pub(super) struct ChunkBuffer {
-    bytes: SecretBytes,
+    /// Its users know which of these they have written.
+    bytes: Vec<u8>,
+    /// How many at the start may be plaintext.
+    secret_len: usize,
     /// A full chunk with its tag.
     limit: usize,
     tag_len: usize,
@@ -13,42 +19,58 @@ pub(super) struct ChunkBuffer {
 
 impl ChunkBuffer {
     pub(super) fn new(options: Options) -> Self {
-        let (limit, tag_len) = (options.sealed_chunk_len(), options.tag_len());
-        Self { bytes: SecretBytes::new(), limit, tag_len }
+        Self {
+            bytes: Vec::new(),
+            secret_len: 0,
+            limit: options.sealed_chunk_len(),
+            tag_len: options.tag_len(),
+        }
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// Makes room for `len` bytes, and for a tag after them if the limit allows.
-    fn reserve(&mut self, len: usize) {
-        if len > self.bytes.capacity() {
+    /// The first `len` bytes, for ciphertext. If it grows, there is room for a tag after them.
+    pub(super) fn for_ciphertext(&mut self, len: usize) -> &mut [u8] {
+        if len > self.bytes.len() {
             // The old and the new allocation exist together for a moment. Skipping the sizes near
             // the limit keeps their sum close to one chunk.
-            let capacity = (len + self.tag_len).max(4 * self.bytes.capacity());
-            self.bytes.reserve(if capacity > self.limit / 3 { self.limit } else { capacity });
+            let size = (len + self.tag_len).max(4 * self.bytes.len());
+            let mut larger = unwritten(if size > self.limit / 3 { self.limit } else { size });
+            larger[..self.bytes.len()].copy_from_slice(&self.bytes);
+            wipe(&mut self.bytes[..self.secret_len]);
+            self.bytes = larger;
+        }
+        &mut self.bytes[..len]
+    }
+
+    /// The same for bytes that must be wiped.
+    pub(super) fn for_plaintext(&mut self, len: usize) -> &mut [u8] {
+        self.for_ciphertext(len);
+        self.secret_len = self.secret_len.max(len);
+        &mut self.bytes[..len]
+    }
+
+    /// Says that the first `len` bytes have become ciphertext.
+    pub(super) fn set_sealed(&mut self, len: usize) {
+        if len >= self.secret_len {
+            self.secret_len = 0;
         }
     }
 
-    /// Copies `data` to offset `at`, up to which the buffer is in use.
-    pub(super) fn put(&mut self, at: usize, data: &[u8]) {
-        self.reserve(at + data.len());
-        self.bytes.put(at, data);
-    }
-
-    /// The first `len` bytes.
-    pub(super) fn first(&mut self, len: usize) -> &mut [u8] {
-        self.reserve(len);
-        self.bytes.lengthen(len);
-        &mut self.bytes.bytes_mut()[..len]
-    }
-
-    /// Some room for a source to read into, from offset `at` up to at most `end`.
+    /// Where a source that reads on from offset `at` should stop: at `end`, or sooner if that spares
+    /// growing.
     #[cfg(feature = "stream")]
-    pub(super) fn room(&mut self, at: usize, end: usize) -> &mut [u8] {
+    pub(super) fn end_of_room(&mut self, at: usize, end: usize) -> usize {
         const LEAST: usize = 1 << 11;
-        self.reserve((at + 1).max(LEAST.min(end)));
-        &mut self.first(self.bytes.capacity().min(end))[at..]
+        self.for_ciphertext((at + 1).max(LEAST.min(end)));
+        self.bytes.len().min(end)
+    }
+}
+
+impl Drop for ChunkBuffer {
+    fn drop(&mut self) {
+        wipe(&mut self.bytes[..self.secret_len]);
     }
 }

@@ -1,31 +1,44 @@
-//! The STREAM construction on single chunks.
+//! The STREAM construction: a stream's chunks as jobs for a kernel.
 
 use alloc::boxed::Box;
 
+use arrayvec::ArrayVec;
 use mrae_primitives::Backend;
-use mrae_primitives::internal::Buf;
+use mrae_primitives::internal::{Block, Buf, Job, TagSlot};
 
 use super::options::ALGORITHMS;
 use super::{Error, Options};
 use crate::algorithm::PaddedNonce;
-use crate::erased::{Constructor, Erased, constructor};
+use crate::buffers::apart;
+use crate::erased::{Erased, Kernel, constructor, kernel, one_by_one};
+use crate::sharing::{Share, share_out};
 
-/// Chosen at compile time, so that streams link only the algorithms that they can name.
-const CONSTRUCTORS: [Option<Constructor>; ALGORITHMS.len()] = {
-    let (mut constructors, mut i) = ([None; _], 0);
-    while i < ALGORITHMS.len() {
-        if let Ok(algorithm) = ALGORITHMS[i] {
-            constructors[i] = Some(constructor(algorithm));
-        }
-        i += 1;
-    }
-    constructors
-};
+/// `$function(algorithm)` for the algorithm of `$options`. The table is made at compile time, so that
+/// streams link only the algorithms that they can name.
+macro_rules! look_up {
+    ($function:ident, $options:expr) => {{
+        let table = const {
+            let (mut table, mut i) = ([None; ALGORITHMS.len()], 0);
+            while i < ALGORITHMS.len() {
+                if let Ok(algorithm) = ALGORITHMS[i] {
+                    table[i] = Some($function(algorithm));
+                }
+                i += 1;
+            }
+            table
+        };
+        table[usize::from($options.id) - 1].expect("the build has the algorithm")
+    }};
+}
+
+/// The most chunks that a kernel gets at once.
+const ROUND: usize = 64;
 
 /// The keyed cipher of one stream. To it, a chunk is the last if it is short.
 pub(super) struct Chunks {
     pub(super) options: Options,
     cipher: Box<dyn Erased>,
+    kernel: Kernel,
     /// The prefix, then zeros where a chunk's number and its flag go.
     nonce: PaddedNonce,
     nonce_len: usize,
@@ -38,8 +51,15 @@ impl Chunks {
         let (key, prefix) = derived.split_at(algorithm.key_len());
         let (mut nonce, nonce_len) = (PaddedNonce::default(), algorithm.nonce_len());
         nonce[..nonce_len - 5].copy_from_slice(&prefix[..nonce_len - 5]);
-        let new = CONSTRUCTORS[usize::from(options.id) - 1].expect("the build has the algorithm");
-        Self { options, cipher: new(key, Backend::detect()), nonce, nonce_len }
+        let cipher = look_up!(constructor, options)(key, Backend::detect());
+        Self { options, cipher, kernel: one_by_one, nonce, nonce_len }
+    }
+
+    /// Chunks open in one pass each, so only sealing gains from a mode's own kernel. This and its
+    /// callers are inline, so that only a crate which seals streams compiles that kernel.
+    #[inline]
+    pub(super) fn for_sealing(self) -> Self {
+        Self { kernel: look_up!(kernel, self.options), ..self }
     }
 
     /// Refuses a chunk whose length contradicts what the caller says of it.
@@ -49,27 +69,141 @@ impl Chunks {
         if fits { Ok(()) } else { Err(Error::ChunkLength { len, last }) }
     }
 
-    /// The nonce of chunk `index`, unless with `len` bytes it would pass the limits.
-    fn nonce(&self, index: u64, len: usize) -> Result<PaddedNonce, Error> {
-        let number = u32::try_from(index).map_err(|_| Error::TooLong)?;
-        if self.options.plaintext_offset(index) + len as u64 > 1 << 46 {
-            return Err(Error::TooLong);
-        }
-        let mut nonce = self.nonce;
-        nonce[self.nonce_len - 5..][..4].copy_from_slice(&number.to_be_bytes());
-        nonce[self.nonce_len - 1] = u8::from(len < self.options.chunk_len());
-        Ok(nonce)
+    /// Refuses chunk `index` if with `len` bytes it would pass the limits.
+    fn check_limits(&self, index: u64, len: usize) -> Result<(), Error> {
+        let fits = index >> 32 == 0 && self.options.plaintext_offset(index) + len as u64 <= 1 << 46;
+        if fits { Ok(()) } else { Err(Error::TooLong) }
     }
 
-    pub(super) fn seal(&self, index: u64, buf: Buf<'_>, tag: &mut [u8]) -> Result<(), Error> {
-        let nonce = self.nonce(index, buf.len())?;
-        self.cipher.seal(&nonce[..self.nonce_len], &[], buf, tag);
+    /// Does the next `N` of these chunks, or all if they are fewer. The first has number `first`.
+    fn run<'a, const N: usize>(
+        &self,
+        first: u64,
+        chunks: impl IntoIterator<Item = (Buf<'a>, TagSlot<'a>)>,
+    ) {
+        let mut nonces = [self.nonce; N];
+        let numbered = nonces.iter_mut().zip(first..).zip(chunks);
+        let jobs = numbered.map(|((nonce, index), (buf, tag))| {
+            let is_last =
+                buf.len() < self.options.chunk_len() && !matches!(tag, TagSlot::Preview { .. });
+            nonce[self.nonce_len - 5..][..4].copy_from_slice(&(index as u32).to_be_bytes());
+            nonce[self.nonce_len - 1] = is_last.into();
+            Job { nonce: &nonce[..self.nonce_len], aad: &[], buf, tag }
+        });
+        (self.kernel)(&*self.cipher, &mut ArrayVec::<_, N>::from_iter(jobs));
+    }
+
+    /// Does `count` chunks from number `first` on.
+    fn run_all<'a>(
+        &self,
+        first: u64,
+        count: usize,
+        mut chunks: impl Iterator<Item = (Buf<'a>, TagSlot<'a>)>,
+    ) {
+        for done in (0..count).step_by(ROUND) {
+            self.run::<ROUND>(first + done as u64, &mut chunks);
+        }
+    }
+
+    /// Fills `output` with the chunks from number `first` on. Its length tells whether they include a
+    /// last one that is empty.
+    pub(super) fn seal_all(
+        &self,
+        first: u64,
+        plaintext: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        let (full, stride, tag_len) =
+            (self.options.chunk_len(), self.options.sealed_chunk_len(), self.options.tag_len());
+        let count = output.len().div_ceil(stride);
+        self.check_limits(
+            first.saturating_add(count as u64 - 1),
+            plaintext.len() - (count - 1) * full,
+        )?;
+        share_out(
+            output,
+            &mut alloc::vec![(); count],
+            |index| index * stride,
+            |share| {
+                let mut rest = &plaintext[share.first * full..];
+                let chunks = share.output.chunks_mut(stride).map(|sealed| {
+                    let (body, tag) = sealed.split_at_mut(sealed.len() - tag_len);
+                    (
+                        apart(rest.split_off(..body.len()).expect("its plaintext"), body),
+                        TagSlot::Write(tag),
+                    )
+                });
+                self.run_all(first + share.first as u64, share.states.len(), chunks);
+            },
+        );
         Ok(())
     }
 
-    pub(super) fn open(&self, index: u64, buf: Buf<'_>, tag: &[u8]) -> Result<(), Error> {
-        let nonce = self.nonce(index, buf.len())?;
-        self.cipher.open(&nonce[..self.nonce_len], &[], buf, tag).map_err(|_| Error::Authentication)
+    /// The inverse. After a failure, `output` may hold the plaintext of chunks that were authentic.
+    pub(super) fn open_all(
+        &self,
+        first: u64,
+        sealed: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        let (full, stride, tag_len) =
+            (self.options.chunk_len(), self.options.sealed_chunk_len(), self.options.tag_len());
+        let mut verdicts = alloc::vec![false; sealed.len().div_ceil(stride)];
+        let before_last = verdicts.len() - 1;
+        self.check_limits(
+            first.saturating_add(before_last as u64),
+            output.len() - before_last * full,
+        )?;
+        share_out(
+            output,
+            &mut verdicts,
+            |index| index * full,
+            |Share { first: skipped, mut output, states }| {
+                let count = states.len();
+                let chunks = sealed[skipped * stride..].chunks(stride).zip(states).map(
+                    |(sealed, is_authentic)| {
+                        let (body, claimed) = sealed.split_at(sealed.len() - tag_len);
+                        let plaintext = output.split_off_mut(..body.len()).expect("room for it");
+                        (apart(body, plaintext), TagSlot::Check { claimed, is_authentic })
+                    },
+                );
+                self.run_all(first + skipped as u64, count, chunks);
+            },
+        );
+        if verdicts.contains(&false) { Err(Error::Authentication) } else { Ok(()) }
+    }
+
+    /// Seals one chunk, whose tag may be known from a preview. If the full chunk after it is at hand,
+    /// this may give the tag of that in turn.
+    pub(super) fn seal(
+        &self,
+        index: u64,
+        buf: Buf<'_>,
+        tag: &mut [u8],
+        previewed: Option<Block>,
+        next: Option<&[u8]>,
+    ) -> Result<Option<Block>, Error> {
+        self.check_limits(index, buf.len())?;
+        let slot = match previewed {
+            Some(known) => {
+                tag.copy_from_slice(&known);
+                TagSlot::Previewed(tag)
+            }
+            None => TagSlot::Write(tag),
+        };
+        let mut next_tag = None;
+        let preview = next.map(|message| {
+            (<&mut [u8]>::default().into(), TagSlot::Preview { message, tag: &mut next_tag })
+        });
+        self.run::<2>(index, [(buf, slot)].into_iter().chain(preview));
+        Ok(next_tag)
+    }
+
+    pub(super) fn open(&self, index: u64, buf: Buf<'_>, claimed: &[u8]) -> Result<(), Error> {
+        self.check_limits(index, buf.len())?;
+        let mut verdict = false;
+        self.run::<1>(index, [(buf, TagSlot::Check { claimed, is_authentic: &mut verdict })]);
+        if verdict { Ok(()) } else { Err(Error::Authentication) }
     }
 
     /// A nonce that no chunk has, since a chunk's flag is 0 or 1.

@@ -81,7 +81,7 @@ impl Decoder {
         let missing = self.options().sealed_chunk_len() - self.filled;
         let taken = &ciphertext[..ciphertext.len().min(missing)];
         self.held.start = self.held.end;
-        self.buffer.put(self.filled, taken);
+        self.buffer.for_ciphertext(self.filled + taken.len())[self.filled..].copy_from_slice(taken);
         self.received(taken.len()).map(|()| taken.len())
     }
 
@@ -142,7 +142,7 @@ impl Decoder {
             return self.advance(Err(Error::Truncated), 0);
         };
         let index = self.next_chunk();
-        let (body, tag) = self.buffer.first(self.filled).split_at_mut(len);
+        let (body, tag) = self.buffer.for_plaintext(self.filled).split_at_mut(len);
         let verdict = self.opener.chunks.open(index, body.into(), tag);
         self.advance(verdict, len)
     }
@@ -202,7 +202,8 @@ impl Decoder {
     /// Room for ciphertext, which replaces what is held. It saves [`Self::push`] its copy.
     pub(super) fn room(&mut self) -> &mut [u8] {
         self.held.start = self.held.end;
-        self.buffer.room(self.filled, self.options().sealed_chunk_len())
+        let end = self.buffer.end_of_room(self.filled, self.options().sealed_chunk_len());
+        &mut self.buffer.for_ciphertext(end)[self.filled..]
     }
 
     /// Whether the next chunk should be tried in a caller's buffer of `len` bytes: if any chunk fits

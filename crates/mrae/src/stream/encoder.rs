@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use mrae_primitives::impl_opaque_debug;
+use mrae_primitives::internal::Block;
 
 use super::buffer::ChunkBuffer;
 use super::chunks::Chunks;
@@ -37,10 +38,16 @@ pub struct Encoder {
     header: Header,
     chunks: Chunks,
     header_sent: usize,
-    /// Holds `filled` bytes of plaintext, or else the sealed chunk of which `unsent` is left.
-    buffer: ChunkBuffer,
+    /// `buffers[current]` is for chunk `index`. Only a writer uses the other, for the chunk after that.
+    buffers: [ChunkBuffer; 2],
+    current: usize,
+    /// Bytes of plaintext in the buffers. They take none while ciphertext is waiting.
     filled: usize,
+    /// The tag of chunk `index`, if it was in a buffer when the chunk before was sealed.
+    previewed: Option<Block>,
+    /// What is left of a sealed chunk, and which buffer has it.
     unsent: Range<usize>,
+    sending: usize,
     /// The number of the chunk that is sealed next.
     index: u64,
     stage: Stage,
@@ -64,14 +71,19 @@ impl Encoder {
     #[must_use]
     pub fn new(sealer: ChunkSealer) -> Self {
         let stage = if sealer.is_used() { Stage::Failed(Error::UsedSealer) } else { Stage::Open };
-        let (header, buffer) = (*sealer.header(), ChunkBuffer::new(sealer.options()));
+        let (header, buffers) =
+            (*sealer.header(), [(); 2].map(|()| ChunkBuffer::new(sealer.options())));
+        let chunks = sealer.chunks;
         Self {
             header,
-            chunks: sealer.chunks,
+            chunks,
             header_sent: 0,
-            buffer,
+            buffers,
+            current: 0,
             filled: 0,
+            previewed: None,
             unsent: 0..0,
+            sending: 0,
             index: 0,
             stage,
         }
@@ -88,15 +100,12 @@ impl Encoder {
         if !self.unsent.is_empty() {
             return Ok(0);
         }
-        let full = self.chunks.options.chunk_len();
-        let taken = &plaintext[..plaintext.len().min(full - self.filled)];
-        if taken.len() == full {
-            self.seal(Some(taken))?;
-        } else {
-            self.buffer.put(self.filled, taken);
-            self.received(taken.len())?;
+        match plaintext.get(..self.chunk_len()) {
+            Some(chunk) if self.filled == 0 => {
+                self.seal_whole(chunk, None, None).map(|_| chunk.len())
+            }
+            _ => self.collect(plaintext, 1),
         }
-        Ok(taken.len())
     }
 
     /// Ends the plaintext, so that the last chunk follows. Calling it again does nothing.
@@ -112,7 +121,7 @@ impl Encoder {
         }
         // Checked now, as `consume` could not report it.
         let options = self.chunks.options;
-        if options.plaintext_offset(self.index) > options.max_plaintext_len() {
+        if options.plaintext_offset(self.index) + self.filled as u64 > options.max_plaintext_len() {
             self.stage = Stage::Failed(Error::Poisoned);
             return Err(Error::TooLong);
         }
@@ -123,7 +132,7 @@ impl Encoder {
     #[must_use]
     pub fn ciphertext(&self) -> &[u8] {
         match &self.header[self.header_sent..] {
-            [] => &self.buffer.bytes()[self.unsent.clone()],
+            [] => &self.buffers[self.sending].bytes()[self.unsent.clone()],
             header => header,
         }
     }
@@ -135,7 +144,7 @@ impl Encoder {
             self.header_sent += amount;
         } else {
             self.unsent.start += amount;
-            self.seal_last_if_due().expect("an empty chunk within the limits");
+            self.seal_last_if_due().expect("`finish` checked the limits");
         }
     }
 
@@ -153,40 +162,106 @@ impl Encoder {
         }
     }
 
-    /// Room for plaintext, once no ciphertext is waiting. It saves [`Self::push`] its copy.
-    #[cfg(feature = "stream")]
-    pub(super) fn room(&mut self) -> &mut [u8] {
-        self.buffer.room(self.filled, self.chunks.options.chunk_len())
-    }
-
-    /// Counts plaintext that was put into the buffer.
-    pub(super) fn received(&mut self, len: usize) -> Result<(), Error> {
-        self.filled += len;
-        if self.filled == self.chunks.options.chunk_len() { self.seal(None) } else { Ok(()) }
+    pub(super) fn chunk_len(&self) -> usize {
+        self.chunks.options.chunk_len()
     }
 
     fn seal_last_if_due(&mut self) -> Result<(), Error> {
         if self.stage == Stage::Finishing && self.unsent.is_empty() {
-            self.stage = Stage::Finished;
-            self.seal(None)?;
+            if self.filled < self.chunk_len() {
+                self.stage = Stage::Finished;
+            }
+            self.seal_buffered(None)?;
+        }
+        Ok(())
+    }
+}
+
+/// These need an open stream with no ciphertext waiting.
+impl Encoder {
+    /// Copies the start of `plaintext`, up to the end of a chunk, and tells how much. Once the buffers
+    /// hold `count` whole chunks, the first is sealed.
+    pub(super) fn collect(&mut self, plaintext: &[u8], count: usize) -> Result<usize, Error> {
+        let full = self.chunk_len();
+        let (buffer, at) =
+            (self.current ^ usize::from(self.filled >= full), self.filled & (full - 1));
+        let len = plaintext.len().min(full - at);
+        self.buffers[buffer].for_plaintext(at + len)[at..].copy_from_slice(&plaintext[..len]);
+        self.received(len, count).map(|()| len)
+    }
+
+    /// Counts plaintext that was put into the buffers.
+    pub(super) fn received(&mut self, len: usize, count: usize) -> Result<(), Error> {
+        self.filled += len;
+        if self.filled == count * self.chunk_len() {
+            self.seal_buffered(None)?;
         }
         Ok(())
     }
 
-    /// Seals a whole chunk of the caller's, or else what is in the buffer.
-    fn seal(&mut self, whole: Option<&[u8]>) -> Result<(), Error> {
-        let len = whole.map_or(self.filled, <[u8]>::len);
+    /// Seals a chunk of the caller's, which spares copying it, while the buffers are empty. The other
+    /// arguments and the result are those of [`Chunks::seal`].
+    pub(super) fn seal_whole(
+        &mut self,
+        chunk: &[u8],
+        previewed: Option<Block>,
+        next: Option<&[u8]>,
+    ) -> Result<Option<Block>, Error> {
+        let sealed_len = self.chunks.options.sealed_chunk_len();
+        let (body, tag) =
+            self.buffers[self.current].for_ciphertext(sealed_len).split_at_mut(chunk.len());
+        let result = self.chunks.seal(self.index, apart(chunk, body), tag, previewed, next);
+        self.advance(result, sealed_len)
+    }
+
+    /// Seals the first chunk in the buffers, and previews the second if that is whole. Otherwise it
+    /// previews `next`, and gives the result to the caller.
+    fn seal_buffered(&mut self, next: Option<&[u8]>) -> Result<Option<Block>, Error> {
+        let (full, len) = (self.chunk_len(), self.filled.min(self.chunk_len()));
         let sealed_len = len + self.chunks.options.tag_len();
-        let (body, tag) = self.buffer.first(sealed_len).split_at_mut(len);
-        let buf = match whole {
-            Some(plaintext) => apart(plaintext, body),
-            None => body.into(),
-        };
-        self.chunks
-            .seal(self.index, buf, tag)
-            .inspect_err(|_| self.stage = Stage::Failed(Error::Poisoned))?;
-        (self.index, self.filled, self.unsent) = (self.index + 1, 0, 0..sealed_len);
-        Ok(())
+        let [buffer, other] =
+            self.buffers.get_disjoint_mut([self.current, self.current ^ 1]).expect("two buffers");
+        let second = (self.filled == 2 * full).then(|| &other.bytes()[..full]);
+        let has_second = second.is_some();
+        let (body, tag) = buffer.for_ciphertext(sealed_len).split_at_mut(len);
+        let result =
+            self.chunks.seal(self.index, body.into(), tag, self.previewed.take(), second.or(next));
+
+        let mut next_tag = self.advance(result, sealed_len)?;
+        self.filled -= len;
+        self.current ^= usize::from(self.filled > 0);
+        if has_second {
+            self.previewed = next_tag.take();
+        }
+        Ok(next_tag)
+    }
+
+    /// Moves past the chunk in the current buffer, or records that sealing it failed.
+    fn advance<T>(&mut self, result: Result<T, Error>, sealed_len: usize) -> Result<T, Error> {
+        let value = result.inspect_err(|_| self.stage = Stage::Failed(Error::Poisoned))?;
+        self.buffers[self.current].set_sealed(sealed_len);
+        (self.index, self.unsent, self.sending) = (self.index + 1, 0..sealed_len, self.current);
+        Ok(value)
+    }
+}
+
+/// What readers and writers need besides.
+#[cfg(feature = "stream")]
+impl Encoder {
+    /// Room for plaintext, which saves [`Self::push`] its copy.
+    pub(super) fn room(&mut self) -> &mut [u8] {
+        let (full, buffer) = (self.chunks.options.chunk_len(), &mut self.buffers[self.current]);
+        let end = buffer.end_of_room(self.filled, full);
+        &mut buffer.for_plaintext(end)[self.filled..]
+    }
+
+    pub(super) fn is_at_border(&self) -> bool {
+        self.filled & (self.chunk_len() - 1) == 0
+    }
+
+    /// Seals the whole chunk that was held back, if there is one, and may give the tag of `next`.
+    pub(super) fn release(&mut self, next: Option<&[u8]>) -> Result<Option<Block>, Error> {
+        if self.filled >= self.chunk_len() { self.seal_buffered(next) } else { Ok(None) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Encryption of data of any size, in about one chunk of memory.
+//! Encryption of data of any size, in one or two chunks of memory.
 //!
 //! Each stream gets a fresh key from a random salt, and commits to the caller's key and context.
 //! Changed, dropped, reordered or appended chunks are refused, and so is a cut at any point.

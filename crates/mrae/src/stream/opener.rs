@@ -9,7 +9,7 @@ use super::chunks::{Chunks, start_of};
 use super::layout::bounded;
 use super::{Error, Options, header};
 use crate::SecretBytes;
-use crate::buffers::{apart, zeros};
+use crate::buffers::{apart, unwritten};
 
 /// Decrypts a slice that is a whole stream.
 ///
@@ -89,7 +89,7 @@ impl ChunkOpener {
     ///
     /// If the chunk is short but not `last`, or `last` but not short; or if authentication fails.
     pub fn open_chunk(&self, index: u64, sealed: &[u8], last: bool) -> Result<Vec<u8>, Error> {
-        let mut plaintext = zeros(self.declared_len(sealed, last)?);
+        let mut plaintext = unwritten(self.declared_len(sealed, last)?);
         self.open_chunk_into(index, sealed, last, &mut plaintext)?;
         Ok(plaintext)
     }
@@ -148,36 +148,51 @@ impl ChunkOpener {
         offset: u64,
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let (options, stride) = (self.options(), self.options().sealed_chunk_len());
-        let end = offset.saturating_add(ciphertext.len() as u64);
-        let mut index = options.chunk_of(wanted.start).min(options.chunk_at(end));
-        let skip = options.ciphertext_offset(index).checked_sub(offset);
-        let mut rest =
-            skip.and_then(|skip| ciphertext.get(skip as usize..)).ok_or(Error::Truncated)?;
+        let options = self.options();
+        let (full, stride, tag_len) =
+            (options.chunk_len(), options.sealed_chunk_len(), options.tag_len());
+        let first = options
+            .chunk_of(wanted.start)
+            .min(options.chunk_at(offset.saturating_add(ciphertext.len() as u64)));
+        let after = options.chunk_of(wanted.end.saturating_sub(1).max(wanted.start)) + 1;
+        let at = |index| options.ciphertext_offset(index).checked_sub(offset);
+        let (start, end) = at(first).zip(at(after)).ok_or(Error::Truncated)?;
+        let sealed = ciphertext
+            .get(start as usize..end.min(ciphertext.len() as u64) as usize)
+            .ok_or(Error::Truncated)?;
 
-        // If a later chunk fails, the plaintext of the earlier ones is wiped.
-        let (mut plaintext, mut edge) = (SecretBytes::new(), SecretBytes::new());
-        plaintext.reserve((wanted.end - wanted.start).min(rest.len() as u64) as usize);
-        loop {
-            let sealed;
-            (sealed, rest) = rest.split_at(rest.len().min(stride));
-            let (start, last) = (options.plaintext_offset(index), sealed.len() < stride);
-            let (len, done) = (self.declared_len(sealed, last)?, plaintext.len());
-            let within = |offset: u64| offset.saturating_sub(start).min(len as u64) as usize;
-            let part = within(wanted.start)..within(wanted.end);
-            if part.len() == len {
-                plaintext.lengthen(done + len);
-                self.open_chunk_into(index, sealed, last, &mut plaintext.bytes_mut()[done..])?;
+        // If the input ends among the chunks that are needed, it must end with the last chunk.
+        let (whole, rest) = (sealed.len() / stride, sealed.len() % stride);
+        let is_cut = end > ciphertext.len() as u64 && rest < tag_len;
+        let (count, len) =
+            (whole + usize::from(rest >= tag_len), whole * full + rest.saturating_sub(tag_len));
+        let within = |offset: u64| {
+            offset.saturating_sub(options.plaintext_offset(first)).min(len as u64) as usize
+        };
+        let wanted = within(wanted.start)..within(wanted.end);
+
+        // Only the chunk at either edge can be wanted in part. After a failure all is wiped.
+        let inner_start = usize::from(wanted.start > 0);
+        let inner_end = (count - usize::from(wanted.end < len)).max(inner_start);
+        let mut plaintext = SecretBytes::unwritten(wanted.len());
+        for chunks in [0..inner_start, inner_start..inner_end, inner_end..count] {
+            if chunks.is_empty() {
+                continue;
+            }
+            let sealed = &sealed[chunks.start * stride..sealed.len().min(chunks.end * stride)];
+            let held = chunks.start * full..len.min(chunks.end * full);
+            let kept = held.start.max(wanted.start)..held.end.min(wanted.end);
+            let output = &mut plaintext.bytes_mut()[kept.start - wanted.start..][..kept.len()];
+            let index = first + chunks.start as u64;
+            if kept == held {
+                self.chunks.open_all(index, sealed, output)?;
             } else {
-                edge.lengthen(len);
-                plaintext
-                    .put(done, &self.open_chunk_into(index, sealed, last, edge.bytes_mut())?[part]);
+                let mut edge = SecretBytes::unwritten(held.len());
+                self.chunks.open_all(index, sealed, edge.bytes_mut())?;
+                output.copy_from_slice(&edge[kept.start - held.start..][..kept.len()]);
             }
-            if last || wanted.end <= start + len as u64 {
-                return Ok(plaintext.into_vec());
-            }
-            index += 1;
         }
+        if is_cut { Err(Error::Truncated) } else { Ok(plaintext.into_vec()) }
     }
 
     /// The length of a chunk's plaintext.

@@ -9,7 +9,7 @@ use super::chunks::{Chunks, start_of};
 use super::header::{self, Header};
 use super::ledger::Ledger;
 use super::{Error, HEADER_LEN, Options};
-use crate::buffers::{apart, zeros};
+use crate::buffers::unwritten;
 
 /// Encrypts a slice as a whole stream, with the default [`Options`].
 ///
@@ -28,9 +28,11 @@ use crate::buffers::{apart, zeros};
 ///
 /// If the system has no randomness to give.
 #[cfg(feature = "getrandom")]
+#[inline]
 pub fn encrypt(key: &[u8; 32], context: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
     // Nothing else is sealed in this stream, so there is no need for the ledger.
-    ChunkSealer::new(key, context, Options::default())?.seal_part_unentered(0, plaintext, true)
+    let sealer = ChunkSealer::new(key, context, Options::default())?;
+    sealer.seal_unentered(sealer.header(), 0, plaintext, true)
 }
 
 /// Encrypts the chunks of one stream by number, through `&self`, so that threads can share it.
@@ -72,6 +74,7 @@ impl ChunkSealer {
     ///
     /// If the system has no randomness to give.
     #[cfg(feature = "getrandom")]
+    #[inline]
     pub fn new(key: &[u8; 32], context: &[u8], options: Options) -> Result<Self, Error> {
         Self::with_rng(&mut getrandom::SysRng, key, context, options)
     }
@@ -92,6 +95,7 @@ impl ChunkSealer {
         Ok(Self::with_salt(key, context, options, &salt))
     }
 
+    #[inline]
     pub(super) fn with_salt(
         key: &[u8; 32],
         context: &[u8],
@@ -99,13 +103,14 @@ impl ChunkSealer {
         salt: &[u8; 32],
     ) -> Self {
         let (header, chunks) = header::create(options, salt, key, context);
-        Self { header, chunks, ledger: Ledger::default() }
+        Self { header, chunks: chunks.for_sealing(), ledger: Ledger::default() }
     }
 
     /// Joins a stream that another process started. The caller makes sure that both have one source.
+    #[inline]
     pub(super) fn join(header: &Header, key: &[u8; 32], context: &[u8]) -> Result<Self, Error> {
         let (_, chunks) = header::open(header, [key], context)?;
-        Ok(Self { header: *header, chunks, ledger: Ledger::default() })
+        Ok(Self { header: *header, chunks: chunks.for_sealing(), ledger: Ledger::default() })
     }
 
     pub(super) fn is_used(&self) -> bool {
@@ -132,7 +137,7 @@ impl ChunkSealer {
     /// limits; or if it was sealed before with other bytes.
     pub fn seal_chunk(&self, index: u64, plaintext: &[u8], last: bool) -> Result<Vec<u8>, Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
-        let mut sealed = zeros(plaintext.len() + self.options().tag_len());
+        let mut sealed = unwritten(plaintext.len() + self.options().tag_len());
         self.seal_chunk_into(index, plaintext, last, &mut sealed)?;
         Ok(sealed)
     }
@@ -151,7 +156,7 @@ impl ChunkSealer {
     ) -> Result<&'a mut [u8], Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
         let sealed = start_of(output, plaintext.len() + self.options().tag_len())?;
-        self.write_chunks(index, plaintext, last, sealed)?;
+        self.chunks.seal_all(index, plaintext, sealed)?;
         self.enter(index, sealed).map(|()| sealed)
     }
 
@@ -165,48 +170,48 @@ impl ChunkSealer {
     /// If the part does not start on a chunk's border; if it is not `last`, and is empty or does
     /// not end on one; or as [`Self::seal_chunk`].
     pub fn seal_part(&self, offset: u64, plaintext: &[u8], last: bool) -> Result<Vec<u8>, Error> {
-        let mut part = self.seal_part_unentered(offset, plaintext, last)?;
-        let chunks = &mut part[if offset == 0 { HEADER_LEN } else { 0 }..];
-        self.enter(self.options().chunk_of(offset), chunks).map(|()| part)
-    }
-
-    fn seal_part_unentered(
-        &self,
-        offset: u64,
-        plaintext: &[u8],
-        last: bool,
-    ) -> Result<Vec<u8>, Error> {
-        let options = self.options();
-        let (full, len) = (options.chunk_len(), plaintext.len());
-        if !offset.is_multiple_of(full as u64) || !last && options.part_len(len) != len {
+        let (options, len) = (self.options(), plaintext.len());
+        if !offset.is_multiple_of(options.chunk_len() as u64)
+            || !last && options.part_len(len) != len
+        {
             return Err(Error::PartBorder { offset, len });
         }
         options.ciphertext_len(offset.saturating_add(len as u64))?;
-
-        let header = if offset == 0 { &self.header[..] } else { &[] };
-        let count = len / full + usize::from(last);
-        let mut part = zeros(header.len() + len + count * options.tag_len());
-        let (front, body) = part.split_at_mut(header.len());
-        front.copy_from_slice(header);
-        self.write_chunks(options.chunk_of(offset), plaintext, last, body).map(|()| part)
+        self.seal_after(
+            if offset == 0 { &self.header } else { &[] },
+            options.chunk_of(offset),
+            plaintext,
+            last,
+        )
     }
 
-    /// Fills `output` with the chunks from number `first` on.
-    fn write_chunks(
+    /// `front`, and then the chunks from number `first` on. Unless they are `last`, all are full.
+    pub(super) fn seal_after(
         &self,
+        front: &[u8],
         first: u64,
         plaintext: &[u8],
         last: bool,
-        output: &mut [u8],
-    ) -> Result<(), Error> {
-        let whole = plaintext.chunks_exact(self.options().chunk_len());
-        let chunks = whole.clone().chain(last.then_some(whole.remainder()));
-        let outputs = output.chunks_mut(self.options().sealed_chunk_len());
-        for (count, (chunk, output)) in (0..).zip(chunks.zip(outputs)) {
-            let (body, tag) = output.split_at_mut(chunk.len());
-            self.chunks.seal(first + count, apart(chunk, body), tag)?;
+    ) -> Result<Vec<u8>, Error> {
+        let mut sealed = self.seal_unentered(front, first, plaintext, last)?;
+        self.enter(first, &mut sealed[front.len()..]).map(|()| sealed)
+    }
+
+    fn seal_unentered(
+        &self,
+        front: &[u8],
+        first: u64,
+        plaintext: &[u8],
+        last: bool,
+    ) -> Result<Vec<u8>, Error> {
+        let count = plaintext.len() / self.options().chunk_len() + usize::from(last);
+        let mut sealed =
+            unwritten(front.len() + plaintext.len() + count * self.options().tag_len());
+        sealed[..front.len()].copy_from_slice(front);
+        if count > 0 {
+            self.chunks.seal_all(first, plaintext, &mut sealed[front.len()..])?;
         }
-        Ok(())
+        Ok(sealed)
     }
 
     /// Lets these chunks out, unless one has had another content. They are then cleared.

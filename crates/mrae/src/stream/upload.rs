@@ -115,6 +115,7 @@ impl Upload {
     ///
     /// If the key or context is wrong, the ticket is not authentic, or the source does not have the
     /// length and the version that it had then.
+    #[inline]
     pub fn resume(
         ticket: &[u8],
         key: &[u8; 32],
@@ -172,15 +173,19 @@ impl Upload {
         if ciphertext.is_empty() || plaintext.len() as u64 != needed.end - needed.start {
             return Err(Error::PartLength { index, len: plaintext.len() });
         }
-        let has_last = options.chunk_at(ciphertext.end - 1) == options.chunk_of(self.plaintext_len);
-        let mut sealed = self.sealer.seal_part(needed.start, plaintext, has_last)?;
-
-        let sealed_start = match options.chunk_of(needed.start) {
-            0 => 0,
-            chunk => options.ciphertext_offset(chunk),
+        let (first, last_chunk) =
+            (options.chunk_of(needed.start), options.chunk_of(self.plaintext_len));
+        let has_last = options.chunk_at(ciphertext.end - 1) == last_chunk;
+        let mut sealed = if index == 0 {
+            self.sealer.seal_part(0, plaintext, has_last)?
+        } else {
+            // The part before may have had the start of its first chunk.
+            let (chunk, rest) = plaintext.split_at(plaintext.len().min(options.chunk_len()));
+            let shared = self.sealer.seal_chunk(first, chunk, first == last_chunk)?;
+            let front = &shared[(ciphertext.start - options.ciphertext_offset(first)) as usize..];
+            self.sealer.seal_after(front, first + 1, rest, has_last && first < last_chunk)?
         };
-        sealed.truncate((ciphertext.end - sealed_start) as usize);
-        sealed.drain(..(ciphertext.start - sealed_start) as usize);
+        sealed.truncate((ciphertext.end - ciphertext.start) as usize);
         Ok(sealed)
     }
 }

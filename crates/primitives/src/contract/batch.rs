@@ -1,7 +1,5 @@
 //! The contract for each message of a batch: it fails alone, and leaves no plaintext.
 
-use aead::array::Array;
-
 use crate::base::{Blank, Secret};
 use crate::contract::mode::Mode;
 use crate::contract::verify::{declassify_verdict, is_zero, release_or_restore};
@@ -18,14 +16,11 @@ pub trait BatchMode: Mode {
 /// Does one job with a mode's single-message code.
 #[inline]
 pub fn crypt_single<M: Mode>(mode: &M, job: &mut Job<'_>) {
-    let nonce = job.nonce.try_into().expect("the nonce's size");
-    match &mut job.tag {
-        TagSlot::Write(tag) => tag.copy_from_slice(&mode.seal(nonce, job.aad, job.buf.reborrow())),
-        TagSlot::Check { claimed, is_authentic } => {
-            let claimed: &Array<_, _> = (*claimed).try_into().expect("the tag's size");
-            **is_authentic = mode.open(nonce, job.aad, job.buf.reborrow(), claimed).is_ok();
-        }
-    }
+    let (nonce, aad) = (job.nonce.try_into().expect("the nonce's size"), job.aad);
+    job.run(
+        |buf, tag| tag.copy_from_slice(&mode.seal(nonce, aad, buf)),
+        |buf, tag| mode.open(nonce, aad, buf, tag.try_into().expect("the tag's size")).is_ok(),
+    );
 }
 
 /// Nonzero if the tags in this lane differ.

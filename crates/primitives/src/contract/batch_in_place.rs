@@ -157,8 +157,8 @@ macro_rules! impl_batch {
         }
 
         impl $name {
-            /// Encrypts many messages in place, and gives each its tag. Short ones share the CPU's
-            /// registers, which is several times as fast as a loop. The bytes are the same.
+            /// Encrypts many messages in place, and gives each its tag. They share the CPU's registers
+            /// and units, which for short ones is several times as fast as a loop. The bytes are the same.
             ///
             /// # Errors
             ///

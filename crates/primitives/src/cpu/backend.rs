@@ -1,6 +1,7 @@
 //! The choice of tokens that a key carries with it.
 
 use core::fmt;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::arch::{self, AesToken, NarrowAesToken, WordToken};
 use super::soft::Soft;
@@ -24,6 +25,9 @@ pub struct Backend {
     filler: [u8; 8 - size_of::<(AesToken, WordToken, bool)>()],
 }
 
+/// How many of the fastest back ends [`Backend::detect`] passes over.
+static PASSED_OVER: AtomicUsize = AtomicUsize::new(0);
+
 impl Backend {
     const SOFT: Self = Self {
         aes: AesToken::Soft(Soft::SCALAR),
@@ -36,7 +40,15 @@ impl Backend {
     #[inline]
     #[must_use]
     pub fn detect() -> Self {
-        Self::available().next().unwrap_or(Self::SOFT)
+        Self::available().nth(PASSED_OVER.load(Relaxed)).unwrap_or(Self::SOFT)
+    }
+
+    /// Makes [`Self::detect`] give this one, so that tests and benches can run streams and keyrings,
+    /// which make their own keys, on each back end.
+    #[doc(hidden)]
+    pub fn make_detected(self) {
+        let position = Self::available().position(|other| other.name() == self.name());
+        PASSED_OVER.store(position.unwrap_or(0), Relaxed);
     }
 
     /// A short name, such as `vaes512`, `avx2` or `soft`.

@@ -16,6 +16,8 @@ mod double;
 mod nibbles;
 mod scalar;
 mod soft;
+#[cfg(feature = "alloc")]
+mod unwritten;
 pub mod valgrind;
 mod vector;
 mod words;
@@ -50,6 +52,8 @@ pub use double::Double;
 pub use nibbles::NibbleMap;
 pub use scalar::load_word;
 pub use soft::{Multiplier, Soft, SoftBlock, aes_on_vectors};
+#[cfg(feature = "alloc")]
+pub use unwritten::lengthen_unwritten;
 pub(crate) use vector::optimise_once;
 pub use vector::{ByteTables, Cpu, Vector, exchange_bits, transpose_bits};
 pub use words::{Word, WordCpu, Words};

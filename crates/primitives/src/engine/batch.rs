@@ -4,7 +4,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::base::Buf;
+use crate::base::{Block, Buf};
 use crate::engine::grid::LANES;
 
 /// One message of a batch, whose lengths are within the mode's limits.
@@ -16,13 +16,18 @@ pub struct Job<'a> {
     pub tag: TagSlot<'a>,
 }
 
-/// What to do with a message's tag. It is the same kind for all jobs of a batch.
+/// What to do with a message's tag. Either all jobs of a batch open, or none does.
 #[allow(missing_docs, missing_debug_implementations)]
 pub enum TagSlot<'a> {
     /// The job seals.
     Write(&'a mut [u8]),
     /// The job opens.
     Check { claimed: &'a [u8], is_authentic: &'a mut bool },
+    /// The job has an empty buffer, and announces a message that a later call will seal. A mode that
+    /// can compute its tag while it encrypts another job does so. The others leave `None`.
+    Preview { message: &'a [u8], tag: &'a mut Option<Block> },
+    /// The job seals, and the slot already holds the tag from a preview of these very bytes.
+    Previewed(&'a mut [u8]),
 }
 
 impl Job<'_> {
@@ -30,8 +35,24 @@ impl Job<'_> {
     #[inline]
     pub fn claimed_tag(&self) -> Option<&[u8]> {
         match self.tag {
-            TagSlot::Write(_) => None,
             TagSlot::Check { claimed, .. } => Some(claimed),
+            _ => None,
+        }
+    }
+
+    /// Does the job by itself, with whichever of these calls it needs. Each gets the buffer and the tag.
+    #[inline]
+    pub fn run(
+        &mut self,
+        seal: impl FnOnce(Buf<'_>, &mut [u8]),
+        open: impl FnOnce(Buf<'_>, &[u8]) -> bool,
+    ) {
+        match &mut self.tag {
+            TagSlot::Write(tag) | TagSlot::Previewed(tag) => seal(self.buf.reborrow(), tag),
+            TagSlot::Check { claimed, is_authentic } => {
+                **is_authentic = open(self.buf.reborrow(), claimed)
+            }
+            TagSlot::Preview { .. } => {}
         }
     }
 
@@ -47,13 +68,15 @@ impl Job<'_> {
     #[inline]
     pub fn plaintext(&mut self) -> &[u8] {
         match self.tag {
-            TagSlot::Write(_) => self.buf.get_in(),
+            TagSlot::Write(_) | TagSlot::Previewed(_) => self.buf.get_in(),
+            TagSlot::Preview { message, .. } => message,
             TagSlot::Check { .. } => self.buf.get_out(),
         }
     }
 
+    /// The bytes of its message and associated data.
     #[inline]
-    fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.aad.len() + self.buf.len()
     }
 }
@@ -85,25 +108,25 @@ impl Gain {
     /// Whether these jobs could make a group at all. If not, a mode need not prepare its lanes.
     #[inline]
     pub fn is_possible(self, jobs: &[Job<'_>]) -> bool {
-        jobs.len() >= self.fewest_like(jobs) && jobs.iter().any(|job| job.len() <= self.longest)
+        jobs.len() >= self.fewest_like(jobs) && jobs.iter().any(|job| job.size() <= self.longest)
     }
 
     /// For a group that starts with the first of these jobs.
     #[inline]
     fn fewest_like(self, jobs: &[Job<'_>]) -> usize {
         const SHORT: usize = 112;
-        self.fewest[usize::from(jobs.first().is_some_and(|job| job.len() > SHORT))]
+        self.fewest[usize::from(jobs.first().is_some_and(|job| job.size() > SHORT))]
     }
 
     /// How many jobs from the start make a group, and the length of their longest message.
     #[inline]
     fn measure(self, jobs: &[Job<'_>]) -> (usize, usize) {
         // A group takes as long as its longest job, so the lengths must not differ much.
-        let first = jobs.first().map_or(0, Job::len).min(self.longest);
+        let first = jobs.first().map_or(0, Job::size).min(self.longest);
         let alike = first.saturating_sub(first / 3 + 64)..=self.longest.min(first + first / 2 + 96);
         let mut longest = 0;
         for (count, job) in (0..LANES).zip(jobs) {
-            if !alike.contains(&job.len()) {
+            if !alike.contains(&job.size()) {
                 return (count, longest);
             }
             longest = longest.max(job.buf.len());
@@ -144,7 +167,7 @@ impl<'j, 'a> Iterator for Groups<'j, 'a> {
             let (count, longest) = self.gain.measure(self.jobs);
             if !self.is_sorted && count < self.jobs.len().min(LANES) {
                 // Most batches have items of one kind, and never get here.
-                self.jobs.sort_unstable_by_key(Job::len);
+                self.jobs.sort_unstable_by_key(Job::size);
                 self.is_sorted = true;
             } else if count >= self.gain.fewest_like(self.jobs) {
                 return Some(Group { jobs: self.jobs.split_off_mut(..count)?, longest });

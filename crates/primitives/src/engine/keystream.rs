@@ -119,6 +119,40 @@ fn xor_burst<C: AesCpu>(stream: [C::AesWide; BURST], mut burst: Buf<'_>) {
     }
 }
 
+/// XORs a keystream that starts at index zero into `buf`, and between its rounds calls
+/// `step(burst, 0..8)` on the bursts of `other`. Gives what is left of `other` when `buf` ends.
+#[cfg_attr(optimised, inline(always))]
+pub fn apply_beside<'o, C: AesCpu, K: Keystream<C>>(
+    cpu: C,
+    stream: K,
+    mut buf: Buf<'_>,
+    mut other: &'o [u8],
+    mut step: impl FnMut(&[u8], usize),
+) -> &'o [u8] {
+    let (keys, burst, mut index) = (stream.keys::<C::AesWide>(), BURST * C::AesWide::BYTES, 0);
+    while buf.len() >= burst
+        && let Some(beside) = other.split_off(..burst)
+    {
+        let (next, rest) = buf.split_at(burst);
+        xor_burst::<C>(
+            stream.blocks(
+                &keys,
+                index,
+                #[cfg_attr(optimised, inline(always))]
+                |i| step(beside, i),
+            ),
+            next,
+        );
+        (buf, index) = (rest, index + burst as u64 / 16);
+    }
+    if buf.len() >= burst {
+        apply_long(cpu, stream, index, buf, None);
+    } else {
+        apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, buf, None);
+    }
+    other
+}
+
 /// XORs a keystream that starts at index zero into `buf`, and hashes the output.
 #[cfg_attr(optimised, inline(always))]
 pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(

@@ -1,5 +1,6 @@
 //! Decrypting a stream from a blocking source.
 
+use alloc::vec::Vec;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 use mrae_primitives::impl_opaque_debug;
@@ -116,6 +117,13 @@ impl<R: Read> Read for Reader<R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
         let source = &mut Blocking(&mut self.source);
         completed(self.decoder.run(|decoder| reading::read(decoder, source, output)))
+    }
+
+    /// Reserve the room if you can. If `output` has to grow, its old allocation is wiped.
+    fn read_to_end(&mut self, output: &mut Vec<u8>) -> io::Result<usize> {
+        let (source, before) = (&mut Blocking(&mut self.source), output.len());
+        completed(self.decoder.run(|decoder| reading::read_to_end(decoder, source, output)))?;
+        Ok(output.len() - before)
     }
 }
 

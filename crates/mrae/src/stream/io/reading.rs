@@ -1,9 +1,13 @@
 //! Feeding a [`Decoder`] from a source.
 
+use alloc::vec::Vec;
 use core::task::{Poll, ready};
-use std::io::Read;
+use std::io::{self, Read};
+
+use mrae_primitives::internal::lengthen_unwritten;
 
 use super::transport::{Source, Step, fill};
+use crate::SecretBytes;
 use crate::stream::Decoder;
 
 /// Reads on until the decoder knows what is at this offset of the plaintext.
@@ -41,6 +45,51 @@ pub(super) fn read(
     let len = decoder.plaintext().read(output)?;
     decoder.consume(len);
     Poll::Ready(Ok(len))
+}
+
+/// As `Read::read_to_end`. Where `output` has room, chunks are read and decrypted right there.
+pub(super) fn read_to_end(
+    decoder: &mut Decoder,
+    source: &mut dyn Source,
+    output: &mut Vec<u8>,
+) -> Step<()> {
+    loop {
+        if output.len() == output.capacity() {
+            ready!(fill_buf(decoder, source))?;
+            match decoder.plaintext().len() {
+                0 => return Poll::Ready(Ok(())),
+                len => grow(output, len)?,
+            }
+        }
+        let mut filling = Filling { len: output.len(), bytes: output };
+        let end = filling.bytes.capacity().min(filling.len + decoder.options().chunk_len());
+        lengthen_unwritten(filling.bytes, end);
+        match ready!(read(decoder, source, &mut filling.bytes[filling.len..]))? {
+            0 => return Poll::Ready(Ok(())),
+            len => filling.len += len,
+        }
+    }
+}
+
+/// A `Vec` that grew by itself would free its old allocation without wiping it.
+fn grow(bytes: &mut Vec<u8>, additional: usize) -> io::Result<()> {
+    let mut larger = Vec::new();
+    larger.try_reserve_exact(bytes.len() + additional.max(bytes.len()))?;
+    larger.extend_from_slice(bytes);
+    drop(SecretBytes::from_vec(core::mem::replace(bytes, larger)));
+    Ok(())
+}
+
+/// A caller's `Vec`, which keeps only its first `len` bytes however we leave.
+struct Filling<'a> {
+    bytes: &'a mut Vec<u8>,
+    len: usize,
+}
+
+impl Drop for Filling<'_> {
+    fn drop(&mut self) {
+        self.bytes.truncate(self.len);
+    }
 }
 
 /// A caller's buffer that the source has written to. However we leave, by an error or a panic too,

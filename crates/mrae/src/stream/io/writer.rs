@@ -10,6 +10,8 @@ use crate::stream::{ChunkSealer, Encoder, Options};
 
 /// Encrypts what is written to it.
 ///
+/// It holds at most two chunks: one that was written in pieces waits for the next, or for a flush.
+///
 /// **Call [`finish`](Self::finish).** Without that the last chunk is missing and the output does
 /// not open, so an interrupted job cannot pass for a whole one. After any error but
 /// `Interrupted`, which is retried, every later call fails.
@@ -89,12 +91,13 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
         completed(self.encoder.run(|encoder| {
-            let len = encoder.push(data)?;
-            writing::drain(encoder, &mut Blocking(&mut self.sink)).map_ok(|()| len)
+            let sink = &mut Blocking(&mut self.sink);
+            let len = completed(writing::write(encoder, sink, data))?;
+            writing::drain(encoder, sink).map_ok(|()| len)
         }))
     }
 
-    /// Flushes the sink. Less than a chunk stays behind: only the last may be short.
+    /// Sends every whole chunk, and flushes the sink. Less than a chunk stays behind: only the last may be short.
     fn flush(&mut self) -> io::Result<()> {
         let sink = &mut Blocking(&mut self.sink);
         completed(self.encoder.run(|encoder| writing::flush(encoder, sink)))

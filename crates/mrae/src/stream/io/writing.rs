@@ -7,6 +7,7 @@ use super::transport::{Guarded, Sink, Source, Step};
 use crate::stream::{ChunkSealer, Encoder, Options};
 
 /// A new stream, with a salt straight from the system.
+#[inline]
 pub(super) fn start(
     key: &[u8; 32],
     context: &[u8],
@@ -27,8 +28,31 @@ pub(super) fn drain(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
     Poll::Ready(Ok(()))
 }
 
-/// Sends that, and flushes the sink. Less than a chunk stays behind: only the last may be short.
+/// Takes the start of `data`, and tells how much. A call that is pending has taken nothing.
+///
+/// A chunk is sealed quickest while the next one is at hand. So pieces are collected until there are
+/// two chunks, and the caller's own whole chunks go in a row for as long as the sink takes them.
+pub(super) fn write(encoder: &mut Encoder, sink: &mut dyn Sink, data: &[u8]) -> Step<usize> {
+    ready!(drain(encoder, sink))?;
+    if data.len() < encoder.chunk_len() || !encoder.is_at_border() {
+        return Poll::Ready(Ok(encoder.collect(data, 2)?));
+    }
+    // A previewed tag must not outlive this call, since the next may bring other bytes.
+    let mut chunks = data.chunks_exact(encoder.chunk_len()).peekable();
+    let (mut tag, mut taken) = (encoder.release(chunks.peek().copied())?, 0);
+    while let Some(chunk) = chunks.next()
+        && drain(encoder, sink)?.is_ready()
+    {
+        tag = encoder.seal_whole(chunk, tag, chunks.peek().copied())?;
+        taken += chunk.len();
+    }
+    if taken == 0 { Poll::Pending } else { Poll::Ready(Ok(taken)) }
+}
+
+/// Sends every whole chunk, and flushes the sink. The rest stays behind: only the last may be short.
 pub(super) fn flush(encoder: &mut Encoder, sink: &mut dyn Sink) -> Step<()> {
+    ready!(drain(encoder, sink))?;
+    encoder.release(None)?;
     ready!(drain(encoder, sink))?;
     sink.flush()
 }
@@ -44,7 +68,7 @@ pub(super) fn pull(encoder: &mut Encoder, source: &mut dyn Source) -> Step<()> {
     while encoder.ciphertext().is_empty() && !encoder.is_done() {
         match ready!(source.read(encoder.room()))? {
             0 => encoder.finish()?,
-            len => encoder.received(len)?,
+            len => encoder.received(len, 1)?,
         }
     }
     Poll::Ready(Ok(()))

@@ -149,6 +149,23 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
         );
     }
 
+    /// Fills in a schedule for each lane of `keys`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn expand_each<C: AesCpu, V: AesVector<C>>(schedules: &mut [Self], keys: [V; 2]) {
+        let schedules = &mut schedules[..V::BLOCKS];
+        expand_key::<C, V, KEYS>(
+            keys,
+            #[cfg_attr(optimised, inline(always))]
+            |round, keys| {
+                unroll!(lane in [0, 1, 2, 3, 4, 5, 6, 7] {
+                    if lane < V::BLOCKS {
+                        keys.lane(lane).store(&mut schedules[lane].0[round]);
+                    }
+                });
+            },
+        );
+    }
+
     /// The keys, the same in every lane.
     #[cfg_attr(optimised, inline(always))]
     pub fn load<C: AesCpu, V: AesVector<C>>(&self, cpu: C) -> LoadedKeys<C, V, KEYS> {

@@ -4,4 +4,5 @@ pub(crate) mod brw;
 pub(crate) mod clhash;
 pub(crate) mod polyval;
 mod product;
+pub(crate) mod striped_polyval;
 mod vector_polyval;

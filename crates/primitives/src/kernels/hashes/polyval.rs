@@ -28,7 +28,7 @@ const FEW: usize = 4;
 
 /// `product * x^-128` in the field: two Montgomery steps.
 #[cfg_attr(optimised, inline(always))]
-fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
+pub(super) fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
     optimise_once!(low.cpu(), {
         let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
         (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)

@@ -78,8 +78,8 @@ impl<R> AsyncReader<R> {
     ) -> Self {
         let (keys, mut secrets) = (keys.into_iter(), SecretBytes::new());
         secrets.reserve(context.len() + 32 * keys.size_hint().0.min(1 << 10));
-        secrets.put(0, context);
-        keys.for_each(|key| secrets.put(secrets.len(), key));
+        secrets.append(context);
+        keys.for_each(|key| secrets.append(key));
         let opening = Opening { secrets, context_len: context.len(), header: [0; _], filled: 0 };
         Self { source, reading: Reading(Guarded::new(Stage::Header(opening))), seek: None }
     }

@@ -99,15 +99,13 @@ enum Stage {
 }
 
 impl Writing {
-    /// Sends the previous chunk first, so that `data` is not taken by a call that is pending.
     pub(super) fn write(&mut self, sink: &mut dyn Sink, data: &[u8]) -> Step<usize> {
         // Refusing a late write does the finished stream no harm, so it does not count as a failure.
         let taken = ready!(self.encoder.run(|encoder| {
             if self.stage != Stage::Open {
                 return Poll::Ready(Ok(None));
             }
-            ready!(writing::drain(encoder, sink))?;
-            Poll::Ready(Ok(Some(encoder.push(data)?)))
+            writing::write(encoder, sink, data).map_ok(Some)
         }))?;
         Poll::Ready(taken.ok_or_else(|| Error::Finished.into()))
     }

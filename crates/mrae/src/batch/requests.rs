@@ -1,0 +1,111 @@
+//! The inputs of a batch, whether they come as separate items or as a column.
+
+use alloc::vec::Vec;
+
+use aead::Payload;
+use arrayvec::ArrayVec;
+
+use super::{AssociatedData, Column};
+use crate::Error;
+
+/// The inputs for one item.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub(crate) nonce: &'a [u8],
+    pub(crate) aad: &'a [u8],
+    pub(crate) input: &'a [u8],
+}
+
+/// The inputs for all, by number.
+#[derive(Clone, Copy)]
+pub(crate) enum Requests<'a> {
+    Listed(&'a [Request<'a>]),
+    Column(AssociatedData<'a>, Column<'a>),
+}
+
+impl<'a> Requests<'a> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Listed(list) => list.len(),
+            Self::Column(_, values) => values.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Request<'a> {
+        let (aad, values) = match self {
+            Self::Listed(list) => return list[index],
+            Self::Column(AssociatedData::Shared(aad), values) => (*aad, values),
+            Self::Column(AssociatedData::Each(aad), values) => (aad.get(index), values),
+        };
+        Request { nonce: &[], aad, input: values.get(index) }
+    }
+}
+
+/// What a caller brings.
+pub(crate) trait Input {
+    /// Lends it to `run` as requests. If they need memory, that is taken from `spare`.
+    fn lend(
+        self,
+        spare: &mut Spare,
+        run: impl FnOnce(Requests<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error>;
+}
+
+impl Input for (AssociatedData<'_>, Column<'_>) {
+    #[inline]
+    fn lend(
+        self,
+        _: &mut Spare,
+        run: impl FnOnce(Requests<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match self {
+            (AssociatedData::Each(aad), values) if aad.len() != values.len() => {
+                Err(Error::ColumnLength { values: values.len(), associated_data: aad.len() })
+            }
+            (aad, values) => run(Requests::Column(aad, values)),
+        }
+    }
+}
+
+/// An allocation for requests, which is empty between calls and so borrows nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Spare(Vec<Request<'static>>);
+
+pub(crate) struct Items<I>(I);
+
+impl<'a, I: Iterator<Item = Request<'a>>> Input for Items<I> {
+    /// A few stay on the stack, since they would notice an allocation.
+    #[inline]
+    fn lend(
+        mut self,
+        spare: &mut Spare,
+        run: impl FnOnce(Requests<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut first = ArrayVec::<_, 16>::new();
+        while !first.is_full() {
+            let Some(request) = self.0.next() else { return run(Requests::Listed(&first)) };
+            first.push(request);
+        }
+        let mut all: Vec<Request<'a>> = core::mem::take(&mut spare.0);
+        all.extend(first.iter().copied().chain(self.0));
+        let result = run(Requests::Listed(&all));
+        // Collecting a `Vec` into one of the same layout keeps its allocation.
+        all.clear();
+        spare.0 = all.into_iter().map(|_| unreachable!("it is empty")).collect();
+        result
+    }
+}
+
+pub(crate) fn items<'r, 'n: 'r, 'm: 'r, 'a: 'r>(
+    items: impl IntoIterator<Item = (&'n [u8], Payload<'m, 'a>)>,
+) -> Items<impl Iterator<Item = Request<'r>>> {
+    Items(items.into_iter().map(|(nonce, Payload { msg, aad })| Request { nonce, aad, input: msg }))
+}
+
+pub(crate) fn without_nonces<'r, 'm: 'r, 'a: 'r>(
+    payloads: impl IntoIterator<Item = Payload<'m, 'a>>,
+) -> Items<impl Iterator<Item = Request<'r>>> {
+    Items(payloads.into_iter().map(|Payload { msg, aad }| Request { nonce: &[], aad, input: msg }))
+}
