@@ -17,6 +17,7 @@ pub(crate) const MAX_TAG_LEN: usize = 32;
 
 /// How far an algorithm can be relied on.
 #[allow(dead_code, reason = "a build may have no family of that kind")]
+#[derive(Clone, Copy)]
 pub(crate) enum Standing {
     /// A standard that survives a repeated nonce.
     Standard,
@@ -27,6 +28,7 @@ pub(crate) enum Standing {
 }
 
 /// All that is known of an algorithm without a key.
+#[derive(Clone, Copy)]
 pub(crate) struct Facts {
     pub(crate) algorithm: Algorithm,
     name: &'static str,

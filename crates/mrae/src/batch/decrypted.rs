@@ -74,7 +74,7 @@ pub(crate) struct Rooms<'a> {
 impl<'a> Iterator for Rooms<'a> {
     type Item = Room<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Room<'a>> {
         let (verdict, index) = (self.share.states.split_off_first_mut()?, self.share.first);
         let len = (self.offsets[index + 1] - self.offsets[index]) as usize;
@@ -164,15 +164,21 @@ impl DecryptedBatch {
         nonce_len: usize,
         input: impl Input,
     ) -> Result<(), Error> {
+        // A copy, which the compiler knows that no store changes.
+        let facts = &{ *facts };
         self.fill_rooms(
             input,
             |request| request.parse(facts, nonce_len).map(|(_, len)| len),
             |rooms| {
-                let jobs = rooms.filter_map(|room| {
-                    let (request, len) = room.request.parse(facts, nonce_len).ok()?;
-                    Some(room.job(facts, request, len))
-                });
-                in_rounds(jobs, &|jobs| crypt(jobs));
+                in_rounds(
+                    rooms,
+                    #[inline(always)]
+                    |room| {
+                        let (request, len) = room.request.parse(facts, nonce_len).ok()?;
+                        Some(room.job(facts, request, len))
+                    },
+                    &|jobs| crypt(jobs),
+                );
             },
         )
     }
@@ -243,7 +249,7 @@ impl DecryptedBatch {
 impl<'a> Request<'a> {
     /// Takes a nonce of `nonce_len` bytes from the front of the input, unless that is zero. Also gives
     /// the length of the plaintext, if the lengths are possible.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(mut self, facts: &Facts, nonce_len: usize) -> Result<(Self, usize), Error> {
         if nonce_len > 0 {
             let Some(nonce) = self.input.split_off(..nonce_len) else {

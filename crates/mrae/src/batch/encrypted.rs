@@ -127,15 +127,15 @@ impl EncryptedBatch {
 
         let &Facts { tag_len, tag_position, .. } = facts;
         let encrypt = |Share { first, mut output, states }: Share<'_, ()>| {
-            let jobs = (first..first + states.len()).map(move |index| {
+            let job_of = move |index| {
                 let Request { nonce, aad, input } = requests.get(index);
                 let item = output.split_off_mut(..front_len + input.len() + tag_len);
                 let (front, rest) = item.expect("room for each item").split_at_mut(front_len);
                 let nonce = if drawn_len > 0 { &front[front_len - drawn_len..] } else { nonce };
                 let (body, tag) = split_tag_mut(rest, tag_len, tag_position);
-                Job { nonce, aad, buf: apart(input, body), tag: TagSlot::Write(tag) }
-            });
-            in_rounds(jobs, &|jobs| crypt(jobs));
+                Some(Job { nonce, aad, buf: apart(input, body), tag: TagSlot::Write(tag) })
+            };
+            in_rounds(first..first + states.len(), job_of, &|jobs| crypt(jobs));
         };
         let offset = |index: usize| self.offsets[index] as usize;
         share_out(&mut self.bytes, &mut alloc::vec![(); requests.len()], offset, encrypt);

@@ -109,9 +109,13 @@ impl Keyset {
 #[inline]
 fn try_key(facts: &Facts, key: &Key, rooms: &mut [(Option<&Key>, Room<'_>)]) {
     let Some(cipher) = &key.cipher else { return };
-    let jobs = rooms.iter_mut().filter_map(|(_, room)| {
-        let (request, len) = split(facts, key, room.request)?;
-        Some(room.reborrow().job(facts, request, len))
-    });
-    in_rounds(jobs, &|jobs| cipher.open_batch(jobs));
+    in_rounds(
+        rooms.iter_mut(),
+        #[inline(always)]
+        |(_, room)| {
+            let (request, len) = split(facts, key, room.request)?;
+            Some(room.reborrow().job(facts, request, len))
+        },
+        &|jobs| cipher.open_batch(jobs),
+    );
 }

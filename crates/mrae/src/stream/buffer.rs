@@ -38,8 +38,10 @@ impl ChunkBuffer {
             // the limit keeps their sum close to one chunk.
             let size = (len + self.tag_len).max(4 * self.bytes.len());
             let mut larger = unwritten(if size > self.limit / 3 { self.limit } else { size });
-            larger[..self.bytes.len()].copy_from_slice(&self.bytes);
-            wipe(&mut self.bytes[..self.secret_len]);
+            if !self.bytes.is_empty() {
+                larger[..self.bytes.len()].copy_from_slice(&self.bytes);
+                wipe(&mut self.bytes[..self.secret_len]);
+            }
             self.bytes = larger;
         }
         &mut self.bytes[..len]

@@ -107,17 +107,19 @@ pub fn encrypt_items<A: BatchMode>(
     if let Some(index) = items.iter().position(|item| !item.fits()) {
         return Err(BatchError::TooLong { index });
     }
-    let jobs =
-        items.iter_mut().map(|BatchItem { nonce, associated_data, buffer, tag, is_authentic }| {
+    in_rounds(
+        items.iter_mut(),
+        |BatchItem { nonce, associated_data, buffer, tag, is_authentic }| {
             *is_authentic = false;
-            Job {
+            Some(Job {
                 nonce,
                 aad: associated_data,
                 buf: (&mut **buffer).into(),
                 tag: TagSlot::Write(tag),
-            }
-        });
-    in_rounds(jobs, &|jobs| mode.crypt_batch(jobs));
+            })
+        },
+        &|jobs| mode.crypt_batch(jobs),
+    );
     Ok(())
 }
 
@@ -126,14 +128,17 @@ pub fn decrypt_items<A: BatchMode>(
     mode: &A,
     items: &mut [BatchItem<'_, A>],
 ) -> Result<(), BatchError> {
-    let jobs = items.iter_mut().filter_map(|item| {
-        item.is_authentic = false;
-        let BatchItem { nonce, associated_data, buffer, tag, is_authentic } =
-            item.fits().then_some(item)?;
-        let tag = TagSlot::Check { claimed: tag, is_authentic };
-        Some(Job { nonce, aad: associated_data, buf: (&mut **buffer).into(), tag })
-    });
-    in_rounds(jobs, &|jobs| mode.crypt_batch(jobs));
+    in_rounds(
+        items.iter_mut(),
+        |item| {
+            item.is_authentic = false;
+            let BatchItem { nonce, associated_data, buffer, tag, is_authentic } =
+                item.fits().then_some(item)?;
+            let tag = TagSlot::Check { claimed: tag, is_authentic };
+            Some(Job { nonce, aad: associated_data, buf: (&mut **buffer).into(), tag })
+        },
+        &|jobs| mode.crypt_batch(jobs),
+    );
     let mut failed = (0..items.len()).filter(|&index| !items[index].is_authentic);
     match failed.next() {
         None => Ok(()),

@@ -81,18 +81,24 @@ impl Job<'_> {
     }
 }
 
-/// Hands all of `jobs` to `run`, a few dozen at a time, from the stack.
+/// Makes a job of each item that has one, and hands them to `run` a few dozen at a time, from the stack.
 #[inline]
-pub fn in_rounds<'a>(mut jobs: impl Iterator<Item = Job<'a>>, run: &dyn Fn(&mut [Job<'a>])) {
+pub fn in_rounds<'a, T>(
+    items: impl Iterator<Item = T>,
+    mut job_of: impl FnMut(T) -> Option<Job<'a>>,
+    run: &dyn Fn(&mut [Job<'a>]),
+) {
     let mut round = ArrayVec::<_, { 4 * LANES }>::new();
-    loop {
-        for _ in 0..round.capacity() {
-            let Some(job) = jobs.next() else { return run(&mut round) };
+    for item in items {
+        if round.is_full() {
+            run(&mut round);
+            round.clear();
+        }
+        if let Some(job) = job_of(item) {
             round.push(job);
         }
-        run(&mut round);
-        round.clear();
     }
+    run(&mut round);
 }
 
 /// The groups on which a mode's lanes beat its single-message code.
