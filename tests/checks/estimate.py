@@ -53,6 +53,7 @@ def cycles(trace, cpu):
 print(f"| On `{backend}` | Instructions |", *(f"{cpu} |" for cpu in cpus))
 print("|---|---|" + "---|" * len(cpus))
 for index, name in enumerate(names):
+    size = LEN * int(name.partition("*")[2] or 1)
     both = traces[1 + 3 * index :][:2]
     counts = [map(len, both)] + [[cycles(trace, cpu) for trace in both] for cpu in cpus]
-    print(f"| `{name}` |", *(" / ".join(f"{count / LEN:.2f}" for count in pair) + " |" for pair in counts), flush=True)
+    print(f"| `{name}` |", *(" / ".join(f"{count / size:.2f}" for count in pair) + " |" for pair in counts), flush=True)

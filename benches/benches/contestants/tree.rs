@@ -126,9 +126,11 @@ pub fn call(job: &str, len: usize) -> Option<Task> {
             writer.finish().unwrap()
         }),
         "stream-read" => {
-            let (sealed, mut plaintext) = (sealed_stream(), Vec::new());
+            // Half a page from the source: on AMD's CPUs a copy is slow if it lands just after that.
+            let (sealed, mut plaintext) = (sealed_stream(), vec![0u8; len + 6144]);
+            let start = plaintext.as_ptr().align_offset(4096) + 2048;
             repeat(move || {
-                plaintext.clear();
+                plaintext.truncate(start);
                 let mut reader = Reader::new(&*sealed, KEY, black_box(AAD)).unwrap();
                 reader.read_to_end(black_box(&mut plaintext)).unwrap()
             })

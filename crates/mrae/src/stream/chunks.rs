@@ -75,6 +75,13 @@ impl Chunks {
         if fits { Ok(()) } else { Err(Error::TooLong) }
     }
 
+    /// Turns a copy of `self.nonce` into that of a chunk.
+    fn number<'n>(&self, nonce: &'n mut PaddedNonce, index: u64, is_last: bool) -> &'n [u8] {
+        nonce[self.nonce_len - 5..][..4].copy_from_slice(&(index as u32).to_be_bytes());
+        nonce[self.nonce_len - 1] = is_last.into();
+        &nonce[..self.nonce_len]
+    }
+
     /// Does the next `N` of these chunks, or all if they are fewer. The first has number `first`.
     fn run<'a, const N: usize>(
         &self,
@@ -86,9 +93,7 @@ impl Chunks {
         let jobs = numbered.map(|((nonce, index), (buf, tag))| {
             let is_last =
                 buf.len() < self.options.chunk_len() && !matches!(tag, TagSlot::Preview { .. });
-            nonce[self.nonce_len - 5..][..4].copy_from_slice(&(index as u32).to_be_bytes());
-            nonce[self.nonce_len - 1] = is_last.into();
-            Job { nonce: &nonce[..self.nonce_len], aad: &[], buf, tag }
+            Job { nonce: self.number(nonce, index, is_last), aad: &[], buf, tag }
         });
         (self.kernel)(&*self.cipher, &mut ArrayVec::<_, N>::from_iter(jobs));
     }
@@ -185,6 +190,12 @@ impl Chunks {
     ) -> Result<Option<Block>, Error> {
         self.check_limits(index, buf.len())?;
         let slot = match previewed {
+            // With nothing to overlap, a small stream would notice the way through the kernel.
+            None if next.is_none() => {
+                let (nonce, is_last) = (&mut { self.nonce }, buf.len() < self.options.chunk_len());
+                self.cipher.seal(self.number(nonce, index, is_last), &[], buf, tag);
+                return Ok(None);
+            }
             Some(known) => {
                 tag.copy_from_slice(&known);
                 TagSlot::Previewed(tag)
