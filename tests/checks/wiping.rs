@@ -146,7 +146,21 @@ fn zmac() {
 #[test]
 fn mem_modes() {
     use mrae_mem_modes::*;
-    all_wiped!(Mem4, Mem6, Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
+    all_wiped!(
+        Mem4,
+        Mem6,
+        Opp4,
+        Opp6,
+        Mro4,
+        Mro6,
+        Mrs4,
+        Mrs6,
+        Mrso4,
+        Mrso6,
+        Mros4,
+        Mros6,
+        MroChaCha20
+    );
     all_wiped!(Mem<Blake2bPermutation<6>>, Mro<Blake2bPermutation<6>>);
 }
 

@@ -8,7 +8,7 @@ pub mod streams;
 mod subject;
 
 pub use mrae_primitives::Backend;
-pub use subject::{Aead, Authenticator, DynAead, Mac};
+pub use subject::{Aead, Authenticator, DynAead, Mac, Model};
 
 /// The back ends to test: all that the CPU has, or exactly those in `MRAE_TEST_BACKENDS`.
 ///

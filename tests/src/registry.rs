@@ -1,6 +1,6 @@
 //! The list of algorithms. One line here adds an algorithm to every generic test and fuzz target.
 
-use crate::{Aead, Mac};
+use crate::{Aead, Mac, mode};
 
 /// Calls `$callback!` with `identifier, name, type, model;` for each cipher.
 #[macro_export]
@@ -26,14 +26,17 @@ macro_rules! for_each_aead {
             dct, "dct", mrae_dct::Dct, dct::dct::<16, false>;
             dct_tag32, "dct-tag32", mrae_dct::DctTag32, dct::dct::<32, false>;
             dct_psi3, "dct-psi3", mrae_dct::DctPsi3, dct::dct::<16, true>;
-            opp4, "opp4", mrae_mem_modes::Opp4, mem::opp::<4>;
-            opp6, "opp6", mrae_mem_modes::Opp6, mem::opp::<6>;
-            mro4, "mro4", mrae_mem_modes::Mro4, mem::mro::<4>;
-            mro6, "mro6", mrae_mem_modes::Mro6, mem::mro::<6>;
-            mrs4, "mrs4", mrae_mem_modes::Mrs4, mem::mrs::<4>;
-            mrs6, "mrs6", mrae_mem_modes::Mrs6, mem::mrs::<6>;
-            mrso4, "mrso4", mrae_mem_modes::Mrso4, mem::mrso::<4>;
-            mrso6, "mrso6", mrae_mem_modes::Mrso6, mem::mrso::<6>;
+            opp4, "opp4", mrae_mem_modes::Opp4, mode!(opp over mem::BLAKE2B_4);
+            opp6, "opp6", mrae_mem_modes::Opp6, mode!(opp over mem::BLAKE2B_6);
+            mro4, "mro4", mrae_mem_modes::Mro4, mode!(mro over mem::BLAKE2B_4);
+            mro6, "mro6", mrae_mem_modes::Mro6, mode!(mro over mem::BLAKE2B_6);
+            mrs4, "mrs4", mrae_mem_modes::Mrs4, mode!(mrs over mem::BLAKE2B_4);
+            mrs6, "mrs6", mrae_mem_modes::Mrs6, mode!(mrs over mem::BLAKE2B_6);
+            mrso4, "mrso4", mrae_mem_modes::Mrso4, mode!(mrso over mem::BLAKE2B_4);
+            mrso6, "mrso6", mrae_mem_modes::Mrso6, mode!(mrso over mem::BLAKE2B_6);
+            mros4, "mros4", mrae_mem_modes::Mros4, mode!(mros over mem::BLAKE2B_4);
+            mros6, "mros6", mrae_mem_modes::Mros6, mode!(mros over mem::BLAKE2B_6);
+            mro_chacha20, "mro-chacha20", mrae_mem_modes::MroChaCha20, mode!(mro over mem::CHACHA20);
             aes128_siv, "aes128-siv", mrae_siv::Aes128Siv, siv::deterministic;
             aes256_siv, "aes256-siv", mrae_siv::Aes256Siv, siv::deterministic;
             aes128_siv_aead, "aes128-siv-aead", mrae_siv::Aes128SivAead, siv::with_nonce;

@@ -10,7 +10,7 @@ use mrae_primitives::internal::{Limits, Mode, WithBackend};
 use crate::Backend;
 
 /// A reference model: key, nonce, associated data and message to the output in wire order.
-type Model = fn(&[u8], &[u8], &[u8], &[u8]) -> Vec<u8>;
+pub type Model = fn(&[u8], &[u8], &[u8], &[u8]) -> Vec<u8>;
 
 /// An authenticated cipher. The sizes are in bytes.
 #[derive(Clone, Copy, Debug)]

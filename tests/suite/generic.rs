@@ -223,8 +223,8 @@ fn mem_modes() {
         (bytes("key", 32), mrae::mem_modes::Tweak { x: [1; 16], i0: 99, i1: 2, i2: 1 });
     let (generic, mut block) = (keyed::<Mem<Blake2bPermutation<6>>>(&key), [7; 128]);
     generic.encrypt_block(&tweak, &mut block).unwrap();
-    let mask = model::mem::mask(model::mem::offset_mask(6, &key, &tweak.x), 99, 2, 1);
-    assert_eq!(block[..], model::mem::bytes(model::mem::e(6, mask, model::mem::words(&[7; 128]))));
+    let six = model::mem::BLAKE2B_6;
+    assert_eq!(block[..], six.e(&six.mask(&six.offset_mask(&key, &tweak.x), 99, 2, 1), &[7; 128]));
     let mut copy = block;
     generic
         .decrypt_block(&tweak, &mut block)

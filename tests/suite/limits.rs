@@ -103,6 +103,7 @@ fn messages_above_4_gib() {
         "opp4",
         "mro4",
         "mrs4",
+        "mro-chacha20",
     ] {
         let aead = mrae_tests::aead(name);
         let Case { key, nonce, aad, .. } = Case::of(&aead, 5, 0);

@@ -14,6 +14,7 @@ mod limits;
 mod mac_contract;
 mod mem;
 mod nonces;
+mod other_sizes;
 mod riv;
 mod siv;
 mod stream;

@@ -1,13 +1,14 @@
 //! The MEM cipher, and the ways in which other implementations of its modes went wrong.
 
-use mrae_mem_modes::{Mem4, Mem6, Mro, Mrs, Mrso, Opp, Permutation, Tweak, TweakError};
-use mrae_tests::model::mem as model;
+use mrae_mem_modes::{Mem4, Mem6, Mro, Mros, Mrs, Mrso, Opp, Permutation, Tweak, TweakError};
+use mrae_tests::model::mem::{self as model, BLAKE2B_6};
 use mrae_tests::{Aead, Backend, DynAead, aead, backends};
 
 use crate::support::{Case, agrees_with, bytes, json, keyed, list, number, on, unhex};
 
-fn modes() -> [Aead; 8] {
-    ["opp4", "opp6", "mro4", "mro6", "mrs4", "mrs6", "mrso4", "mrso6"].map(aead)
+fn modes() -> [Aead; 10] {
+    ["opp4", "opp6", "mro4", "mro6", "mrs4", "mrs6", "mrso4", "mrso6", "mros4", "mro-chacha20"]
+        .map(aead)
 }
 
 /// A CPU uses one of the two single-block forms, so ask for each.
@@ -112,16 +113,13 @@ fn mem_has_the_known_answers() {
 #[test]
 fn jumps_match_plain_steps() {
     let (key, x, block) = (bytes("key", 32), [7; 16], bytes("block", 128));
-    let (mem, base) = (keyed::<Mem6>(&key), model::offset_mask(6, &key, &x));
+    let (mem, base) = (keyed::<Mem6>(&key), BLAKE2B_6.offset_mask(&key, &x));
     for (n, i0) in (0..20).chain(1020..1030).chain([2047, 2048, 100_003]).enumerate() {
         let (i1, i2) = (n % 4, n / 4 % 2);
         let mut output = block.clone().try_into().unwrap();
         mem.encrypt_block(&Tweak { x, i0: i0 as u128, i1: i1 as u8, i2: i2 as u8 }, &mut output)
             .unwrap();
-        assert_eq!(
-            output[..],
-            model::bytes(model::e(6, model::mask(base, i0, i1, i2), model::words(&block)))
-        );
+        assert_eq!(output[..], BLAKE2B_6.e(&BLAKE2B_6.mask(&base, i0, i1, i2), &block));
     }
 }
 
@@ -166,5 +164,5 @@ fn generic_constructions_give_the_named_bytes() {
             agrees_with($name, |key| Box::new($mode::new(Modelled::<$rounds>, key.try_into().unwrap())) as Box<dyn DynAead>);
         )+};
     }
-    same! { "opp4": Opp, 4; "mro6": Mro, 6; "mrs4": Mrs, 4; "mrso6": Mrso, 6; }
+    same! { "opp4": Opp, 4; "mro6": Mro, 6; "mrs4": Mrs, 4; "mrso6": Mrso, 6; "mros4": Mros, 4; }
 }

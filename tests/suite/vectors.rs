@@ -9,14 +9,22 @@ use sha2::{Digest, Sha256};
 use crate::support::{Case, json, list, number, unhex};
 
 fn answers(name: &str) -> &'static Value {
-    static FAMILIES: LazyLock<[Value; 6]> = LazyLock::new(|| {
-        [json!("gcm-siv"), json!("riv"), json!("zmac"), json!("dct"), json!("mem"), json!("siv")]
+    static FAMILIES: LazyLock<[Value; 7]> = LazyLock::new(|| {
+        [
+            json!("gcm-siv"),
+            json!("riv"),
+            json!("zmac"),
+            json!("dct"),
+            json!("mem"),
+            json!("siv"),
+            json!("other-sizes"),
+        ]
     });
     FAMILIES.iter().find_map(|family| family.get(name)).expect("known answers")
 }
 
 /// Checks `run` against the answers for `name`, given the lengths of key and nonce.
-fn check(name: &str, [key, nonce]: [usize; 2], sweeps: bool, run: impl Fn(&Case) -> Vec<u8>) {
+pub fn check(name: &str, [key, nonce]: [usize; 2], sweeps: bool, run: impl Fn(&Case) -> Vec<u8>) {
     let answers = answers(name);
     let run_lens =
         |aad, msg| run(&Case::cut(&format!("{name}/{aad}/{msg}"), [key, nonce, aad, msg]));

@@ -7,7 +7,7 @@ use mrae_primitives::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEn
 use mrae_primitives::internal::{Deoxys, Foreign, Skinny, TweakCounter, Tweakable, WithBackend};
 use mrae_primitives::{DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384};
 use mrae_tests::model::tweakable::{SKINNY_SBOX, Tbc, deoxys, skinny};
-use mrae_tests::model::zmac::{E, keystream, mixed_stream_key};
+use mrae_tests::model::zmac::{self as model, E, keystream, mixed_stream_key};
 use mrae_tests::model::{Block, block, fit, xor, xor_stream};
 use mrae_tests::{Backend, DynAead, backends};
 use mrae_zmac::{Zae, Zmac, ZmacTag16, keystream_for_tests};
@@ -106,7 +106,7 @@ fn keystreams(name: &str, backend: Backend, key: &[u8], iv: &[u8], len: usize) -
     macro_rules! run {
         ($cipher:ty, $model:ident, $w:literal) => {{
             keystream_for_tests(&<$cipher>::new(key, backend), mixed, iv32, &mut ours);
-            E { cipher: $model, key, w: $w, family: if mixed { 0x20 } else { 0x10 } }
+            E { cipher: model::$model, key, n: 16, w: $w, family: if mixed { 0x20 } else { 0x10 } }
         }};
     }
     let e = match name {

@@ -27,8 +27,11 @@ pub fn all() -> Vec<(&'static str, Contestant)> {
         ("zmac-birthday-deoxys256", mac::<cmac::Cmac<aes::Aes128>>("aes128-cmac (RustCrypto)")),
         ("zmac-birthday-deoxys256", mac::<pmac::Pmac<aes::Aes128>>("aes128-pmac (RustCrypto)")),
         ("zmac-birthday-deoxys256", keyed_blake3("keyed blake3 (blake3)")),
-        ("mrso6", aws_lc("chacha20-poly1305 (aws-lc-rs)", &CHACHA20_POLY1305)),
-        ("mrso6", cipher::<chacha20poly1305::ChaCha20Poly1305>("chacha20-poly1305 (RustCrypto)")),
+        ("mro-chacha20", aws_lc("chacha20-poly1305 (aws-lc-rs)", &CHACHA20_POLY1305)),
+        (
+            "mro-chacha20",
+            cipher::<chacha20poly1305::ChaCha20Poly1305>("chacha20-poly1305 (RustCrypto)"),
+        ),
     ]
 }
 

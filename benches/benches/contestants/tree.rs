@@ -11,7 +11,7 @@ use super::mrae::{Algorithm, Backend, Cipher, KeyWrap, dct, gcm_siv, mem_modes, 
 use super::mrae_primitives::internal::WithBackend;
 use crate::contestants::{AAD, Contestant, Placed, Task, adapters, repeat};
 
-fn cipher<A>(name: &'static str, backend: Backend) -> Contestant
+pub fn cipher<A>(name: &'static str, backend: Backend) -> Contestant
 where
     A: AeadInOut + KeyInit + WithBackend + 'static,
 {

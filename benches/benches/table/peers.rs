@@ -5,7 +5,7 @@ use crate::output::Table;
 use crate::report::{costs, row, size_name};
 
 /// Ours, and the peers of which the fastest counts.
-const MATCHES: [(&str, Op, &[&str]); 8] = [
+const MATCHES: [(&str, Op, &[&str]); 9] = [
     ("aes256-gcm-siv", Op::Seal, &["aes256-gcm (ring)", "aes256-gcm (aws-lc-rs)"]),
     ("aes256-gcm-siv", Op::Open, &["aes256-gcm (ring)", "aes256-gcm (aws-lc-rs)"]),
     ("aes256-gcm-siv", Op::Seal, &["aes256-gcm-siv (aws-lc-rs)", "aes256-gcm-siv (rscrypto)"]),
@@ -14,6 +14,7 @@ const MATCHES: [(&str, Op, &[&str]); 8] = [
     ("zae-deoxys256", Op::Seal, &["deoxys-ii-128 (RustCrypto)"]),
     ("zmac-deoxys256", Op::Mac, &["aes128-pmac (RustCrypto)", "keyed blake3 (blake3)"]),
     ("mro6", Op::Seal, &["chacha20-poly1305 (aws-lc-rs)"]),
+    ("mro-chacha20", Op::Seal, &["chacha20-poly1305 (RustCrypto)"]),
 ];
 
 pub fn peers(field: &[Contestant]) -> Result<Table, &'static str> {

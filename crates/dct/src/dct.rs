@@ -107,7 +107,7 @@ impl<B: Passes, P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt, T: 
         let hash = Secret(self.passes.decrypt_and_hash(&iv, aad, buf.reborrow().split_at(split).1));
         *left = xor(*left, &hash);
 
-        let redundancy = Array::from_fn(|i| if i < T::USIZE { left[i] } else { 0 });
+        let redundancy = Array::<u8, U32>::from_fn(|i| if i < T::USIZE { left[i] } else { 0 });
         let valid = equal(&redundancy, &Array::default());
         release_or_restore(valid, buf.reborrow(), |buf| {
             self.passes.encrypt(&iv, buf.split_at(split).1)

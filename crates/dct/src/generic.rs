@@ -52,6 +52,7 @@ impl<T: TweakableCipher<TweakSize = U16>> Ctrt<T> {
 
 impl<T: TweakableCipher<TweakSize = U16>> IvBasedEncryption for Ctrt<T> {
     fn encrypt(&self, iv: &[u8; 32], buffer: InOutBuf<'_, '_, u8>) {
+        const { assert!(Foreign::<T>::FITS_REGISTERS, "the cipher must have 16-byte blocks") };
         self.0.apply_keystream(&counter(iv), buffer);
     }
 

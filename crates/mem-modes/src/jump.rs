@@ -1,44 +1,51 @@
 //! The mask that is any number of steps ahead, which MEM needs and its modes do not.
 
-use crate::mask::{ALPHA, step};
+use mrae_primitives::internal::Secret;
+
+use crate::WIDEST;
+use crate::lfsr::Lfsr;
+use crate::mask::{ALPHA, Maps};
 use crate::words::xor;
-use crate::{Block, State};
 
-/// The exponents below 1024 in the minimal polynomial of alpha.
-const TERMS: [usize; 8] = [901, 695, 572, 409, 366, 203, 163, 0];
+/// A polynomial over GF(2), with room for a square. Every width is a whole number of these words.
+type Polynomial = [u32; 2 * WIDEST / 4];
 
-/// `x^steps` modulo that polynomial. It is public, so branches are fine.
-fn power_of_x(steps: u128) -> [u64; 16] {
-    let mut power = [0; 32];
+/// `x^steps` modulo the minimal polynomial of alpha, whose degree is that of `len` words. It is
+/// public, so branches are fine.
+fn power_of_x(steps: u128, len: usize, terms: &[usize]) -> Polynomial {
+    let mut power: Polynomial = [0; _];
     power[0] = 1;
     for bit in (0..u128::BITS - steps.leading_zeros()).rev() {
         // Squaring spreads the bits apart, and multiplying by x takes the odd places.
         let odd = (steps >> bit & 1) as u32;
-        for i in (0..32).rev() {
-            let half = power[i / 2] >> (i % 2 * 32);
-            power[i] = (0..32).fold(0, |spread, j| spread | (half >> j & 1) << (2 * j + odd));
+        for i in (0..2 * len).rev() {
+            let half = power[i / 2] >> (i % 2 * 16);
+            power[i] = (0..16).fold(0, |spread, j| spread | (half >> j & 1) << (2 * j + odd));
         }
-        for i in (16..32).rev() {
-            let high = u128::from(core::mem::take(&mut power[i]));
-            for term in TERMS {
-                let (at, shifted) = (i - 16 + term / 64, high << (term % 64));
-                power[at] ^= shifted as u64;
-                power[at + 1] ^= (shifted >> 64) as u64;
+        for i in (len..2 * len).rev() {
+            // A term that is close to the highest brings some bits back into this word.
+            while let high @ 1.. = u64::from(core::mem::take(&mut power[i])) {
+                for term in terms {
+                    let (at, shifted) = (i - len + term / 32, high << (term % 32));
+                    power[at] ^= shifted as u32;
+                    power[at + 1] ^= (shifted >> 32) as u32;
+                }
             }
         }
     }
-    core::array::from_fn(|i| power[i])
+    power
 }
 
 /// `steps` applications of alpha, in time logarithmic in `steps`.
-pub(crate) fn jump(mask: &Block, steps: u128) -> State {
-    let power = power_of_x(steps);
-    let mut sum = State::BLANK;
-    let coefficients = (0..1024).rev().map(|k| power[k / 64] >> (k % 64) & 1 == 1);
+pub(crate) fn jump<L: Lfsr>(mask: &L::Block, steps: u128) -> Secret<L::Block> {
+    let bits = 8 * size_of::<L::Block>();
+    let power = power_of_x(steps, bits / 32, L::TERMS);
+    let mut sum = Secret::<L::Block>::BLANK;
+    let coefficients = (0..bits).rev().map(|k| power[k / 32] >> (k % 32) & 1 == 1);
     for coefficient in coefficients.skip_while(|set| !set) {
-        step::<ALPHA>(&mut sum);
+        L::step::<ALPHA>(&mut sum);
         if coefficient {
-            xor(&mut *sum, mask);
+            xor(sum.0.as_mut(), mask.as_ref());
         }
     }
     sum

@@ -1,103 +1,112 @@
 //! Anyone's permutation under the modes.
 
-use mrae_primitives::internal::{Permutes, Secret, SerialJob, SlicedJob, Soft, Word, WordCpu};
-use mrae_primitives::{Backend, with_words};
-
-use crate::sliced::{from_states, to_states};
-
-/// A permutation of sixteen 64-bit words, for the generic modes.
+/// A permutation of `State`, for the generic modes. [`lfsr`](crate::lfsr) gives that type for each width.
 ///
-/// The modes' proofs treat it as random. Blocks become words in little-endian order.
-pub trait Permutation {
+/// The modes' proofs treat it as random, so it must have no known structure. Blocks become words in
+/// little-endian order.
+///
+/// ```
+/// use mrae_mem_modes::{KeyInit, Mro, Permutation, aead::Aead, lfsr::B1600W64a};
+///
+/// #[derive(Default)]
+/// struct Keccak;
+///
+/// impl Permutation<[u64; 25]> for Keccak {
+///     const ROUNDS: u8 = 12;
+///
+///     fn permute(&self, state: &mut [u64; 25]) {
+///         keccak::Keccak::new().with_p1600::<12>(|permute| permute(state));
+///     }
+/// }
+///
+/// let cipher = Mro::<Keccak, B1600W64a>::new(&[7; 32].into());
+/// let sealed = cipher.encrypt(&[9; 16].into(), &b"message"[..])?;
+/// assert_eq!(cipher.decrypt(&[9; 16].into(), &*sealed)?, b"message");
+/// # Ok::<(), mrae_mem_modes::Error>(())
+/// ```
+pub trait Permutation<State = [u64; 16]> {
     /// The round count `l`, which the modes put into their initial blocks.
     const ROUNDS: u8;
 
-    /// Applies the permutation.
-    fn permute(&self, state: &mut [u64; 16]);
+    /// Whether it may commute with rotating the columns of a 4 × 4 matrix of words, as ChaCha and
+    /// BLAKE2s do. With [`B512W32`](crate::lfsr::B512W32) that gives away the key, so that one mask
+    /// function compiles only if this is `false`.
+    const MAY_BE_SYMMETRIC: bool = true;
 
-    /// Applies its inverse. Only OPP and MEM need that, to decrypt.
-    fn invert(&self, state: &mut [u64; 16]);
+    /// Applies the permutation.
+    fn permute(&self, state: &mut State);
+
+    /// Applies its inverse. Only OPP and MEM need that, to decrypt, which does not compile if you leave
+    /// this out:
+    ///
+    /// ```compile_fail,E0080
+    /// # use mrae_mem_modes::{Opp, Permutation, aead::Aead};
+    /// struct OneWay;
+    ///
+    /// impl Permutation for OneWay {
+    ///     const ROUNDS: u8 = 1;
+    ///     fn permute(&self, _: &mut [u64; 16]) {}
+    /// }
+    ///
+    /// let _ = Opp::new(OneWay, &[7; 32]).decrypt(&[9; 16].into(), &[0; 32][..]);
+    /// ```
+    fn invert(&self, state: &mut State) {
+        let _ = state;
+        const { panic!("OPP and MEM need `Permutation::invert` to decrypt") }
+    }
 
     /// Applies it to each of several states. Override this if they are quicker side by side: the
     /// parallel modes give up to eight at once.
-    fn permute_each(&self, states: &mut [[u64; 16]]) {
+    fn permute_each(&self, states: &mut [State]) {
         states.iter_mut().for_each(|state| self.permute(state));
     }
 
     /// The same for the inverse.
-    fn invert_each(&self, states: &mut [[u64; 16]]) {
+    fn invert_each(&self, states: &mut [State]) {
         states.iter_mut().for_each(|state| self.invert(state));
     }
 }
 
-/// Runs the modes' jobs on a [`Permutation`].
-#[derive(Clone)]
-pub(crate) struct Adapted<P>(pub(crate) P);
+/// Declares a generic type for blocks of `$least` bytes or more. `$wrap` makes its field from a `Keyed`.
+macro_rules! over_permutation {
+    ($(#[$doc:meta])* $name:ident($field:ty), $wrap:path, at least $least:literal) => {
+        $(#[$doc])*
+        pub struct $name<P, L = B1024W64>($field);
 
-impl<P: Permutation> Adapted<P> {
-    #[inline(always)]
-    fn sliced_on<C: WordCpu, J: SlicedJob>(&self, cpu: C, job: J) {
-        job.run(
-            cpu,
-            &mut [[C::Word::splat(cpu, 0); 16]],
-            #[inline(always)]
-            |sweep, blocks| {
-                let mut all = Secret::<[[u64; 16]; 8]>::BLANK;
-                let lanes = &mut all[..C::Word::LANES];
-                to_states(sweep[0], lanes);
-                let states = &mut lanes[..blocks.min(C::Word::LANES)];
-                if J::INVERSE {
-                    self.0.invert_each(states)
-                } else {
-                    self.0.permute_each(states)
-                }
-                sweep[0] = from_states(cpu, lanes);
-            },
-        );
-    }
-}
+        mrae_primitives::impl_opaque_debug!($name<P, L>);
 
-impl<P: Permutation> Permutes for Adapted<P> {
-    fn rounds(&self) -> u8 {
-        P::ROUNDS
-    }
-
-    fn sliced<J: SlicedJob>(&self, job: J) {
-        with_words!(Backend::detect(), |cpu| self.sliced_on(cpu, job));
-    }
-
-    fn serial<J: SerialJob>(&self, job: J) {
-        job.run(Soft::SCALAR, |state| {
-            if J::INVERSE { self.0.invert(state) } else { self.0.permute(state) }
-        });
-    }
-}
-
-/// The constructors and traits of a generic type, whose field `$wrap` makes from a `Keyed`.
-macro_rules! impl_over_permutation {
-    ($name:ident, $wrap:path) => {
-        mrae_primitives::impl_opaque_debug!($name<P>);
-
-        impl<P: Permutation> $name<P> {
-            /// From a public permutation and a secret key.
-            pub fn new(permutation: P, key: &[u8; 32]) -> Self {
-                Self($wrap(Keyed::new(Adapted(permutation), key)))
+        impl<P: Clone, L> Clone for $name<P, L> {
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
             }
         }
 
-        impl<P> aead::KeySizeUser for $name<P> {
-            type KeySize = aead::consts::U32;
+        impl<P: Permutation> $name<P> {
+            /// From a public permutation of 1024 bits and a secret key. For other mask functions, use
+            /// `KeyInit`.
+            pub fn new(permutation: P, key: &[u8; 32]) -> Self {
+                Self($wrap(Keyed::new(Gathered::new(permutation), key)))
+            }
+        }
+
+        impl<P, L: Lfsr> aead::KeySizeUser for $name<P, L> {
+            type KeySize = L::KeySize;
         }
 
         /// Over the permutation's default value. A permutation has no key of its own.
-        impl<P: Permutation + Default> aead::KeyInit for $name<P> {
+        impl<P, L, const B: usize> aead::KeyInit for $name<P, L>
+        where
+            P: Permutation<L::State> + Default,
+            L: Lfsr<Block = [u8; B]>,
+        {
             fn new(key: &aead::Key<Self>) -> Self {
-                Self::new(P::default(), &key.0)
+                const { assert!(B >= $least, "the mode's initial blocks do not fit this width") };
+                Self($wrap(Keyed::new(Gathered::new(P::default()), key)))
             }
         }
 
         #[cfg(feature = "zeroize")]
-        impl<P> mrae_primitives::internal::zeroize::ZeroizeOnDrop for $name<P> {}
+        impl<P, L> mrae_primitives::internal::zeroize::ZeroizeOnDrop for $name<P, L> {}
     };
 }
-pub(crate) use impl_over_permutation;
+pub(crate) use over_permutation;

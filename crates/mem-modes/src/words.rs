@@ -3,36 +3,40 @@
 
 use mrae_primitives::internal::{Buf, load_word, read_le};
 
-use crate::{Block, Tag};
+use crate::Tag;
 
-/// XORs whole words.
+/// XORs as many bytes as the shorter has.
 #[inline(always)]
 pub(crate) fn xor(target: &mut [u8], other: &[u8]) {
-    for (a, b) in target.as_chunks_mut::<8>().0.iter_mut().zip(other.as_chunks::<8>().0) {
+    let len = target.len().min(other.len());
+    let ((words, rest), others) =
+        (target[..len].as_chunks_mut::<8>(), other[..len].as_chunks::<8>());
+    for (a, b) in words.iter_mut().zip(others.0) {
         *a = (load_word(a) ^ load_word(b)).to_le_bytes();
+    }
+    for (a, b) in rest.iter_mut().zip(others.1) {
+        *a ^= b;
     }
 }
 
 /// XORs in a short piece, and the byte `marker` after it.
 #[inline(always)]
-pub(crate) fn xor_padded(target: &mut Block, piece: &[u8], marker: u8) {
+pub(crate) fn xor_padded(target: &mut [u8], piece: &[u8], marker: u8) {
     let (words, rest) = piece.split_at(piece.len() / 8 * 8);
     let last = read_le(rest) as u64 | u64::from(marker) << (8 * rest.len());
-    xor(target, words);
+    xor(&mut target[..words.len()], words);
     xor(&mut target[words.len()..], &last.to_le_bytes());
 }
 
 /// XORs the start of `keystream` into `buf`, which is no longer than a block.
 #[inline(always)]
-pub(crate) fn xor_keystream(mut buf: Buf<'_>, keystream: &Block) {
-    for word in keystream.as_chunks::<8>().0 {
-        if buf.len() < 8 {
-            return buf.xor_in2out(&word[..buf.len()]);
-        }
-        let output = load_word(buf.get_in()) ^ load_word(word);
+pub(crate) fn xor_keystream(mut buf: Buf<'_>, mut keystream: &[u8]) {
+    while buf.len() >= 8 {
+        let output = load_word(buf.get_in()) ^ load_word(keystream);
         buf.get_out()[..8].copy_from_slice(&output.to_le_bytes());
-        buf = buf.split_at(8).1;
+        (buf, keystream) = (buf.split_at(8).1, &keystream[8..]);
     }
+    buf.xor_in2out(&keystream[..buf.len()]);
 }
 
 /// Both lengths, as two words.
@@ -42,7 +46,7 @@ pub(crate) fn lengths(aad: usize, message: usize) -> [u8; 16] {
 }
 
 #[inline(always)]
-pub(crate) fn truncate(block: &Block) -> Tag {
+pub(crate) fn truncate(block: &[u8]) -> Tag {
     let mut tag = Tag::default();
     xor(&mut tag, block);
     tag

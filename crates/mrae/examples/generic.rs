@@ -1,5 +1,4 @@
-//! Plugs a primitive from another crate into each family:
-//! `cargo run --release --example generic --features siv`.
+//! Plugs a primitive from another crate into each family: `cargo run --release --example generic`.
 //!
 //! These combinations are for study. Nobody has analysed them, and nothing else can read them.
 
@@ -8,15 +7,15 @@ use std::error::Error;
 use camellia::Camellia128;
 use mrae::aead::consts::{U16, U32};
 use mrae::aead::{Aead, Generate, Key, KeyInit, KeySizeUser, Nonce};
-use mrae::mem_modes::{Mro, Permutation};
+use mrae::mem_modes::{Mro, Mrs, Permutation, lfsr};
 use mrae::primitives::cipher::tweak::{
     Tweak, TweakBlockCipherEncBackend, TweakBlockCipherEncClosure, TweakBlockCipherEncrypt,
     TweakSizeUser,
 };
-use mrae::primitives::cipher::{Block, BlockCipherEncrypt, BlockSizeUser, InOut};
-use mrae::primitives::{Brw, Parallel, ParallelTweakEncrypt, Simpira};
+use mrae::primitives::cipher::{Array, Block, BlockCipherEncrypt, BlockSizeUser, InOut};
+use mrae::primitives::{Brw, Parallel, ParallelTweakEncrypt, Simpira, TweakableFn};
 use mrae::{dct, gcm_siv, riv, siv, zmac};
-use threefish::Threefish1024;
+use threefish::{Threefish256, Threefish1024};
 
 /// A tweakable cipher from a plain one: `E(tweak ^ E(block))`. It is secure only up to the birthday
 /// bound, so ZAE and DCT over it are too.
@@ -88,9 +87,25 @@ impl Permutation for FixedThreefish {
     }
 }
 
-/// Every construction has `KeyInit`, so one function serves them all.
+/// Keccak has no inverse in its crate, and the misuse-resistant modes need none.
+#[derive(Default)]
+struct Keccak;
+
+impl Permutation<[u64; 25]> for Keccak {
+    const ROUNDS: u8 = 12;
+
+    fn permute(&self, state: &mut [u64; 25]) {
+        keccak::Keccak::new().with_p1600::<12>(|permute| permute(state));
+    }
+}
+
+/// Every construction has `KeyInit` if its parts have, so one function serves them all.
 fn round_trip<A: Aead + KeyInit>(name: &str) -> Result<(), Box<dyn Error>> {
-    let (cipher, nonce) = (A::new(&Key::<A>::generate()), Nonce::<A>::generate());
+    round_trip_with(name, A::new(&Key::<A>::generate()))
+}
+
+fn round_trip_with<A: Aead>(name: &str, cipher: A) -> Result<(), Box<dyn Error>> {
+    let nonce = Nonce::<A>::generate();
     let message = b"a message of some length. ".repeat(100);
     let mut sealed = cipher.encrypt(&nonce, &*message)?;
     let opens = cipher.decrypt(&nonce, &*sealed)? == message;
@@ -98,7 +113,10 @@ fn round_trip<A: Aead + KeyInit>(name: &str) -> Result<(), Box<dyn Error>> {
     if !opens || cipher.decrypt(&nonce, &*sealed).is_ok() {
         return Err(format!("{name} gave a wrong result").into());
     }
-    println!("{name:34} a key of {} bytes; a changed copy is refused", A::key_size());
+    println!(
+        "{name:34} a tag of {} bytes; a changed copy is refused",
+        sealed.len() - message.len()
+    );
     Ok(())
 }
 
@@ -112,5 +130,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     round_trip::<dct::GenericDct<Brw, Simpira, dct::Ctrt<Parallel<Tweaked>>, U32>>(
         "DCT over tweaked Camellia",
     )?;
-    round_trip::<Mro<FixedThreefish>>("MRO over Threefish")
+    round_trip::<Mro<FixedThreefish>>("MRO over Threefish")?;
+    round_trip::<Mrs<Keccak, lfsr::B1600W64a>>("MRS over Keccak")?;
+
+    let key = mrae::generate_key()?;
+    let threefish = TweakableFn::new(move |tweak: &Array<u8, U16>, block| {
+        Threefish256::new_with_tweak(&key, &tweak.0).encrypt_block(block)
+    });
+    round_trip_with("ZAE over Threefish", zmac::Zae::new(threefish))
 }

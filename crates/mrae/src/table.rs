@@ -73,6 +73,12 @@ macro_rules! with_algorithms {
                 Mrso4 = 25, "mrso4", mrae_mem_modes::Mrso4, Research;
                 /// MRSO on 6 rounds of BLAKE2b: a sponge pass and a parallel one.
                 Mrso6 = 26, "mrso6", mrae_mem_modes::Mrso6, Research;
+                /// MROS on 4 rounds of BLAKE2b, for study: it has no proof, and four rounds leave little margin.
+                Mros4 = 31, "mros4", mrae_mem_modes::Mros4, Research;
+                /// MROS on 6 rounds of BLAKE2b, for study: a parallel pass and a sponge, with no proof.
+                Mros6 = 32, "mros6", mrae_mem_modes::Mros6, Research;
+                /// MRO on the ChaCha20 permutation, for 32-bit cores without AES instructions.
+                MroChaCha20 = 33, "mro-chacha20", mrae_mem_modes::MroChaCha20, Research;
             }
             "siv" {
                 /// AES-128-SIV, the deterministic standard of RFC 5297. Its key has 32 bytes.

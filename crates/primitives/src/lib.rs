@@ -28,6 +28,7 @@ pub use crate::api::psi3::Psi3;
 pub use crate::api::tweakable_ciphers::{
     DeoxysBc256, DeoxysBc384, DeoxysBc384Key256, Skinny256, Skinny384,
 };
+pub use crate::api::tweakable_fn::TweakableFn;
 pub use crate::contract::batch_in_place::{BatchError, BatchItem};
 pub use crate::cpu::Backend;
 
@@ -39,6 +40,7 @@ pub mod internal {
     pub use {aead, subtle};
 
     pub use crate::api::foreign::Foreign;
+    pub use crate::api::parallel::FieldSize;
     pub use crate::base::*;
     pub use crate::contract::batch::*;
     pub use crate::contract::batch_in_place::{decrypt_items, encrypt_items};
@@ -59,6 +61,7 @@ pub mod internal {
     pub use crate::engine::tweakable::*;
     pub use crate::kernels::ciphers::aes::{LoadedKeys, RoundKeys, aes, expand_key};
     pub use crate::kernels::ciphers::blake2b::Blake2b;
+    pub use crate::kernels::ciphers::chacha20::ChaCha20;
     pub use crate::kernels::ciphers::deoxys::Deoxys;
     pub use crate::kernels::ciphers::skinny::Skinny;
     pub use crate::kernels::doubling::times_x;

@@ -5,6 +5,7 @@
 //! of all the messages, with no gaps whatever their lengths, and makes them at once. What comes
 //! before and after a call is a few operations on one block.
 
+use aead::consts::U16;
 use mrae_primitives::internal::{
     Cpu, Gain, Group, Job, LANES, Row, Secret, Single, SivLanes, Tweakable, Vector,
     crypt_in_groups, load_marked, times_x, xor_blocks,
@@ -111,7 +112,7 @@ impl<C: Cpu, T: Tweakable> SivLanes<C, 2> for Lanes<'_, T> {
         let [us, vs] = tags;
         let (count, mut ends, mut call) = (jobs.len().min(LANES), [0; LANES], 0);
         for (lane, job) in (0..LANES).zip(jobs) {
-            let (first, lengths) = (call, length_block(job.aad.len(), job.buf.len()));
+            let (first, lengths) = (call, length_block::<U16>(job.aad.len(), job.buf.len()).0);
             let mut v = cpu.block(0);
             for mut data in [job.aad, job.plaintext()] {
                 loop {

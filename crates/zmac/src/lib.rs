@@ -3,9 +3,13 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
+mod any_size;
+mod keystream;
 mod lanes;
 mod lengths;
 mod mac;
+mod rows;
+mod state;
 mod tweaks;
 pub mod variants;
 mod zae;
@@ -35,4 +39,4 @@ type Skinny256 = Skinny<48, 1>;
 type Skinny384 = Skinny<56, 2>;
 
 #[doc(hidden)]
-pub use crate::zae::keystream_for_tests;
+pub use crate::keystream::keystream_for_tests;

@@ -1,23 +1,24 @@
 //! ZMAC behind the `digest` traits.
 
 use aead::consts::{U16, U32};
-use mrae_primitives::internal::Foreign;
+use mrae_primitives::internal::FieldSize;
 use mrae_primitives::{TweakableCipher, impl_generic, impl_joined_key};
 
+use crate::any_size::AnySize;
+use crate::state::{Blockwise, ZmacState};
 use crate::tweaks::Family;
-use crate::zhash::{Plain, Variant};
-use crate::zmac::{Buffered, ZmacKey, ZmacState};
+use crate::zhash::Plain;
 use crate::{Deoxys256, Deoxys384, Skinny256, Skinny384};
 
 #[derive(Clone)]
-pub(crate) struct Incremental<T: Buffered, K> {
-    key: ZmacKey<T, K>,
-    state: ZmacState<T>,
+pub(crate) struct Incremental<K: Blockwise> {
+    key: K,
+    state: ZmacState<K>,
 }
 
-impl<T: Buffered, K: Variant> Incremental<T, K> {
-    pub(crate) fn new(cipher: T, family: Family) -> Self {
-        let key = ZmacKey::new(cipher, family);
+impl<K: Blockwise> Incremental<K> {
+    #[inline(always)]
+    pub(crate) fn new(key: K) -> Self {
         Self { state: ZmacState::new(&key), key }
     }
 
@@ -83,10 +84,10 @@ macro_rules! named {
         $(#[$doc])*
         #[doc = mrae_primitives::example!(mac $module, $name)]
         #[derive(Clone)]
-        pub struct $name(Incremental<$cipher, $variant>);
+        pub struct $name(Incremental<crate::zmac::ZmacKey<$cipher, $variant>>);
 
         mrae_primitives::impl_keyed!($when $name, U16, |key, backend| {
-            Self(Incremental::new(<$cipher>::new(key, backend), Family::$family))
+            Self(Incremental::new(crate::zmac::ZmacKey::new(<$cipher>::new(key, backend), Family::$family)))
         });
         crate::mac::impl_mac!($when [] $name, $tag_size);
     )+};
@@ -117,12 +118,12 @@ macro_rules! generic {
     ($($(#[$doc:meta])* $name:ident: $tag_size:ty;)+) => {$(
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<T: TweakableCipher>(Incremental<Foreign<T>, Plain>);
+        pub struct $name<T: TweakableCipher>(Incremental<AnySize<T>>);
 
         impl<T: TweakableCipher> $name<T> {
-            /// From a keyed cipher. It does not compile unless the tweak has 16 or 32 bytes.
+            /// From a keyed cipher. It does not compile for a tweak of less than two bytes.
             pub fn new(cipher: T) -> Self {
-                Self(Incremental::new(Foreign(cipher), Family::Zmac))
+                Self(Incremental::new(AnySize::new(cipher, Family::Zmac)))
             }
         }
 
@@ -133,7 +134,7 @@ macro_rules! generic {
 }
 
 generic! {
-    /// ZMAC with a 32-byte tag, over any tweakable cipher with 16-byte blocks.
+    /// ZMAC over any tweakable cipher with blocks of 16, 32 or 64 bytes. Its tag has two blocks.
     ///
     /// It takes one block at a time, unless the cipher is wrapped in [`Parallel`](mrae_primitives::Parallel).
     ///
@@ -146,7 +147,21 @@ generic! {
     /// ZmacSkinny256::new(&key).chain_update(b"message").verify(&tag.into_bytes())?;
     /// # Ok::<(), mrae_zmac::digest::MacError>(())
     /// ```
-    Zmac: U32;
+    ///
+    /// The last byte of the tweak is taken, so it needs at least two:
+    ///
+    /// ```compile_fail,E0080
+    /// # use mrae_primitives::{TweakableFn, cipher::consts::{U1, U16}};
+    /// mrae_zmac::Zmac::new(TweakableFn::<_, U1, U16>::new(|_, _| ()));
+    /// ```
+    ///
+    /// Blocks of 8 bytes would give 64 bits of security at best:
+    ///
+    /// ```compile_fail,E0277
+    /// # use mrae_primitives::{TweakableFn, cipher::consts::{U8, U16}};
+    /// mrae_zmac::Zmac::new(TweakableFn::<_, U16, U8>::new(|_, _| ()));
+    /// ```
+    Zmac: <T::BlockSize as FieldSize>::Twice;
     /// The first 16 bytes of [`Zmac`].
     ZmacTag16: U16;
 }

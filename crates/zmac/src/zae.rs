@@ -3,104 +3,85 @@
 use aead::array::Array;
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::internal::{
-    Buf, Deoxys, Foreign, Job, Limits, Secret, Single, TweakCounter, Tweakable, cached_pieces,
-    declassify, equal, release_or_restore,
+    Buf, Deoxys, FieldSize, Job, Limits, Secret, Single, Tweakable, cached_pieces, declassify,
+    equal, release_or_restore,
 };
 use mrae_primitives::{
     Backend, TweakableCipher, impl_aead, impl_batch, impl_generic, impl_joined_key, impl_keyed,
     with_narrow_aes,
 };
 
+use crate::any_size::AnySize;
+use crate::keystream::apply_keystream;
 use crate::lengths::length_block;
+use crate::state::{Blockwise, ZmacState};
 use crate::tweaks::{Family, domain};
 use crate::zhash::Plain;
-use crate::zmac::{Buffered, ZmacKey, ZmacState};
+use crate::zmac::{Buffered, ZmacKey};
 use crate::{Deoxys256, Deoxys384, Deoxys384Key256, Skinny256, Skinny384, lanes};
 
 /// Lengths are encoded as 64-bit counts of bits.
 const LIMITS: Limits = Limits::up_to((1 << 61) - 1);
 
 type Nonce = Array<u8, U0>;
-type Iv = Array<u8, U32>;
+type Iv<N = U16> = Array<u8, <N as FieldSize>::Twice>;
 
 /// The ZMAC of the encoded inputs, where `message` supplies the `len` bytes of the plaintext.
 #[inline(always)]
-fn iv<T: Buffered>(
-    key: &ZmacKey<T, Plain>,
+fn iv<K: Blockwise>(
+    key: &K,
     aad: &[u8],
     len: usize,
-    message: impl FnOnce(&mut ZmacState<T>),
-) -> Iv {
+    message: impl FnOnce(&mut ZmacState<K>),
+) -> Iv<K::Size> {
     let mut state = ZmacState::new(key);
     state.update(key, aad);
     state.pad(key);
     message(&mut state);
     state.pad(key);
-    state.update(key, &length_block(aad.len(), len));
-    let mut iv = Iv::default();
+    state.update(key, &length_block::<K::Size>(aad.len(), len));
+    let mut iv = Iv::<K::Size>::default();
     state.finish(key, &mut iv);
     iv
 }
 
-/// XORs in the keystream, from byte `offset` of it on.
-#[inline(always)]
-fn apply_keystream<S: Tweakable>(
-    cipher: &S,
-    family: Family,
-    iv: &Iv,
-    offset: usize,
-    mut buf: Buf<'_>,
-) {
-    let (head, block) = iv.split_ref::<U16>();
-    // The last 15 bytes before the domain. Under a long tweak they start at zero and never carry.
-    let start = if S::TWEAK_BLOCKS == 1 { u128::from_be_bytes(head.0) >> 8 } else { 0 };
-    let mut count = start + 1 + offset as u128 / 16;
-    while !buf.is_empty() {
-        let tweak = family.tweak::<S>(domain::KEYSTREAM, head.0, count >> 64 << 64);
-        // The cipher counts in 64 bits, so stop where they carry.
-        let blocks = (1 << 64) - u128::from(count as u64);
-        let len = (buf.len() as u128).min(16 * blocks) as usize;
-        let piece;
-        (piece, buf) = buf.split_at(len);
-        cipher.apply_keystream(
-            &TweakCounter::<15> { tweak, block: block.0, first: count as u64 },
-            piece,
-        );
-        count += blocks;
-    }
-}
-
+/// `keystream` takes the IV, and the offset of its buffer in the message.
 #[inline(never)]
-fn seal<T: Buffered>(
-    key: &ZmacKey<T, Plain>,
-    stream: &impl Tweakable,
+fn seal<K: Blockwise>(
+    key: &K,
     aad: &[u8],
     buf: Buf<'_>,
-) -> Iv {
+    keystream: impl Fn(&Iv<K::Size>, usize, Buf<'_>),
+) -> Iv<K::Size> {
     let mut iv = iv(key, aad, buf.len(), |state| state.update(key, buf.get_in()));
     declassify(&mut iv);
-    apply_keystream(stream, key.family, &iv, 0, buf);
+    keystream(&iv, 0, buf);
     iv
 }
 
 #[inline(never)]
-fn open<T: Buffered>(
-    key: &ZmacKey<T, Plain>,
-    stream: &impl Tweakable,
+fn open<K: Blockwise>(
+    key: &K,
     aad: &[u8],
     mut buf: Buf<'_>,
-    tag: &Iv,
+    tag: &Iv<K::Size>,
+    keystream: impl Fn(&Iv<K::Size>, usize, Buf<'_>),
 ) -> aead::Result<()> {
     let len = buf.len();
     let expected = iv(key, aad, len, |state| {
-        for (offset, mut piece) in cached_pieces(buf.reborrow()) {
-            apply_keystream(stream, key.family, tag, offset, piece.reborrow());
+        for (offset, mut piece) in cached_pieces(buf.reborrow(), tag.len() / 2) {
+            keystream(tag, offset, piece.reborrow());
             state.update(key, piece.get_out());
         }
     });
-    release_or_restore(equal(&expected, tag), buf, |buf| {
-        apply_keystream(stream, key.family, tag, 0, buf)
-    })
+    release_or_restore(equal(&expected, tag), buf, |buf| keystream(tag, 0, buf))
+}
+
+/// The keystream of a cipher in registers.
+#[inline(always)]
+fn keystream(cipher: &impl Tweakable, family: Family) -> impl Fn(&Iv, usize, Buf<'_>) {
+    #[inline(always)]
+    move |iv, offset, buf| apply_keystream(cipher, family, iv, offset, buf)
 }
 
 /// One cipher for both passes.
@@ -113,11 +94,11 @@ impl<T: Buffered> OneCipher<T> {
     }
 
     fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
-        seal(&self.0, &self.0.cipher, aad, buf)
+        seal(&self.0, aad, buf, keystream(&self.0.cipher, Family::Zae))
     }
 
     fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
-        open(&self.0, &self.0.cipher, aad, buf, tag)
+        open(&self.0, aad, buf, tag, keystream(&self.0.cipher, Family::Zae))
     }
 }
 
@@ -149,11 +130,11 @@ impl Mixed {
     }
 
     fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
-        seal(&self.mac, &self.stream, aad, buf)
+        seal(&self.mac, aad, buf, keystream(&self.stream, Family::Mixed))
     }
 
     fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
-        open(&self.mac, &self.stream, aad, buf, tag)
+        open(&self.mac, aad, buf, tag, keystream(&self.stream, Family::Mixed))
     }
 }
 
@@ -193,7 +174,34 @@ pub struct ZaeDeoxysMixed(Mixed);
 impl_keyed!(ZaeDeoxysMixed, U16, |key, backend| Self(Mixed::new(key, backend)));
 impl_aead!([] ZaeDeoxysMixed, nonce: U0, tag: U32, Prefix, LIMITS);
 
-/// ZAE over any tweakable cipher with 16-byte blocks.
+impl<T: TweakableCipher> AnySize<T> {
+    /// Under a short tweak, a longer message would bring the counter round and repeat the keystream.
+    const LIMITS: Limits = match Self::W {
+        ..=7 if (Self::N as u128) << (8 * Self::W) < 1 << 61 => {
+            Limits { max_message: (Self::N as u64) << (8 * Self::W), ..LIMITS }
+        }
+        _ => LIMITS,
+    };
+
+    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv<T::BlockSize> {
+        seal(self, aad, buf, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
+    }
+
+    fn open(
+        &self,
+        _: &Nonce,
+        aad: &[u8],
+        buf: Buf<'_>,
+        tag: &Iv<T::BlockSize>,
+    ) -> aead::Result<()> {
+        open(self, aad, buf, tag, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
+    }
+}
+
+/// ZAE over any tweakable cipher with blocks of `n` = 16, 32 or 64 bytes. Its tag has two blocks.
+///
+/// With a tweak of `w + 1` bytes, a message of more than `n * 256^w` bytes is an error. [`TweakableFn`](mrae_primitives::TweakableFn)
+/// plugs in a cipher that lacks the traits.
 ///
 /// It takes one block at a time, unless the cipher is wrapped in [`Parallel`](mrae_primitives::Parallel).
 ///
@@ -207,27 +215,15 @@ impl_aead!([] ZaeDeoxysMixed, nonce: U0, tag: U32, Prefix, LIMITS);
 /// # Ok::<(), mrae_zmac::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Zae<T>(OneCipher<Foreign<T>>);
+pub struct Zae<T: TweakableCipher>(AnySize<T>);
 
 impl<T: TweakableCipher> Zae<T> {
-    /// From a keyed cipher. It does not compile unless the tweak has 16 or 32 bytes.
+    /// From a keyed cipher. It does not compile for a tweak of less than two bytes.
     pub fn new(cipher: T) -> Self {
-        Self(OneCipher::new(Foreign(cipher)))
+        Self(AnySize::new(cipher, Family::Zae))
     }
 }
 
-impl_generic!(Zae<T>);
+impl_generic!(Zae<T: TweakableCipher>);
 impl_joined_key!([T: TweakableCipher] Zae<T>, |cipher: T| Self::new(cipher));
-impl_aead!([T: TweakableCipher] Zae<T>, nonce: U0, tag: U32, Prefix, LIMITS);
-
-/// The keystream for a chosen IV, which no search would find: tests use it to reach long carries.
-#[doc(hidden)]
-pub fn keystream_for_tests(cipher: &impl Tweakable, mixed: bool, iv: &[u8; 32], buffer: &mut [u8]) {
-    apply_keystream(
-        cipher,
-        if mixed { Family::Mixed } else { Family::Zae },
-        iv.into(),
-        0,
-        buffer.into(),
-    );
-}
+impl_aead!([T: TweakableCipher] Zae<T>, nonce: U0, tag: <T::BlockSize as FieldSize>::Twice, Prefix, AnySize::<T>::LIMITS);

@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 
 use mrae_primitives::internal::{
-    Cpu, Secret, Tweak, TweakJob, Tweakable, TweakableOn, Vector, times_x,
+    Cpu, Secret, Soft, Tweak, TweakJob, Tweakable, TweakableOn, Vector, times_x,
 };
 use mrae_primitives::unroll;
 
@@ -39,7 +39,7 @@ pub(crate) struct Plain;
 impl Variant for Plain {}
 
 /// What ZHASH carries from block to block. Field elements are little-endian integers here.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Chain {
     /// Ll and Lr for each of the next four blocks; or, if indexed, their numbers in place of Lr.
     pub(crate) masks: Secret<[[Block; 4]; 2]>,
@@ -49,9 +49,13 @@ pub(crate) struct Chain {
     pub(crate) v: Secret<Tweak<Block>>,
 }
 
-impl Chain {
-    pub(crate) const BLANK: Self =
-        Self { masks: Secret::BLANK, u: Secret::BLANK, v: Secret::BLANK };
+/// The masks of four blocks as a [`Chain`] has them, from that of the first as the format has it.
+#[inline]
+pub(crate) fn first_four(first: &[u8], masks: &mut [Block; 4]) {
+    let mut mask = Soft::SCALAR.load(first).reverse();
+    for slot in masks {
+        (*slot, mask) = (mask.to_bytes(), times_x(mask, 1));
+    }
 }
 
 /// Absorbs `blocks` blocks. `data` is filled with zeros to a multiple of four blocks; if there are

@@ -1,16 +1,16 @@
-//! ZMAC over any tweakable cipher: the masks, the padding and the finish.
+//! ZMAC in registers, for blocks of 16 bytes and tweaks of 16 or 32: the masks and the finish.
 
 use core::marker::PhantomData;
 
-use mrae_primitives::TweakableCipher;
+use aead::consts::U16;
 use mrae_primitives::internal::{
-    Blank, Cpu, Deoxys, Foreign, Secret, Soft, TweakCounter, TweakJob, Tweakable, TweakableOn,
-    Vector, times_x,
+    Blank, Cpu, Deoxys, Secret, TweakCounter, TweakJob, Tweakable, TweakableOn, Vector, times_x,
 };
 
 use crate::Block;
+use crate::state::Blockwise;
 use crate::tweaks::{Family, domain};
-use crate::zhash::{Chain, HashBlocks, Variant};
+use crate::zhash::{Chain, HashBlocks, Variant, first_four};
 
 /// A cipher, and the masks that every message starts with.
 #[derive(Clone)]
@@ -34,10 +34,7 @@ impl<T: Tweakable, K: Variant> ZmacKey<T, K> {
             let counter = TweakCounter::<15> { tweak, block: [0; 16], first: 0 };
             cipher.apply_keystream(&counter, first.as_flattened_mut().into());
             for (side, first) in masks.iter_mut().zip(&*first) {
-                let mut mask = Soft::SCALAR.load(first).reverse();
-                for slot in side {
-                    (*slot, mask) = (mask.to_bytes(), times_x(mask, 1));
-                }
+                first_four(first, side);
             }
         }
         Self { cipher, family, masks, variant: PhantomData }
@@ -63,125 +60,35 @@ impl Buffered for crate::Skinny384 {
     type Buffer = [u8; Self::PARALLEL_BLOCKS * 48];
 }
 
-impl<T: TweakableCipher> Buffered for Foreign<T> {
-    type Buffer = [u8; 4 * 48];
-}
+impl<T: Buffered, K: Variant> Blockwise for ZmacKey<T, K> {
+    type Size = U16;
+    type Chain = Chain;
+    type Buffer = Secret<T::Buffer>;
 
-#[derive(Clone, Copy, PartialEq)]
-#[repr(usize)]
-enum SincePad {
-    Nothing,
-    Data,
-}
-
-/// A message under way.
-#[derive(Clone)]
-pub(crate) struct ZmacState<T: Buffered> {
-    chain: Chain,
-    /// Input that waits for more, then zeros.
-    buffer: Secret<T::Buffer>,
-    buffered: usize,
-    since_pad: SincePad,
-}
-
-impl<T: Buffered> ZmacState<T> {
     #[inline(always)]
-    pub(crate) fn new<K>(key: &ZmacKey<T, K>) -> Self {
-        let mut state = Self {
-            chain: Chain::BLANK,
-            buffer: Secret::BLANK,
-            buffered: 0,
-            since_pad: SincePad::Nothing,
-        };
-        *state.chain.masks = *key.masks;
-        state
-    }
-
-    /// As [`Self::new`], but in place.
-    #[inline(always)]
-    pub(crate) fn reset<K>(&mut self, key: &ZmacKey<T, K>) {
-        (*self.chain.masks, *self.chain.u, *self.chain.v) = (*key.masks, [0; 16], [[0; 16]; 2]);
-        self.buffer.0.as_mut().fill(0);
-        (self.buffered, self.since_pad) = (0, SincePad::Nothing);
-    }
-
-    /// Bytes in a burst, and in the bursts that the buffer holds.
-    #[inline(always)]
-    fn sizes<K: Variant>() -> (usize, usize) {
-        let burst = T::PARALLEL_BLOCKS * K::block_len(T::TWEAK_BLOCKS);
-        (burst, size_of::<T::Buffer>() / burst * burst)
-    }
-
-    #[inline]
-    pub(crate) fn update<K: Variant>(&mut self, key: &ZmacKey<T, K>, mut data: &[u8]) {
-        let (burst, capacity) = Self::sizes::<K>();
-        if data.is_empty() {
-            return;
-        }
-        self.since_pad = SincePad::Data;
-        if data.len() > capacity - self.buffered {
-            let (fill, rest) = data.split_at(self.buffered.next_multiple_of(burst) - self.buffered);
-            self.hold(fill);
-            self.flush(key);
-            let whole;
-            (whole, data) = rest.split_at(rest.len() / burst * burst);
-            Self::absorb(key, &mut self.chain, whole, whole.len());
-        }
-        self.hold(data);
+    fn block_len() -> usize {
+        K::block_len(T::TWEAK_BLOCKS)
     }
 
     #[inline(always)]
-    fn hold(&mut self, data: &[u8]) {
-        self.buffer.0.as_mut()[self.buffered..][..data.len()].copy_from_slice(data);
-        self.buffered += data.len();
-    }
-
-    /// Empties a buffer of whole bursts.
-    #[inline(always)]
-    fn flush<K: Variant>(&mut self, key: &ZmacKey<T, K>) {
-        if self.buffered > 0 {
-            Self::absorb(key, &mut self.chain, self.buffer.0.as_ref(), self.buffered);
-            self.buffer.0.as_mut().fill(0);
-            self.buffered = 0;
-        }
+    fn burst() -> usize {
+        T::PARALLEL_BLOCKS
     }
 
     #[inline(always)]
-    fn absorb<K: Variant>(key: &ZmacKey<T, K>, chain: &mut Chain, data: &[u8], len: usize) {
-        if len > 0 {
-            key.cipher.run(HashBlocks::<T, K>::new(
-                key.family,
-                chain,
-                data,
-                len / K::block_len(T::TWEAK_BLOCKS),
-            ));
-        }
+    fn start(&self, chain: &mut Chain) {
+        (*chain.masks, *chain.u, *chain.v) = (*self.masks, [0; 16], [[0; 16]; 2]);
     }
 
-    /// Pads what came since the last call, unless it is one or more whole blocks. Tells whether
-    /// it padded.
-    #[inline]
-    pub(crate) fn pad<K: Variant>(&mut self, key: &ZmacKey<T, K>) -> bool {
-        let block = K::block_len(T::TWEAK_BLOCKS);
-        let padded = self.since_pad == SincePad::Nothing || !self.buffered.is_multiple_of(block);
-        if padded {
-            if self.buffered == Self::sizes::<K>().1 {
-                self.flush(key);
-            }
-            self.buffer.0.as_mut()[self.buffered] = 0x80;
-            self.buffered = (self.buffered + 1).next_multiple_of(block);
-        }
-        self.since_pad = SincePad::Nothing;
-        padded
+    #[inline(always)]
+    fn absorb(&self, chain: &mut Chain, data: &[u8], blocks: usize) {
+        self.cipher.run(HashBlocks::<T, K>::new(self.family, chain, data, blocks));
     }
 
-    /// Writes a tag of 16 or 32 bytes. The state is spent afterwards.
-    #[inline]
-    pub(crate) fn finish<K: Variant>(&mut self, key: &ZmacKey<T, K>, tag: &mut [u8]) {
-        let first = if self.pad(key) { domain::FINISH_PADDED } else { domain::FINISH_WHOLE };
-        let blocks = self.buffered / K::block_len(T::TWEAK_BLOCKS);
-        let last = HashBlocks::new(key.family, &mut self.chain, self.buffer.0.as_ref(), blocks);
-        key.cipher.run(Finish::<T, K> { last, domain: key.family as u8 + first, tag });
+    #[inline(always)]
+    fn finish(&self, chain: &mut Chain, buffer: &[u8], blocks: usize, domain: u8, tag: &mut [u8]) {
+        let last = HashBlocks::new(self.family, chain, buffer, blocks);
+        self.cipher.run(Finish::<T, K> { last, domain: self.family as u8 + domain, tag });
     }
 }
 

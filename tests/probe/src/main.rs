@@ -19,6 +19,10 @@ type Cipher = gcm_siv::Aes256GcmSiv;
 type Cipher = mrae::riv::Aes128Riv;
 #[cfg(feature = "dct")]
 type Cipher = mrae::dct::Dct;
+#[cfg(all(feature = "mro-chacha20", not(feature = "peer")))]
+type Cipher = mrae::mem_modes::MroChaCha20;
+#[cfg(all(feature = "mro-chacha20", feature = "peer"))]
+type Cipher = chacha20poly1305::ChaCha20Poly1305;
 #[cfg(feature = "mro6")]
 type Cipher = mrae::mem_modes::Mro6;
 #[cfg(feature = "zae-deoxys256")]
@@ -34,9 +38,9 @@ struct Exchange {
     nonce: [u8; 16],
     aad: [u8; 4096],
     aad_len: usize,
-    buffer: [u8; 4096],
+    buffer: [u8; 1 << 14],
     /// Gets the ciphertext and then the tag.
-    sealed: [u8; 4096 + 32],
+    sealed: [u8; (1 << 14) + 32],
 }
 
 #[inline(never)]

@@ -1,5 +1,7 @@
 //! The header, and the keys that follow from it.
 
+use aead::array::Array;
+use aead::consts::U32;
 use hkdf::Hkdf;
 use mrae_primitives::internal::{declassify_verdict, equal};
 use sha2::Sha256;
@@ -98,7 +100,7 @@ pub(super) fn open<'k>(
     let header: &Header = start.first_chunk().ok_or(Error::ShortHeader)?;
     let try_key = |(position, key)| {
         let derived = derive(options, header, key, context);
-        let [ours, theirs] =
+        let [ours, theirs]: [&Array<u8, U32>; 2] =
             [&derived[..32], &header[40..]].map(|bytes| bytes.try_into().expect("32 bytes"));
         declassify_verdict(equal(ours, theirs))
             .then(|| (position, Chunks::new(options, &derived[32..])))

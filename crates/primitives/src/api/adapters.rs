@@ -4,14 +4,11 @@ use core::marker::PhantomData;
 
 use cipher::array::{Array, ArraySize};
 use cipher::consts::U16;
-use cipher::tweak::{TweakBlockCipherDecBackend, TweakBlockCipherEncBackend, TweakSizeUser};
 use cipher::{
     BlockCipherDecBackend, BlockCipherEncBackend, BlockSizeUser, InOut, InOutBuf, ParBlocks,
     ParBlocksSizeUser,
 };
 use universal_hash::UhfBackend;
-
-use crate::base::Block;
 
 /// A function on `PAR` or fewer blocks of `SIZE` bytes.
 pub(crate) struct BlockFn<F, Size, Par>(F, PhantomData<(Size, Par)>);
@@ -63,35 +60,6 @@ impl<F: FnMut(&[u8]), Par: ArraySize> UhfBackend for BlockFn<F, U16, Par> {
 
     fn proc_par_blocks(&mut self, blocks: &ParBlocks<Self>) {
         self.0(Array::slice_as_flattened(blocks));
-    }
-}
-
-/// A function on a tweak of `Size` bytes and one block.
-pub(crate) struct TweakFn<F, Size>(F, PhantomData<Size>);
-
-impl<F: Fn(&[u8], &mut Block), Size> TweakFn<F, Size> {
-    pub(crate) fn new(function: F) -> Self {
-        Self(function, PhantomData)
-    }
-}
-
-impl<F, Size> BlockSizeUser for TweakFn<F, Size> {
-    type BlockSize = U16;
-}
-
-impl<F, Size: ArraySize> TweakSizeUser for TweakFn<F, Size> {
-    type TweakSize = Size;
-}
-
-impl<F: Fn(&[u8], &mut Block), Size: ArraySize> TweakBlockCipherEncBackend for TweakFn<F, Size> {
-    fn encrypt_block_inout(&self, tweak: &Array<u8, Size>, block: InOut<'_, '_, Array<u8, U16>>) {
-        self.0(tweak, &mut block.into_out_with_copied_in().0);
-    }
-}
-
-impl<F: Fn(&[u8], &mut Block), Size: ArraySize> TweakBlockCipherDecBackend for TweakFn<F, Size> {
-    fn decrypt_block_inout(&self, tweak: &Array<u8, Size>, block: InOut<'_, '_, Array<u8, U16>>) {
-        self.0(tweak, &mut block.into_out_with_copied_in().0);
     }
 }
 

@@ -41,14 +41,17 @@ impl<T: BlockCipherEncrypt<BlockSize = U16>> BlockCipher<Soft> for Foreign<T> {
     }
 }
 
+impl<T: TweakableCipher> Foreign<T> {
+    /// Whether the cipher has the sizes of a [`Tweakable`]. If not, it must not be used as one.
+    pub const FITS_REGISTERS: bool =
+        T::BlockSize::USIZE == 16 && matches!(T::TweakSize::USIZE, 16 | 32);
+}
+
 impl<T: TweakableCipher> Tweakable for Foreign<T> {
-    const TWEAK_BLOCKS: usize = match T::TweakSize::USIZE {
-        16 => 1,
-        32 => 2,
-        _ => panic!("the tweak must have 16 or 32 bytes"),
-    };
+    const TWEAK_BLOCKS: usize = if T::TweakSize::USIZE == 16 { 1 } else { 2 };
 
     fn run(&self, job: impl TweakJob) {
+        assert!(Self::FITS_REGISTERS);
         if const { T::IS_PARALLEL } {
             // Beside such a cipher the mode's own work counts, so it gets vector registers too.
             with_words!(Backend::detect(), |cpu| job.run(cpu, Gathered::<T, 128>(self)));

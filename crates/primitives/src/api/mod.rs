@@ -10,3 +10,4 @@ pub(crate) mod hashes;
 pub(crate) mod parallel;
 pub(crate) mod psi3;
 pub(crate) mod tweakable_ciphers;
+pub(crate) mod tweakable_fn;

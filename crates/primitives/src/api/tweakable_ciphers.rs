@@ -21,7 +21,7 @@ macro_rules! tweakable_cipher {
         const _: () = {
             use cipher::tweak::*;
 
-            use crate::api::adapters::TweakFn;
+            use crate::api::tweakable_fn::{Inverse, TweakableFn};
 
             impl $name {
                 crate::on_demand! {
@@ -48,7 +48,7 @@ macro_rules! tweakable_cipher {
                     &self,
                     f: impl TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = $tweak_size>,
                 ) {
-                    f.call(&TweakFn::new(|tweak, block| self.encrypt(tweak, block)));
+                    f.call(&TweakableFn::new(|tweak: &Tweak<Self>, block: &mut Array<u8, U16>| self.encrypt(tweak, &mut block.0)));
                 }
             }
 
@@ -65,7 +65,8 @@ macro_rules! tweakable_cipher {
                     &self,
                     f: impl TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = $tweak_size>,
                 ) {
-                    f.call(&TweakFn::new(|tweak, block| self.decrypt(tweak, block)));
+                    let decrypt = |tweak: &Tweak<Self>, block: &mut Array<u8, U16>| self.decrypt(tweak, &mut block.0);
+                    f.call(&Inverse(TweakableFn::new(decrypt)));
                 }
             }
         };

@@ -9,13 +9,13 @@ use aead::inout::InOutBuf;
 pub type Buf<'a> = InOutBuf<'a, 'a, u8>;
 
 /// Cuts `buf` into pieces that stay in the cache between two passes, and gives their offsets.
+/// All but the last are whole blocks of `block_len` bytes.
 #[cfg_attr(optimised, inline(always))]
-pub fn cached_pieces(buf: Buf<'_>) -> impl Iterator<Item = (usize, Buf<'_>)> {
-    const PIECE: usize = 1 << 14;
-    let mut rest = Some(buf);
-    (0..).step_by(PIECE).map_while(move |offset| {
+pub fn cached_pieces(buf: Buf<'_>, block_len: usize) -> impl Iterator<Item = (usize, Buf<'_>)> {
+    let (most, mut rest) = ((1 << 14) / block_len * block_len, Some(buf));
+    (0..).step_by(most).map_while(move |offset| {
         let buf = rest.take()?;
-        let len = buf.len().min(PIECE);
+        let len = buf.len().min(most);
         let (piece, after) = buf.split_at(len);
         rest = (!after.is_empty()).then_some(after);
         Some((offset, piece))

@@ -13,6 +13,10 @@ impl Blank for u8 {
     const BLANK: Self = 0;
 }
 
+impl Blank for u32 {
+    const BLANK: Self = 0;
+}
+
 impl Blank for u64 {
     const BLANK: Self = 0;
 }
@@ -32,6 +36,13 @@ pub struct Secret<T: Blank>(pub T);
 impl<T: Blank> Secret<T> {
     /// All zeros.
     pub const BLANK: Self = Self(T::BLANK);
+}
+
+impl<T: Blank> Default for Secret<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::BLANK
+    }
 }
 
 #[cfg(feature = "zeroize")]

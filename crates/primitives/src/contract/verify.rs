@@ -1,8 +1,7 @@
 //! Checking a tag, and what happens when that fails.
 
 use aead::Error;
-use aead::array::Array;
-use aead::consts::U32;
+use aead::array::{Array, ArraySize};
 use subtle::{Choice, ConstantTimeEq};
 
 use crate::base::Buf;
@@ -15,9 +14,10 @@ pub fn is_zero<C: Cpu>(block: C::One) -> Choice {
     (folded as u64).ct_eq(&0)
 }
 
-/// Whether two 32-byte tags are equal, in constant time.
+/// Whether two tags of whole words are equal, in constant time.
 #[inline]
-pub fn equal(a: &Array<u8, U32>, b: &Array<u8, U32>) -> Choice {
+pub fn equal<N: ArraySize>(a: &Array<u8, N>, b: &Array<u8, N>) -> Choice {
+    const { assert!(N::USIZE.is_multiple_of(8)) };
     let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
     words.fold(0, |sum, (a, b)| sum | u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).ct_eq(&0)
 }

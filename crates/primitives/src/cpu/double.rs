@@ -86,7 +86,7 @@ impl<C: Cpu, V: Vector<C>> Vector<C> for Double<V> {
     }
 
     binary!(add32, add64, sub64, zip_low, zip_high);
-    unary!(shl64(bits: u32), shr64(bits: u32), sign32(), pin());
+    unary!(shl32(bits: u32), shr32(bits: u32), shl64(bits: u32), shr64(bits: u32), sign32(), pin());
     unary!(shuffle(order: &Block), map_bytes(map: &NibbleMap));
 }
 

@@ -86,6 +86,10 @@ pub trait Vector<C: Cpu>:
     fn shl64(self, bits: u32) -> Self;
     /// Shifts 64-bit words right by a constant below 64.
     fn shr64(self, bits: u32) -> Self;
+    /// Shifts 32-bit words left by a constant below 32.
+    fn shl32(self, bits: u32) -> Self;
+    /// Shifts 32-bit words right by a constant below 32.
+    fn shr32(self, bits: u32) -> Self;
     /// Fills each 32-bit word with copies of its top bit.
     fn sign32(self) -> Self;
     /// The low 64-bit word of `self`, then that of `other`.
@@ -202,9 +206,12 @@ pub trait Vector<C: Cpu>:
         self.shuffle(order)
     }
 
-    /// Rotates 32-bit words left by 8, 16 or 24 bits.
+    /// Rotates 32-bit words left by a constant from 1 to 31.
     #[cfg_attr(optimised, inline(always))]
     fn rotl32(self, bits: u32) -> Self {
+        if !bits.is_multiple_of(8) {
+            return self.shl32(bits) | self.shr32(32 - bits);
+        }
         optimise_once!(self.cpu(), {
             let words = u128::from(0x0302_0100_u32.rotate_left(bits)) * (u128::MAX / 0xffff_ffff);
             self.shuffle_within_words(

@@ -95,6 +95,8 @@ impl Vector<Simd128> for V128 {
         sub64(a, b) = u64x2_sub(a, b);
         shl64(a; bits: u32) = u64x2_shl(a, bits);
         shr64(a; bits: u32) = u64x2_shr(a, bits);
+        shl32(a; bits: u32) = u32x4_shl(a, bits);
+        shr32(a; bits: u32) = u32x4_shr(a, bits);
         sign32(a) = i32x4_shr(a, 31);
         zip_low(a, b) = u64x2_shuffle::<0, 2>(a, b);
         zip_high(a, b) = u64x2_shuffle::<1, 3>(a, b);

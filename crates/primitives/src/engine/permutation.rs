@@ -1,16 +1,6 @@
-//! What the MEM modes need from a permutation.
+//! Work that the MEM modes hand to a permutation of sixteen 64-bit words, to be done in its registers.
 
 use crate::cpu::{Cpu, Word};
-
-/// A permutation of sixteen 64-bit words, in the two forms that the modes need.
-pub trait Permutes {
-    /// The round count, which the modes put into their initial blocks.
-    fn rounds(&self) -> u8;
-    /// Runs work on many independent blocks.
-    fn sliced<J: SlicedJob>(&self, job: J);
-    /// Runs work on one block after another.
-    fn serial<J: SerialJob>(&self, job: J);
-}
 
 /// The most blocks in a sweep. If a job needs several sweeps, their size divides this.
 pub const LONGEST_SWEEP: usize = 16;

@@ -180,6 +180,16 @@ impl<const N: usize> Vector<Soft> for Blocks<N> {
     }
 
     #[inline]
+    fn shl32(self, bits: u32) -> Self {
+        self.map_words(|word| word << bits & !(((1 << bits) - 1) << 32))
+    }
+
+    #[inline]
+    fn shr32(self, bits: u32) -> Self {
+        self.map_words(|word| (word & !(((1 << bits) - 1) << 32)) >> bits)
+    }
+
+    #[inline]
     fn sign32(self) -> Self {
         self.map_words(|word| {
             let signs = word >> 31 & 0x1_0000_0001;

@@ -31,10 +31,21 @@ macro_rules! binary {
 }
 pub(super) use binary;
 
+/// Methods that are one shift by a number of bits.
+macro_rules! shifts {
+    ($feature:literal: $($name:ident = $intrinsic:ident),+) => {$(
+        #[cfg_attr(optimised, inline(always))]
+        fn $name(self, bits: u32) -> Self {
+            Self(with!($feature: $intrinsic(self.0, _mm_cvtsi32_si128(bits as i32))), self.1)
+        }
+    )+};
+}
+
 macro_rules! register {
     (
         $name:ident($raw:ty, $class:ident, $blocks:literal) needs $feature:tt,
-        $xor:ident $and:ident $or:ident $add32:ident $add64:ident $sub64:ident $shl:ident $shr:ident
+        $xor:ident $and:ident $or:ident $add32:ident $add64:ident $sub64:ident
+        $shl32:ident $shr32:ident $shl64:ident $shr64:ident
         $sar:ident $zip_low:ident $zip_high:ident $shuffle:ident $align:ident
         $masked_load:ident $masked_store:ident;
         $($blockwise:item)+
@@ -84,6 +95,7 @@ macro_rules! register {
 
             binary!([$feature] add32 = $add32, add64 = $add64, sub64 = $sub64);
             binary!([$feature] zip_low = $zip_low, zip_high = $zip_high);
+            shifts!($feature: shl32 = $shl32, shr32 = $shr32, shl64 = $shl64, shr64 = $shr64);
 
             #[cfg_attr(optimised, inline(always))]
             fn cpu(self) -> C {
@@ -122,16 +134,6 @@ macro_rules! register {
                 let mask = Self::mask(bytes.len());
                 // SAFETY: the token has the instruction, which writes only the bytes in the mask.
                 unsafe { $masked_store(bytes.as_mut_ptr().cast(), mask as _, self.0) }
-            }
-
-            #[cfg_attr(optimised, inline(always))]
-            fn shl64(self, bits: u32) -> Self {
-                Self(with!($feature: $shl(self.0, _mm_cvtsi32_si128(bits as i32))), self.1)
-            }
-
-            #[cfg_attr(optimised, inline(always))]
-            fn shr64(self, bits: u32) -> Self {
-                Self(with!($feature: $shr(self.0, _mm_cvtsi32_si128(bits as i32))), self.1)
             }
 
             #[cfg_attr(optimised, inline(always))]
@@ -198,6 +200,7 @@ impl<C: X86> Xmm<C> {
 register! {
     Xmm(__m128i, xmm_reg, 1) needs "ssse3",
     _mm_xor_si128 _mm_and_si128 _mm_or_si128 _mm_add_epi32 _mm_add_epi64 _mm_sub_epi64
+    _mm_sll_epi32 _mm_srl_epi32
     _mm_sll_epi64 _mm_srl_epi64 _mm_srai_epi32 _mm_unpacklo_epi64 _mm_unpackhi_epi64
     _mm_shuffle_epi8 _mm_alignr_epi8 _mm_maskz_loadu_epi8 _mm_mask_storeu_epi8;
 
@@ -220,7 +223,9 @@ register! {
 register! {
     Ymm(__m256i, ymm_reg, 2) needs "avx2",
     _mm256_xor_si256 _mm256_and_si256 _mm256_or_si256 _mm256_add_epi32 _mm256_add_epi64
-    _mm256_sub_epi64 _mm256_sll_epi64 _mm256_srl_epi64 _mm256_srai_epi32 _mm256_unpacklo_epi64
+    _mm256_sub_epi64
+    _mm256_sll_epi32 _mm256_srl_epi32
+    _mm256_sll_epi64 _mm256_srl_epi64 _mm256_srai_epi32 _mm256_unpacklo_epi64
     _mm256_unpackhi_epi64 _mm256_shuffle_epi8 _mm256_alignr_epi8
     _mm256_maskz_loadu_epi8 _mm256_mask_storeu_epi8;
 
@@ -249,7 +254,9 @@ register! {
 register! {
     Zmm(__m512i, zmm_reg, 4) needs "avx512bw",
     _mm512_xor_si512 _mm512_and_si512 _mm512_or_si512 _mm512_add_epi32 _mm512_add_epi64
-    _mm512_sub_epi64 _mm512_sll_epi64 _mm512_srl_epi64 _mm512_srai_epi32 _mm512_unpacklo_epi64
+    _mm512_sub_epi64
+    _mm512_sll_epi32 _mm512_srl_epi32
+    _mm512_sll_epi64 _mm512_srl_epi64 _mm512_srai_epi32 _mm512_unpacklo_epi64
     _mm512_unpackhi_epi64 _mm512_shuffle_epi8 _mm512_alignr_epi8
     _mm512_maskz_loadu_epi8 _mm512_mask_storeu_epi8;
 

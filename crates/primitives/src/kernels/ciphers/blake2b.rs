@@ -12,8 +12,14 @@ use arrayvec::ArrayVec;
 
 use crate::base::wipe;
 use crate::cpu::{Backend, Cpu, Soft, Vector, Word, WordCpu, Words};
-use crate::engine::permutation::{Permutes, SerialJob, SlicedJob};
+use crate::engine::permutation::{SerialJob, SlicedJob};
 use crate::unroll;
+
+/// The words that each `G` of a round takes.
+pub(super) const COLUMNS: [[usize; 4]; 4] =
+    [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
+pub(super) const DIAGONALS: [[usize; 4]; 4] =
+    [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
 
 /// The permutation with some number of rounds.
 #[derive(Clone, Copy, Debug)]
@@ -27,20 +33,22 @@ impl Blake2b {
     pub fn new(rounds: u8, backend: Backend) -> Self {
         Self { rounds: rounds.into(), backend }
     }
-}
 
-impl Permutes for Blake2b {
-    fn rounds(&self) -> u8 {
+    /// That count.
+    #[inline]
+    pub fn rounds(&self) -> u8 {
         self.rounds as u8
     }
 
+    /// Runs work on many independent blocks.
     #[cfg_attr(optimised, inline(always))]
-    fn sliced<J: SlicedJob>(&self, job: J) {
+    pub fn sliced<J: SlicedJob>(&self, job: J) {
         with_words!(self.backend, |cpu| self.sliced_on(cpu, job));
     }
 
+    /// Runs work on one block after another.
     #[cfg_attr(optimised, inline(always))]
-    fn serial<J: SerialJob>(&self, job: J) {
+    pub fn serial<J: SerialJob>(&self, job: J) {
         if self.backend.quick_vector_adds() {
             with_words!(self.backend, |cpu| self.rows_on(cpu, job));
         } else {
@@ -50,9 +58,7 @@ impl Permutes for Blake2b {
             );
         }
     }
-}
 
-impl Blake2b {
     #[cfg_attr(optimised, inline(always))]
     fn sliced_on<C: WordCpu, J: SlicedJob>(self, cpu: C, job: J) {
         let zero = C::Word::splat(cpu, 0);
@@ -126,9 +132,6 @@ fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N],
 /// The first or the second half of a round.
 #[cfg_attr(optimised, inline(always))]
 fn half_round<C: Cpu, W: Word<C>>(state: &mut [W; 16], half: usize, inverse: bool) {
-    const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
-    const DIAGONALS: [[usize; 4]; 4] =
-        [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
     let [a, b, c, d] = if (half == 1) == inverse { COLUMNS } else { DIAGONALS };
     mix(state, [a, b], inverse);
     mix(state, [c, d], inverse);

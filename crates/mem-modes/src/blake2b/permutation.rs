@@ -1,10 +1,10 @@
 //! The permutation of the named types, for the generic ones.
 
-use mrae_primitives::internal::{Blake2b, Cpu, Permutes, SerialJob, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Cpu, SerialJob, SlicedJob, Word};
 use mrae_primitives::{Backend, on_demand};
 
+use super::sliced::{from_states, to_states};
 use crate::Permutation;
-use crate::sliced::{from_states, to_states};
 
 /// `ROUNDS` rounds of BLAKE2b without message or constants, as the named types use with 4 and 6.
 ///

@@ -1,19 +1,20 @@
 //! The parallel MAC of OPP and MRO.
 
-use mrae_primitives::internal::{Cpu, Permutes, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Cpu, Secret, SlicedJob, Word};
 
 use super::masks::{Masks, each_window};
 use super::rows::{each_lane, lanes_below, unslice};
 use super::sweep::{load_masked, sweep_for};
-use crate::mask::{ALPHA, step};
+use crate::blake2b::{BLOCK, Block, serial};
+use crate::lfsr::B1024W64;
+use crate::mask::{ALPHA, Maps};
+use crate::passes::Forward;
 use crate::words::xor;
-use crate::{BLOCK, Block, State, serial};
 
-/// XORs `E(mask, piece)` into `sum` for each of `pieces` and then `last`, stepping the mask by alpha.
 #[inline]
 pub(crate) fn sum(
-    permutation: &impl Permutes,
-    mask: &mut State,
+    permutation: &Blake2b,
+    mask: &mut Block,
     pieces: &[Block],
     last: Option<&Block>,
     sum: &mut Block,
@@ -22,11 +23,11 @@ pub(crate) fn sum(
         return permutation.sliced(Sum { mask, pieces, last, sum });
     }
     if let Some(piece) = pieces.first().or(last) {
-        let mut block = State::BLANK;
+        let mut block = Secret([0; BLOCK]);
         xor(&mut *block, piece);
-        serial::masked::<false>(permutation, mask, &mut block);
+        serial::masked::<Forward>(permutation, mask, &mut block);
         xor(sum, &*block);
-        step::<ALPHA>(mask);
+        B1024W64::step::<ALPHA>(mask);
     }
 }
 

@@ -1,60 +1,59 @@
 //! The pass of OPP over the message.
 
-use mrae_primitives::internal::{Buf, Cpu, Permutes, Secret, SlicedJob, Word};
+use core::marker::PhantomData;
+
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedJob, Word};
 
 use super::masks::{Masks, each_window};
 use super::rows::{each_lane, unslice};
 use super::sweep::{load_masked, sweep_for};
-use crate::mask::{ALPHA, BETA, step};
+use crate::blake2b::{BLOCK, Block, serial};
+use crate::lfsr::B1024W64;
+use crate::mask::{ALPHA, Maps};
+use crate::passes::Direction;
 use crate::words::xor;
-use crate::{BLOCK, Block, State, serial};
 
-/// Replaces each whole piece by `E(mask, piece)` or by the inverse, stepping the mask by alpha, and
-/// XORs the plaintext into `checksum`. If a short piece follows, it steps the mask by beta and
-/// makes the blank `keystream` `E(mask, 0)`.
 #[inline]
-pub(crate) fn crypt<const DECRYPT: bool>(
-    permutation: &impl Permutes,
-    mask: &mut State,
+pub(crate) fn crypt<D: Direction>(
+    permutation: &Blake2b,
+    mask: &mut Block,
     mut buf: Buf<'_>,
     checksum: &mut Block,
     keystream: &mut Block,
-) {
-    let (short, mut spare_lane) = (!buf.len().is_multiple_of(BLOCK), false);
+) -> bool {
+    let mut has_spare_lane = false;
     if buf.len() >= 2 * BLOCK {
-        permutation.sliced(Crypt::<DECRYPT> {
+        let spare_lane = &mut has_spare_lane;
+        permutation.sliced(Crypt::<D> {
             mask,
             buf,
             checksum,
             keystream,
-            spare_lane: &mut spare_lane,
+            spare_lane,
+            direction: PhantomData,
         });
     } else if let Some(&input) = buf.get_in().first_chunk::<BLOCK>() {
         let mut output = Secret(input);
-        serial::masked::<DECRYPT>(permutation, mask, &mut output);
-        xor(checksum, if DECRYPT { &*output } else { &input });
+        serial::masked::<D>(permutation, mask, &mut output);
+        xor(checksum, if D::IS_INVERSE { &*output } else { &input });
         buf.get_out()[..BLOCK].copy_from_slice(&*output);
-        step::<ALPHA>(mask);
+        B1024W64::step::<ALPHA>(mask);
     }
-    if short {
-        step::<BETA>(mask);
-        if !spare_lane {
-            serial::masked::<false>(permutation, mask, keystream);
-        }
-    }
+    has_spare_lane
 }
 
-struct Crypt<'a, const DECRYPT: bool> {
+struct Crypt<'a, D> {
     mask: &'a mut Block,
     buf: Buf<'a>,
     checksum: &'a mut Block,
     keystream: &'a mut Block,
     /// Set if the last burst had room to make the keystream. One of inverses never has.
     spare_lane: &'a mut bool,
+    direction: PhantomData<D>,
 }
 
-impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
-    const INVERSE: bool = DECRYPT;
+impl<D: Direction> SlicedJob for Crypt<'_, D> {
+    const INVERSE: bool = D::IS_INVERSE;
 
     #[inline(always)]
     fn blocks(&self) -> usize {
@@ -77,10 +76,10 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
             |blocks, masks| {
                 // Beta is one plus alpha. So if the lane after the last piece takes the mask after
                 // its own as input, it is masked as the short piece's zero block should be.
-                let spare = !DECRYPT && !blocks.len().is_multiple_of(W::LANES);
+                let spare = !D::IS_INVERSE && !blocks.len().is_multiple_of(W::LANES);
                 let filler = masks.skip(blocks.len() + usize::from(spare)).first();
 
-                if !DECRYPT {
+                if !D::IS_INVERSE {
                     add_pieces::<C, W>(
                         cpu,
                         self.checksum,
@@ -114,7 +113,7 @@ impl<const DECRYPT: bool> SlicedJob for Crypt<'_, DECRYPT> {
     }
 }
 
-impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
+impl<D: Direction> Crypt<'_, D> {
     /// Writes the blocks of a burst, each XOR its mask. Decryption adds them to `checksum`. If `pieces`
     /// are too few, encryption writes the next block to `keystream`.
     #[inline(always)]
@@ -137,11 +136,11 @@ impl<const DECRYPT: bool> Crypt<'_, DECRYPT> {
                     if let Some(piece) = pieces.get_mut(lane) {
                         rows[lane].store(&mut piece[at..]);
                         sum = sum ^ rows[lane];
-                    } else if !DECRYPT && lane == pieces.len() {
+                    } else if !D::IS_INVERSE && lane == pieces.len() {
                         rows[lane].store(&mut keystream[at..]);
                     }
                 });
-                if DECRYPT {
+                if D::IS_INVERSE {
                     sum.store(&mut checksum[at..]);
                 }
             },

@@ -1,12 +1,14 @@
 //! Calls of the permutation that wait for one another: single blocks, and the sponge.
 
-use mrae_primitives::internal::{Buf, Cpu, Permutes, SerialJob, Word};
+use core::marker::PhantomData;
 
-use crate::Block;
-use crate::words::{xor_keystream, xor_padded};
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, SerialJob, Word};
+
+use super::{BLOCK, Block};
+use crate::passes::{CAPACITY, Direction};
 
 /// Bytes that the sponge cipher takes for each call.
-const RATE: usize = 96;
+const RATE: usize = BLOCK - CAPACITY;
 
 #[inline(always)]
 fn load<C: Cpu, W: Word<C>, const N: usize>(cpu: C, block: &Block) -> [W; N] {
@@ -31,9 +33,8 @@ fn store<C: Cpu, W: Word<C>, const N: usize>(words: [W; N], block: &mut Block) {
     }
 }
 
-/// `P(block)`.
 #[inline]
-pub(crate) fn permute(permutation: &impl Permutes, block: &mut Block) {
+pub(crate) fn permute(permutation: &Blake2b, block: &mut Block) {
     permutation.serial(Plain(block));
 }
 
@@ -48,22 +49,18 @@ impl SerialJob for Plain<'_> {
     }
 }
 
-/// `E(mask, block)`, or its inverse.
-pub(crate) fn masked<const INVERSE: bool>(
-    permutation: &impl Permutes,
-    mask: &Block,
-    block: &mut Block,
-) {
-    permutation.serial(Masked::<INVERSE> { mask, block });
+pub(crate) fn masked<D: Direction>(permutation: &Blake2b, mask: &Block, block: &mut Block) {
+    permutation.serial(Masked::<D> { mask, block, direction: PhantomData });
 }
 
-struct Masked<'a, const INVERSE: bool> {
+struct Masked<'a, D> {
     mask: &'a Block,
     block: &'a mut Block,
+    direction: PhantomData<D>,
 }
 
-impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
-    const INVERSE: bool = INVERSE;
+impl<D: Direction> SerialJob for Masked<'_, D> {
+    const INVERSE: bool = D::IS_INVERSE;
 
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
@@ -81,16 +78,8 @@ impl<const INVERSE: bool> SerialJob for Masked<'_, INVERSE> {
     }
 }
 
-/// `state = P(state ^ pad0(piece))` for each piece of `data`.
-pub(crate) fn absorb(permutation: &impl Permutes, state: &mut Block, data: &[u8]) {
-    let (whole, short) = data.as_chunks();
-    if !whole.is_empty() {
-        permutation.serial(Sponge { state, pieces: whole });
-    }
-    if !short.is_empty() {
-        xor_padded(state, short, 0);
-        permute(permutation, state);
-    }
+pub(crate) fn absorb(permutation: &Blake2b, state: &mut Block, pieces: &[Block]) {
+    permutation.serial(Sponge { state, pieces });
 }
 
 struct Sponge<'a> {
@@ -110,21 +99,12 @@ impl SerialJob for Sponge<'_> {
     }
 }
 
-/// The sponge cipher, in which the ciphertext replaces the outer part of the state.
 pub(crate) fn duplex<const DECRYPT: bool>(
-    permutation: &impl Permutes,
+    permutation: &Blake2b,
     state: &mut Block,
-    buf: Buf<'_>,
+    parts: Buf<'_>,
 ) {
-    let whole = buf.len() / RATE * RATE;
-    let (parts, short) = buf.split_at(whole);
-    if !parts.is_empty() {
-        permutation.serial(Duplex::<DECRYPT> { state, parts });
-    }
-    if !short.is_empty() {
-        permute(permutation, state);
-        xor_keystream(short, state);
-    }
+    permutation.serial(Duplex::<DECRYPT> { state, parts });
 }
 
 struct Duplex<'a, const DECRYPT: bool> {

@@ -1,11 +1,13 @@
 //! The keystream of MRO and MRSO.
 
-use mrae_primitives::internal::{Buf, Cpu, Permutes, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedJob, Word};
 
 use super::rows::{each_lane, unslice};
 use super::sweep::sweep_for;
+use crate::Tag;
+use crate::blake2b::{BLOCK, Block, serial};
+use crate::passes::Forward;
 use crate::words::{xor, xor_keystream};
-use crate::{BLOCK, Block, State, Tag, serial};
 
 /// The number of each lane.
 const LANE_NUMBERS: [[u8; 8]; 8] = {
@@ -17,15 +19,14 @@ const LANE_NUMBERS: [[u8; 8]; 8] = {
     numbers
 };
 
-/// `OffsetStream(mask, tag, buf)`, where `buf` starts at piece `index` of the message.
 pub(crate) fn offset_stream(
-    permutation: &impl Permutes,
+    permutation: &Blake2b,
     mask: &Block,
     tag: &Tag,
     index: u64,
     mut buf: Buf<'_>,
 ) {
-    let mut block = State::BLANK;
+    let mut block = Secret([0; BLOCK]);
     let mut whole = 0;
     if buf.len() > BLOCK {
         whole = buf.len() / BLOCK * BLOCK;
@@ -39,9 +40,9 @@ pub(crate) fn offset_stream(
     } else if !buf.is_empty() {
         xor(&mut *block, tag);
         block[120..].copy_from_slice(&index.to_le_bytes());
-        serial::masked::<false>(permutation, mask, &mut block);
+        serial::masked::<Forward>(permutation, mask, &mut block);
     }
-    xor_keystream(buf.split_at(whole).1, &block);
+    xor_keystream(buf.split_at(whole).1, &*block);
 }
 
 struct OffsetStream<'a> {

@@ -4,7 +4,7 @@ use mrae_primitives::internal::{Cpu, Word};
 
 use super::masks::Masks;
 use super::rows::slice;
-use crate::Block;
+use crate::blake2b::Block;
 
 /// As many bursts of `room` as so many blocks need.
 #[inline(always)]

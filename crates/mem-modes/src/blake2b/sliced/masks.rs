@@ -4,8 +4,7 @@ use core::ops::Range;
 
 use mrae_primitives::internal::{Cpu, LONGEST_SWEEP, Secret, Soft, Word};
 
-use crate::mask::feedback;
-use crate::{BLOCK, Block};
+use crate::blake2b::{BLOCK, Block};
 
 /// Words of the LFSR's stream. The mask of block `i` is the 16 words from word `i` on. So word `j` of
 /// consecutive masks is consecutive too, and one load gives a register.
@@ -36,6 +35,12 @@ impl<'a> Masks<'a> {
 
 /// A stretch of the stream, with the masks for the longest sweep or for several shorter ones.
 type Window = Secret<[u8; 8 * (16 + LONGEST_SWEEP)]>;
+
+/// The recurrence of `B1024W64` in each lane: word `k + 16` of the stream, from words `k` and `k + 5`.
+#[inline(always)]
+fn feedback<C: Cpu, W: Word<C>>(oldest: W, fifth: W) -> W {
+    oldest.rotr(64 - 53) ^ fifth.shl(13)
+}
 
 /// Starts with the mask `first`, and makes `count` more.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use mrae_primitives::internal::{Cpu, Word};
 
-use crate::Block;
+use crate::blake2b::Block;
 
 /// Runs a block for each lane, unrolled so that the rows stay in registers.
 macro_rules! each_lane {
