@@ -3,7 +3,7 @@
 #![no_std]
 #![no_main]
 
-#[cfg(feature = "peer")]
+#[cfg(all(feature = "peer", not(feature = "mro-chacha20")))]
 use aes_gcm_siv as gcm_siv;
 use mrae::aead::array::Array;
 use mrae::aead::{AeadInOut, KeyInit};
