@@ -62,7 +62,7 @@ class Exchange:
         assert list(keyset.key[:-6]) == self.keys, "a key was lost or changed"
         opened = refused = 0
         for key in keyset.key:
-            if key.key_data.type_url.endswith("AesGcmKey"):
+            if not key.key_data.type_url.endswith("SivKey"):
                 continue
             try:
                 ciphertext = self.file(f"ours.{key.key_id}").read_bytes()
@@ -79,7 +79,8 @@ templates = aead.aead_key_templates
 exchanges = [
     Exchange(
         "randomised",
-        [templates.AES256_GCM_SIV, templates.AES128_GCM_SIV, templates.AES256_GCM, templates.AES128_GCM],
+        [templates.AES256_GCM_SIV, templates.AES128_GCM_SIV, templates.AES256_GCM, templates.AES128_GCM]
+        + [templates.XCHACHA20_POLY1305],
         lambda handle: handle.primitive(aead.Aead).encrypt,
         lambda handle: handle.primitive(aead.Aead).decrypt,
     ),
@@ -96,6 +97,17 @@ with tempfile.TemporaryDirectory() as folder:
     Path("master.json").write_text(as_json.serialize(master_handle, TOKEN))
     for exchange in exchanges:
         exchange.send(master_handle.primitive(aead.Aead))
+    envelopes = {
+        f"envelope-{bits}": aead.KmsEnvelopeAead(template, master_handle.primitive(aead.Aead))
+        for bits, template in [(128, templates.AES128_GCM_SIV), (256, templates.AES256_GCM_SIV)]
+    }
+    many = to_handle(exchanges[0].keys, primary=exchanges[0].keys[0])
+    for name, envelope in envelopes.items():
+        Path(name).write_text(as_json.serialize_encrypted(many, envelope, b"from Tink"))
     subprocess.run([sys.argv[1], folder], check=True)
     for exchange in exchanges:
         exchange.receive(master_handle.primitive(aead.Aead))
+    for name, envelope in envelopes.items():
+        ours = as_json.parse_encrypted(Path(f"{name}.ours").read_text(), envelope, b"from mrae")
+        assert to_proto(ours) == to_proto(many)
+        print(f"{name}: each side opened the other's")

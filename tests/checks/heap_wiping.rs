@@ -155,7 +155,7 @@ fn buffers_that_grow_or_shrink_in_place() {
 
 #[test]
 fn keys_that_wait_for_a_header() {
-    let keys = [[MARK; 2].as_flattened().try_into().unwrap(); 9];
+    let keys: [[u8; 32]; 9] = [[MARK; 2].as_flattened().try_into().unwrap(); 9];
     // The filter hides their number, so that their buffer has to grow.
     assert_eq!(
         left_behind(MARK, || AsyncReader::with_keys((), keys.iter().filter(|_| true), b"")),
@@ -203,7 +203,8 @@ fn keyrings_in_every_form() {
 
     let life = || {
         let (mut keyring, master) = (Keyring::generate()?, Keyring::generate()?);
-        for key_type in [KeyType::AesGcmSiv, KeyType::AesGcm].repeat(20) {
+        for key_type in [KeyType::AesGcmSiv, KeyType::AesGcm, KeyType::XChaCha20Poly1305].repeat(20)
+        {
             keyring.import(key_type, Prefix::Raw, [MARK; 2].as_flattened())?;
         }
         let last = keyring.import(KeyType::AesGcm, Prefix::Tink, &MARK)?;
@@ -227,6 +228,7 @@ fn keyrings_in_every_form() {
 
         let (old, new_key) = (keyring.seal(b"", &MARK)?, keyring.add()?);
         keyring.make_primary(new_key)?;
+        keyring.reencrypt_batch([&old[..], &old[1..]].repeat(20).into_iter().map(Payload::from))?;
         keyring.reencrypt(b"", &old).map(|new| (new, text))
     };
     // The same key as it stands in JSON.
@@ -279,4 +281,24 @@ fn keysets_that_are_cut_or_changed_anywhere() {
         read(&shape.replace('@', &format!("\"{digits}\\n\"")));
     }
     damaged(text.as_bytes(), b"\",:{", |bytes| read(str::from_utf8(bytes).unwrap()));
+}
+
+#[test]
+#[cfg(feature = "keyring")]
+fn file_keys_passphrases_and_envelopes() {
+    use futures_lite::future::block_on;
+    use mrae::keyring::{Keyring, open_envelope, seal_envelope};
+    use mrae::stream::{Party, Slots};
+
+    let life = || {
+        let (keyring, key) = (Keyring::generate()?, mrae::Key::try_from([MARK; 2].as_flattened())?);
+        let parties = [Party::Keyring(&keyring), Party::Passphrase(str::from_utf8(&MARK).unwrap())];
+        let stream = mrae::stream::encrypt(&key, b"", b"")?;
+        let slots = block_on(Slots::with_services(&key, &parties, &[&keyring], b""))?;
+        slots.open(&stream, &parties[..1], b"")?;
+        slots.open(&stream, &parties[1..], b"")?;
+        block_on(slots.open_with_service(&stream, &keyring, b""))?;
+        block_on(open_envelope(&keyring, b"", &block_on(seal_envelope(&keyring, b"", &MARK))?))
+    };
+    assert_eq!(left_behind(MARK, || life().unwrap()), 0);
 }

@@ -5,7 +5,10 @@
 use std::error::Error;
 use std::{env, fs};
 
-use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, KeyType, Keyring, Prefix};
+use futures_lite::future::block_on;
+use mrae::keyring::{
+    DeterministicKeyring, EncryptedKeyset, KeyType, Keyring, Prefix, open_envelope, seal_envelope,
+};
 
 macro_rules! exchange {
     ($name:literal, $keyring:ident, $encrypt:ident, $decrypt:ident, $key_type:expr, $key_len:literal) => {{
@@ -33,9 +36,7 @@ macro_rules! exchange {
             keyring.import($key_type, prefix, &mrae::generate_key::<$key_len>()?)?;
         }
         let (disabled, _) = (keyring.add()?, keyring.add()?);
-        for key in
-            Vec::from_iter(keyring.keys().filter(|key| key.key_type != Some(KeyType::AesGcm)))
-        {
+        for key in Vec::from_iter(keyring.keys().filter(|key| key.key_type == Some($key_type))) {
             keyring.make_primary(key.id)?;
             write(&key.id.to_string(), &keyring.$encrypt(b"from mrae", &read("message")?)?)?;
         }
@@ -52,5 +53,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     env::set_current_dir(env::args().nth(1).ok_or("usage: tink FOLDER")?)?;
     exchange!("randomised", Keyring, seal, open, KeyType::AesGcmSiv, 16);
     exchange!("deterministic", DeterministicKeyring, encrypt, decrypt, KeyType::AesSiv, 64);
+
+    // The master keyring stands in for the service, on both sides.
+    let service = Keyring::from_cleartext_json(&fs::read_to_string("master.json")?)?;
+    for name in ["envelope-128", "envelope-256"] {
+        let stored = EncryptedKeyset::from_json(&fs::read_to_string(name)?)?;
+        let keyring = Keyring::from_cleartext_binary(&block_on(open_envelope(
+            &service,
+            b"from Tink",
+            stored.ciphertext(),
+        ))?)?;
+        let envelope =
+            block_on(seal_envelope(&service, b"from mrae", &keyring.to_cleartext_binary()))?;
+        fs::write(format!("{name}.ours"), keyring.package_encrypted(envelope)?.to_json())?;
+    }
     Ok(())
 }

@@ -33,6 +33,10 @@ pub use registry::*;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../CHANGELOG.md")]
 #[doc = include_str!("../../docs/guide.md")]
+#[doc = include_str!("../../docs/keys.md")]
+#[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/types.md")]
+#[doc = include_str!("../../docs/building.md")]
 #[doc = include_str!("../../docs/migrating.md")]
 struct Manual;
 

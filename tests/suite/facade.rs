@@ -265,3 +265,36 @@ fn the_types_can_cross_threads() {
     shareable::<(Cipher, KeyWrap, mrae::SecretBytes, Error)>();
     shareable::<(mrae::stream::Reader<&[u8]>, mrae::stream::Writer<Vec<u8>>)>();
 }
+
+#[test]
+fn a_key_has_32_bytes_and_every_call_takes_it() -> Result<(), Error> {
+    let key = mrae::Key::generate()?;
+    assert!(key != mrae::Key::generate()? && key == mrae::Key::try_from(&key[..])?);
+    assert_eq!(mrae::Key::try_from(&key[1..]), Err(Error::NotAKey(31)));
+    crate::support::assert_opaque(&key);
+
+    let sealed = Cipher::new(Algorithm::Aes256GcmSiv, &key)?.seal(b"", b"text")?;
+    let wrapped = mrae::KeyWrap::new(&key).wrap(&[], &sealed);
+    let stream = mrae::stream::encrypt(&key, b"", &wrapped)?;
+    assert_eq!(
+        mrae::stream::Reader::with_keys(&stream[..], [&mrae::Key::generate()?, &key], b"")?
+            .key_index(),
+        1
+    );
+    Ok(())
+}
+
+#[test]
+fn errors_pass_through_io_errors_and_back_unchanged() {
+    use std::io;
+
+    use mrae::stream::Error as OfStream;
+
+    for error in [Error::Authentication, Error::NotAKey(3), OfStream::Truncated.into()] {
+        assert_eq!(Error::from(io::Error::from(error.clone())), error);
+    }
+    assert_eq!(Error::from(io::Error::from(OfStream::Authentication)), Error::Authentication);
+    let of_sink = Error::from(io::Error::from_raw_os_error(28));
+    assert_eq!(io::Error::from(of_sink.clone()).kind(), io::Error::from_raw_os_error(28).kind());
+    assert_eq!(io::Error::from(of_sink).raw_os_error(), Some(28));
+}

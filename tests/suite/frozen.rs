@@ -129,3 +129,43 @@ fn keyrings_open_their_fixtures() {
         assert_eq!(loaded.encrypt(AAD, &message(40)).unwrap(), ciphertext);
     }
 }
+
+#[test]
+#[cfg(feature = "keyring")]
+fn key_slots_and_envelopes_open_their_fixtures() {
+    use mrae::keyring::{Keyring, open_envelope, seal_envelope};
+    use mrae::stream::{ChunkSealer, PartLimits, Party, Slots, Upload};
+
+    use crate::support::run;
+
+    let json = fixture("keyring-json", Vec::new);
+    let keyring = Keyring::from_cleartext_json(str::from_utf8(&json).unwrap()).unwrap();
+    let (key, parties) = (
+        mrae::Key::try_from(&KEY[..32]).unwrap(),
+        [Party::Keyring(&keyring), Party::Passphrase("a fixture")],
+    );
+    let file = fixture("key-slots", || {
+        let slots = run(Slots::with_services(&key, &parties, &[&keyring], AAD)).unwrap();
+        [slots.as_bytes(), &mrae::stream::encrypt(&key, AAD, &message(40)).unwrap()].concat()
+    });
+    let (slots, stream) = Slots::split(&file).unwrap();
+    for party in parties {
+        assert!(slots.open(stream, &[party], AAD) == Ok(key.clone()));
+    }
+    assert!(run(slots.open_with_service(stream, &keyring, AAD)) == Ok(key.clone()));
+    assert_eq!(mrae::stream::decrypt(&key, AAD, stream), Ok(message(40)));
+
+    let ticket = fixture("upload-ticket-with-slots", || {
+        let sealer = ChunkSealer::new(&key, AAD, Options::default()).unwrap();
+        Upload::with_slots(&slots, sealer, 0, NONCE, PartLimits::default())
+            .unwrap()
+            .ticket()
+            .to_vec()
+    });
+    let object = Upload::resume(&ticket, &key, AAD, 0, NONCE).unwrap().seal(0, b"").unwrap();
+    assert_eq!(Reader::with_slots(&object[..], &parties, AAD).unwrap().read(&mut [0]).unwrap(), 0);
+
+    let envelope =
+        fixture("kms-envelope", || run(seal_envelope(&keyring, AAD, &message(40))).unwrap());
+    assert_eq!(run(open_envelope(&keyring, AAD, &envelope)).unwrap(), message(40));
+}

@@ -17,6 +17,8 @@ mod nonces;
 mod other_sizes;
 mod riv;
 mod siv;
+#[cfg(feature = "keyring")]
+mod slots;
 mod stream;
 mod support;
 mod vectors;

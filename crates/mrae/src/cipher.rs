@@ -50,7 +50,7 @@ pub struct Cipher {
 // by word and then moved with wider loads. Those stall until the stores retire, which keeps the CPU
 // from starting on the next message and costs a short one a fifth of its time.
 impl Cipher {
-    /// From a random key of [`Algorithm::key_len`] bytes.
+    /// From a [`Key`](crate::Key), or any random bytes of [`Algorithm::key_len`].
     ///
     /// If `algorithm` is a constant, an optimised program links no other algorithm.
     ///
@@ -58,8 +58,8 @@ impl Cipher {
     ///
     /// If the key has another length.
     #[inline(always)]
-    pub fn new(algorithm: Algorithm, key: &[u8]) -> Result<Self, Error> {
-        Self::construct(algorithm, constructor(algorithm), key, Backend::detect())
+    pub fn new(algorithm: Algorithm, key: &(impl AsRef<[u8]> + ?Sized)) -> Result<Self, Error> {
+        Self::construct(algorithm, constructor(algorithm), key.as_ref(), Backend::detect())
     }
 
     /// So that tests and benches can run each back end.
@@ -130,7 +130,7 @@ impl Cipher {
     /// longer than the plaintext by a nonce and a tag.
     ///
     /// ```
-    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
     /// let (mut outgoing, mut incoming) = ([0; 1500], [0; 1500]);
     /// let packet = cipher.seal_into(b"session 4", b"ping", &mut outgoing)?;
     /// assert_eq!(cipher.open_into(b"session 4", packet, &mut incoming)?, b"ping");
@@ -239,7 +239,7 @@ impl Cipher {
     /// Encrypts `buffer` in place, and fills `tag`, which has [`Algorithm::tag_len`] bytes.
     ///
     /// ```
-    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+    /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
     /// let (mut page, nonce) = ([7; 4096], b"page 0000012");
     /// let (body, tag) = page.split_at_mut(4096 - cipher.algorithm().tag_len());
     /// cipher.encrypt_detached(nonce, b"orders.db", body, tag)?;

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 /// ```
 /// use mrae::{Algorithm, Cipher, encode_fields};
 ///
-/// let cipher = Cipher::new(Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+/// let cipher = Cipher::new(Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
 /// let cell = |row: u64| encode_fields(&[b"users", b"email", &row.to_be_bytes()]);
 /// let sealed = cipher.seal(&cell(7), b"someone@example.org")?;
 /// assert!(cipher.open(&cell(7), &sealed).is_ok() && cipher.open(&cell(8), &sealed).is_err());

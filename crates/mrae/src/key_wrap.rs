@@ -21,7 +21,8 @@ const TAG_LEN: usize = 32;
 /// The algorithm is `zae-deoxys-key256`, and the output is 32 bytes longer than the input.
 ///
 /// ```
-/// let wrap = mrae::KeyWrap::new(&mrae::generate_key()?);
+/// let key = mrae::Key::generate()?;
+/// let wrap = mrae::KeyWrap::new(&key);
 /// let wrapped = wrap.wrap(&[b"tenant 7", b"signing key"], &[42; 32]);
 /// assert_eq!(*wrap.unwrap(&[b"tenant 7", b"signing key"], &wrapped)?, [42; 32]);
 /// assert!(wrap.unwrap(&[b"tenant 8", b"signing key"], &wrapped).is_err());

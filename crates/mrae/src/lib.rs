@@ -22,6 +22,8 @@ mod erased;
 mod error;
 #[cfg(feature = "alloc")]
 mod fields;
+#[cfg(feature = "alloc")]
+mod key;
 #[cfg(all(feature = "alloc", feature = "zmac"))]
 mod key_wrap;
 #[cfg(feature = "keyring")]
@@ -65,6 +67,8 @@ pub use mrae_siv as siv;
 #[doc(inline)]
 pub use mrae_zmac as zmac;
 
+#[cfg(feature = "std")]
+pub use crate::error::Cause;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
 pub use crate::random::generate_key;
 #[cfg(feature = "alloc")]
@@ -74,6 +78,7 @@ pub use crate::{
     cipher::Cipher,
     error::Error,
     fields::encode_fields,
+    key::Key,
     secret_bytes::SecretBytes,
 };
 #[cfg(all(feature = "alloc", feature = "zmac"))]

@@ -11,9 +11,9 @@ pub(crate) fn from_system(bytes: &mut [u8]) -> Result<(), Error> {
     getrandom::fill(bytes).map_err(|_| Error::Random)
 }
 
-/// A random key of `N` bytes from the operating system.
+/// `N` random bytes from the operating system, for a key that must be an array. Nothing wipes them.
 ///
-/// For an algorithm that is chosen at run time, see [`Algorithm::generate_key`].
+/// [`Key::generate`](crate::Key::generate) and [`Algorithm::generate_key`] give keys that wipe themselves.
 ///
 /// # Errors
 ///

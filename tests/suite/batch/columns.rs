@@ -43,11 +43,11 @@ fn each_value_is_what_the_single_call_gives() {
             };
             let (sealed, opened);
             if is_deterministic {
-                sealed = cipher.encrypt_column(aad, values.column()).unwrap();
-                opened = cipher.decrypt_column(aad, sealed.as_column()).unwrap();
+                sealed = cipher.encrypt_column(aad.clone(), values.column()).unwrap();
+                opened = cipher.decrypt_column(aad.clone(), sealed.as_column()).unwrap();
             } else {
-                sealed = cipher.seal_column(aad, values.column()).unwrap();
-                opened = cipher.open_column(aad, sealed.as_column()).unwrap();
+                sealed = cipher.seal_column(aad.clone(), values.column()).unwrap();
+                opened = cipher.open_column(aad.clone(), sealed.as_column()).unwrap();
             }
             for (index, item) in sealed.iter().enumerate() {
                 let (nonce, rest) = item.split_at(algorithm.nonce_len());
@@ -81,6 +81,60 @@ fn a_failed_value_has_no_bytes_and_cannot_pass_for_an_empty_one() {
             Err(Error::Item { index: forged, cause: Error::Authentication.into() })
         );
     }
+}
+
+#[test]
+fn absent_values_keep_their_places_in_every_layout() {
+    let laid = Laid::of_lengths((0..50).map(|i| i * i % 900));
+    for bitmap in [[0; 7], [0xff; 7], [0b1011_0110, 0, 0xff, 1, 0x80, 0x55, 0x0f]] {
+        let is_present = |index: usize| bitmap[(index + 3) / 8] >> ((index + 3) % 8) & 1 == 1;
+        let values = Vec::from_iter((0..50).map(|i| is_present(i).then_some(&laid.values[i][..])));
+        let listed = || Column::from_iter(values.iter().copied());
+        let marked = laid.column().with_validity(&bitmap, 3).unwrap();
+        let (random, fixed) = (cipher(Algorithm::Aes256GcmSiv), cipher(Algorithm::Aes256Siv));
+        for column in [listed(), marked] {
+            let sealed = random.seal_column(listed(), column.clone()).unwrap();
+            let singly = |(item, value): (Option<&[u8]>, &Option<&[u8]>)| {
+                item.map(|item| random.open(value.unwrap(), item).unwrap()).as_deref() == *value
+            };
+            assert!(sealed.len() == 50 && sealed.values().zip(&values).all(singly));
+            let nonces = std::collections::HashSet::<_>::from_iter(
+                sealed.values().flatten().map(|item| &item[..12]),
+            );
+            assert_eq!(nonces.len(), values.iter().flatten().count());
+
+            let encrypted = fixed.encrypt_column(b"", column).unwrap();
+            for opened in [
+                random.open_column(listed(), sealed.as_column()).unwrap(),
+                fixed.decrypt_column(b"", encrypted.values().collect()).unwrap(),
+            ] {
+                assert!(opened.values().eq(values.iter().copied().map(Ok)));
+                assert!(opened.iter().eq(values.iter().map(|value| value.ok_or(Error::Absent))));
+                assert!(
+                    opened.as_bytes().unwrap()
+                        == Vec::from_iter(values.iter().flatten().copied()).concat()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn only_what_is_marked_is_absent() {
+    let cipher = cipher(Algorithm::Aes256GcmSiv);
+    let good = cipher.seal(b"", b"text").unwrap();
+    let laid = Laid::new([good.clone(), vec![], good]);
+    let opened =
+        cipher.open_column(b"", laid.column().with_validity(&[0b110], 0).unwrap()).unwrap();
+    assert!(opened.values().eq([Ok(None), Err(Error::Authentication), Ok(Some(&b"text"[..]))]));
+
+    for first_bit in [6, usize::MAX] {
+        assert_eq!(laid.column().with_validity(&[0], first_bit).unwrap_err(), Error::Bitmap);
+    }
+    let places = || Column::from_iter([Some("a"), None, Some("c")]);
+    let unbound = Error::Item { index: 1, cause: Error::AbsentAssociatedData.into() };
+    assert_eq!(cipher.seal_column(places(), laid.column()).unwrap_err(), unbound);
+    assert_eq!(cipher.open_column(places(), laid.column()).unwrap_err(), unbound);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! What keyrings encrypt and open.
 
 use aead::Payload;
-use mrae::keyring::{DeterministicKeyring, Error, KeyType, Keyring, Prefix};
+use mrae::keyring::{
+    DeterministicKeyring, Error, KeyFault, KeyType, Keyring, Prefix, unverified_key_id,
+};
 use mrae::{Algorithm, Cipher};
 
-use super::{entry, files, gcm_value, good_entry, load, with};
+use super::{entry, fault, files, gcm_value, good_entry, load, unusable, with};
 use crate::support::{Counting, bytes, json, list, unhex};
 
 #[test]
@@ -94,7 +96,7 @@ fn each_prefix_type_gives_its_bytes() {
             );
         }
         let failure = keyring.seal_with_rng(&mut Counting::up_to(0), b"", b"");
-        assert_eq!(failure, Err(Error::Cipher(mrae::Error::Random)));
+        assert_eq!(failure, Err(Error::Random));
     }
 }
 
@@ -113,17 +115,64 @@ fn a_raw_ciphertext_that_starts_like_a_prefix_still_opens() {
 }
 
 #[test]
-fn every_failure_to_open_is_the_same_error() {
-    let keyring = Keyring::from_cleartext_json(files!("multi").0).unwrap();
-    let sealed = keyring.seal(b"aad", b"text").unwrap();
-    assert_ne!(keyring.seal(b"aad", b"text").unwrap(), sealed);
-    assert_eq!(keyring.open(b"other", &sealed), Err(Error::Authentication));
-    for position in 0..sealed.len() {
-        let mut changed = sealed.clone();
-        changed[position] ^= 1;
-        assert_eq!(keyring.open(b"aad", &changed), Err(Error::Authentication));
-        assert_eq!(keyring.open(b"aad", &sealed[..position]), Err(Error::Authentication));
+fn a_failure_names_what_is_public_alone_and_in_a_batch() {
+    let status = |id, name| with(good_entry(id), "status", name);
+    let others = || [status(2, "DISABLED"), status(3, "DESTROYED")];
+    let prefixed = load(others()).unwrap();
+    let with_raw =
+        load(others().into_iter().chain([with(good_entry(4), "outputPrefixType", "RAW")])).unwrap();
+    let sealed = prefixed.seal(b"", b"").unwrap();
+    assert_eq!(unverified_key_id(&sealed), Some(1));
+    assert_eq!([&sealed[..4], &[2, 0, 0, 0, 1]].map(unverified_key_id), [None; 2]);
+
+    let changed = |at: usize, byte| [&sealed[..at], &[byte], &sealed[at + 1..]].concat();
+    let both = |error: Error| [error.clone(), error];
+    for (input, expected) in [
+        (changed(4, 9), [fault(9, KeyFault::NotFound), Error::Authentication]),
+        (changed(4, 2), both(fault(2, KeyFault::Disabled))),
+        (changed(4, 3), both(fault(3, KeyFault::Destroyed))),
+        (sealed[..32].to_vec(), [Error::TooShort, Error::Authentication]),
+        (sealed[..27].to_vec(), both(Error::TooShort)),
+        (vec![], both(Error::TooShort)),
+        (changed(0, 0), both(Error::Authentication)),
+        (changed(0, 7), both(Error::Authentication)),
+        (changed(32, !sealed[32]), both(Error::Authentication)),
+    ] {
+        for (keyring, expected) in [&prefixed, &with_raw].into_iter().zip(expected) {
+            assert_eq!(keyring.open(b"", &input), Err(expected.clone()));
+            let batch = keyring.open_batch([&sealed, &input].map(|msg| msg[..].into())).unwrap();
+            assert!(batch.iter().eq([Ok(&b""[..]), Err(expected)]));
+        }
     }
+    assert_eq!(prefixed.open(b"other", &sealed), Err(Error::Authentication));
+}
+
+#[test]
+fn keys_of_chacha_open_old_data_and_never_encrypt() {
+    use chacha20poly1305::aead::{Aead, KeyInit};
+    use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
+
+    let (key, payload) = ([9; 32], || Payload { msg: b"old", aad: b"aad" });
+    let short = ChaCha20Poly1305::new(&key.into()).encrypt(&[5; 12].into(), payload()).unwrap();
+    let long = XChaCha20Poly1305::new(&key.into()).encrypt(&[5; 24].into(), payload()).unwrap();
+    let values = [[&[1, 0, 0, 0, 2][..], &[5; 12], &short], [&[1, 0, 0, 0, 3], &[5; 24], &long]]
+        .map(|parts| parts.concat());
+    let mut keyring = load([
+        entry(2, "ChaCha20Poly1305Key", &[&[0x12, 32], &key[..]].concat()),
+        entry(3, "XChaCha20Poly1305Key", &gcm_value(&key)),
+    ])
+    .unwrap();
+    let batch = keyring.open_batch(values.iter().map(|msg| Payload { msg, aad: b"aad" })).unwrap();
+    assert_eq!(batch.as_bytes(), Ok(&b"oldold"[..]));
+    for value in &values {
+        assert_eq!(keyring.open(b"aad", value).unwrap(), b"old");
+        assert_eq!(keyring.open(b"other", value), Err(Error::Authentication));
+        assert_eq!(keyring.open(b"aad", &value[..value.len() - 4]), Err(Error::TooShort));
+    }
+    assert_eq!(
+        keyring.make_primary(3),
+        Err(unusable(3, Some("XChaCha20Poly1305Key"), KeyFault::OnlyOpens))
+    );
 }
 
 /// Damages some of the values, which are under several keys in turn.
@@ -198,5 +247,5 @@ fn a_primary_of_plain_gcm_loads_and_never_encrypts() {
     keyring.make_primary(new_key).unwrap();
     let new = keyring.reencrypt(b"", &old).unwrap().unwrap();
     assert_eq!(keyring.open_detailed(b"", &new).unwrap().key_id, new_key);
-    assert_eq!(keyring.make_primary(7), Err(super::fault(7, mrae::keyring::KeyFault::OnlyOpens)));
+    assert_eq!(keyring.make_primary(7), Err(unusable(7, Some("AesGcmKey"), KeyFault::OnlyOpens)));
 }

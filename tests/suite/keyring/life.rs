@@ -5,7 +5,7 @@ use mrae::keyring::{
 };
 use proptest::collection::vec;
 
-use super::{entry, fault, files, gcm_value, good_entry, load, with};
+use super::{entry, fault, files, gcm_value, good_entry, load, unusable, with};
 use crate::support::{assert_opaque, check};
 
 /// Every form loads again, and gives the same bytes.
@@ -50,7 +50,7 @@ fn a_rotation_from_start_to_end() {
     assert_eq!(opened.plaintext, b"value");
 
     keyring.disable(old_key).unwrap();
-    assert_eq!(keyring.reencrypt(b"aad", &old), Err(Error::Authentication));
+    assert_eq!(keyring.reencrypt(b"aad", &old), Err(fault(old_key, KeyFault::Disabled)));
     assert_eq!(keyring.encrypt_under_each_key(b"aad", b"value"), Ok(vec![new.clone()]));
     let listed = Vec::from_iter(keyring.keys().map(|key| (key.id, key.status, key.is_primary)));
     assert_eq!(listed, [(old_key, Status::Disabled, false), (new_key, Status::Enabled, true)]);
@@ -85,8 +85,11 @@ fn refused_calls_name_their_cause() {
     assert_eq!(keyring.disable(1), Err(fault(1, KeyFault::IsPrimary)));
     assert_eq!(keyring.remove(1), Err(fault(1, KeyFault::IsPrimary)));
     assert_eq!(keyring.enable(1), Ok(()));
-    assert_eq!(keyring.enable(2), Err(fault(2, KeyFault::WrongType)));
-    assert_eq!(keyring.enable(3), Err(fault(3, KeyFault::WrongLength(24))));
+    assert_eq!(keyring.enable(2), Err(unusable(2, None, KeyFault::WrongType)));
+    assert_eq!(
+        keyring.enable(3),
+        Err(unusable(3, Some("AesGcmSivKey"), KeyFault::WrongLength(24)))
+    );
     assert_eq!(keyring.make_primary(3), Err(fault(3, KeyFault::NotEnabled)));
     assert_eq!(keyring.enable(4), Err(fault(4, KeyFault::Destroyed)));
     assert_eq!(keyring.disable(4), Err(fault(4, KeyFault::Destroyed)));
@@ -183,6 +186,20 @@ fn encrypted_keysets_need_their_master_and_associated_data() {
     let [ours, tinks] =
         [&ours.to_json(), text].map(|text| text.parse::<serde_json::Value>().unwrap());
     assert_eq!(ours, tinks);
+}
+
+#[test]
+fn servers_that_import_a_key_under_one_id_find_each_others_values() {
+    let key = mrae::Key::generate().unwrap();
+    let [mut first, second] = [(); 2].map(|()| {
+        let mut keyring = Keyring::generate().unwrap();
+        keyring.import_with_id(77, KeyType::AesGcmSiv, Prefix::Tink, &key).unwrap();
+        keyring
+    });
+    first.make_primary(77).unwrap();
+    assert_eq!(second.open(b"", &first.seal(b"", b"text").unwrap()).unwrap(), b"text");
+    let again = first.import_with_id(77, KeyType::AesGcmSiv, Prefix::Tink, &[0; 32]);
+    assert_eq!((again, first.keys().len()), (Err(fault(77, KeyFault::Repeated)), 2));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod ciphertexts;
 mod life;
 mod reading;
+mod rotation;
+mod services;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mrae::keyring::{Error, KeyFault, Keyring};
@@ -55,4 +57,8 @@ fn load(entries: impl IntoIterator<Item = Value>) -> Result<Keyring, Error> {
 
 fn fault(id: u32, fault: KeyFault) -> Error {
     Error::Key { id, fault }
+}
+
+fn unusable(id: u32, type_name: Option<&str>, fault: KeyFault) -> Error {
+    Error::UnusableKey { id, type_name: type_name.map(Into::into), fault }
 }

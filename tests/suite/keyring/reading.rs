@@ -3,7 +3,7 @@
 use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, Error, KeyFault, Keyring};
 use serde_json::{Value, json};
 
-use super::{entry, fault, files, gcm_value, good_entry, load, with};
+use super::{entry, fault, files, gcm_value, good_entry, load, unusable, with};
 
 #[test]
 fn we_write_what_tink_wrote() {
@@ -157,15 +157,23 @@ fn a_bad_key_is_named_with_its_fault() {
         (entry(77, "AesGcmSivKey", &versioned), KeyFault::WrongVersion(3), "version 3"),
     ] {
         let error = load([entry]).unwrap_err();
-        assert_eq!(error, fault(77, expected));
+        let (Error::Key { id, fault } | Error::UnusableKey { id, fault, .. }) = error else {
+            panic!("{error}")
+        };
+        assert_eq!((id, fault), (77, expected));
         assert!(
-            error.to_string().starts_with("key 77: ") && error.to_string().contains(words),
+            error.to_string().starts_with("key 77") && error.to_string().contains(words),
             "{error}"
         );
     }
     assert_eq!(load([good_entry(1)]).unwrap_err(), fault(1, KeyFault::Repeated));
     let error = DeterministicKeyring::from_cleartext_json(files!("single").0).unwrap_err();
-    assert_eq!(error, fault(182_638_364, KeyFault::WrongType));
+    assert_eq!(error, unusable(182_638_364, Some("AesGcmSivKey"), KeyFault::WrongType));
+    let error = load([entry(77, "AesEaxKey", b"")]).unwrap_err();
+    assert!(error.to_string().starts_with("key 77 (AesEaxKey): "), "{error}");
+    // A damaged length can make the type run on into a key.
+    let error = load([entry(77, "AesEaxKey\x12 secret", b"")]).unwrap_err();
+    assert_eq!(error, unusable(77, None, KeyFault::WrongType));
 }
 
 #[test]

@@ -90,6 +90,7 @@ fn a_hostile_header_is_named_and_costs_no_memory() {
         let mut changed = stream.clone();
         changed[i] = value;
         let expected = match (i, value) {
+            (3, b'K') => Error::HasSlots,
             (..4, _) => Error::NotAStream,
             (4, _) => Error::UnknownVersion(value),
             (5, 0 | 6..) => Error::UnknownAlgorithm(value),

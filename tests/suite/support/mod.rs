@@ -6,6 +6,8 @@ mod detected;
 mod guarded;
 mod inputs;
 mod json;
+#[cfg(feature = "keyring")]
+mod service;
 mod subjects;
 
 pub use counting::*;
@@ -13,6 +15,8 @@ pub use detected::*;
 pub use guarded::*;
 pub use inputs::*;
 pub(crate) use json::*;
+#[cfg(feature = "keyring")]
+pub use service::*;
 pub use subjects::*;
 
 /// Makes a test of each function, called with the same argument.

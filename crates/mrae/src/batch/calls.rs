@@ -18,7 +18,7 @@ use crate::{Cipher, Error};
 ///
 /// ```
 /// use mrae::aead::Payload;
-/// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+/// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
 ///
 /// let cells = ["first", "second", "third"].map(str::as_bytes);
 /// let sealed = cipher.seal_batch(cells.map(|msg| Payload { msg, aad: b"users.name" }))?;
@@ -160,7 +160,7 @@ impl Cipher {
     }
 }
 
-/// The same for values that already lie in one buffer. [`Column`] has an example.
+/// The same for values that lie in one buffer, or may be absent. [`Column`] has examples.
 impl Cipher {
     /// As [`seal_batch`](Self::seal_batch) on each value.
     ///

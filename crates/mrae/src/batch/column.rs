@@ -1,15 +1,18 @@
-//! Many values in one buffer.
+//! Many values, of which some may be absent.
 
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::Error;
 
-/// Values that lie one after another in a buffer, as in Arrow's arrays of binary data or text: value
+/// The values of a batch, of which some may be absent, as SQL's `NULL` is.
+///
+/// They may lie one after another in a buffer, as in Arrow's arrays of binary data or text: value
 /// `i` is `bytes[offsets[i]..offsets[i + 1]]`.
 ///
 /// ```
 /// use mrae::Column;
-/// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::generate_key::<32>()?)?;
+/// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
 ///
 /// let names = Column::new(b"AdaGraceEdsger", &[0, 3, 8, 14])?;
 /// let sealed = cipher.seal_column(b"users.name", names)?;
@@ -19,17 +22,39 @@ use crate::Error;
 /// assert_eq!((opened.as_bytes()?, opened.offsets()), (&b"AdaGraceEdsger"[..], &[0, 3, 8, 14][..]));
 /// # Ok::<(), mrae::Error>(())
 /// ```
-#[derive(Clone, Copy)]
+///
+/// Or they are collected from wherever they lie, without being copied. An absent value stays absent,
+/// in its place. Nothing authenticates that: whoever can write to the store can remove a value.
+///
+/// ```
+/// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
+/// let sealed = cipher.seal_column(b"users.phone", [None, Some("555 0100")].into_iter().collect())?;
+/// let opened = cipher.open_column(b"users.phone", sealed.values().collect())?;
+/// assert!(opened.values().eq([Ok(None), Ok(Some(&b"555 0100"[..]))]));
+/// # Ok::<(), mrae::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Column<'a> {
-    bytes: &'a [u8],
-    offsets: Offsets<'a>,
+    values: Values<'a>,
+    absent: Absent<'a>,
 }
 
-/// There is at least one, and they rise within the bytes.
+/// Of offsets there is at least one, and they rise within the bytes.
+#[derive(Clone)]
+enum Values<'a> {
+    Small(&'a [u8], &'a [i32]),
+    Large(&'a [u8], &'a [i64]),
+    Listed(Vec<Option<&'a [u8]>>),
+}
+
+/// Which values of a buffer are absent.
 #[derive(Clone, Copy)]
-enum Offsets<'a> {
-    Small(&'a [i32]),
-    Large(&'a [i64]),
+enum Absent<'a> {
+    None,
+    /// Those without bytes, since no ciphertext is empty.
+    Empty,
+    /// Those whose bit is clear, counted from this bit on.
+    Unset(&'a [u8], usize),
 }
 
 fn check<T: Copy + Into<i64>>(bytes: &[u8], offsets: &[T]) -> Result<(), Error> {
@@ -42,6 +67,16 @@ fn check<T: Copy + Into<i64>>(bytes: &[u8], offsets: &[T]) -> Result<(), Error> 
         .map_or(Ok(()), |position| Err(Error::Offset(position)))
 }
 
+/// Value `index` of a buffer, for offsets that have been checked.
+#[inline]
+pub(super) fn value_at<'a>(
+    bytes: &'a [u8],
+    offsets: &[impl Copy + Into<i64>],
+    index: usize,
+) -> &'a [u8] {
+    &bytes[offsets[index].into() as usize..offsets[index + 1].into() as usize]
+}
+
 impl<'a> Column<'a> {
     /// From offsets of 32 bits, one more than there are values. The first need not be zero.
     ///
@@ -49,7 +84,8 @@ impl<'a> Column<'a> {
     ///
     /// If there is no offset, or one is negative, below the one before it, or past `bytes`.
     pub fn new(bytes: &'a [u8], offsets: &'a [i32]) -> Result<Self, Error> {
-        check(bytes, offsets).map(|()| Self { bytes, offsets: Offsets::Small(offsets) })
+        check(bytes, offsets)?;
+        Ok(Self { values: Values::Small(bytes, offsets), absent: Absent::None })
     }
 
     /// The same from offsets of 64 bits, as in Arrow's large arrays.
@@ -58,28 +94,65 @@ impl<'a> Column<'a> {
     ///
     /// As [`Self::new`].
     pub fn large(bytes: &'a [u8], offsets: &'a [i64]) -> Result<Self, Error> {
-        check(bytes, offsets).map(|()| Self::of_output(bytes, offsets))
+        check(bytes, offsets)?;
+        Ok(Self { values: Values::Large(bytes, offsets), absent: Absent::None })
+    }
+
+    /// Marks as absent each value whose bit is clear in Arrow's validity bitmap. The first value has
+    /// bit number `first_bit`, counted from the lowest bit of the first byte.
+    ///
+    /// # Errors
+    ///
+    /// If the bitmap is too short.
+    pub fn with_validity(self, bitmap: &'a [u8], first_bit: usize) -> Result<Self, Error> {
+        if first_bit.saturating_add(self.len()).div_ceil(8) > bitmap.len() {
+            return Err(Error::Bitmap);
+        }
+        Ok(Self { absent: Absent::Unset(bitmap, first_bit), ..self })
     }
 
     #[inline]
-    pub(super) fn of_output(bytes: &'a [u8], offsets: &'a [i64]) -> Self {
-        Self { bytes, offsets: Offsets::Large(offsets) }
+    pub(super) fn of_ciphertexts(bytes: &'a [u8], offsets: &'a [i64]) -> Self {
+        Self { values: Values::Large(bytes, offsets), absent: Absent::Empty }
     }
 
     #[inline]
     pub(super) fn len(&self) -> usize {
-        match self.offsets {
-            Offsets::Small(offsets) => offsets.len() - 1,
-            Offsets::Large(offsets) => offsets.len() - 1,
+        match &self.values {
+            Values::Small(_, offsets) => offsets.len() - 1,
+            Values::Large(_, offsets) => offsets.len() - 1,
+            Values::Listed(list) => list.len(),
         }
     }
 
-    #[inline]
-    pub(super) fn get(&self, index: usize) -> &'a [u8] {
-        &self.bytes[match self.offsets {
-            Offsets::Small(offsets) => offsets[index] as usize..offsets[index + 1] as usize,
-            Offsets::Large(offsets) => offsets[index] as usize..offsets[index + 1] as usize,
-        }]
+    #[inline(always)]
+    pub(super) fn get(&self, index: usize) -> Option<&'a [u8]> {
+        let value = match &self.values {
+            Values::Small(bytes, offsets) => value_at(bytes, offsets, index),
+            Values::Large(bytes, offsets) => value_at(bytes, offsets, index),
+            Values::Listed(list) => list[index]?,
+        };
+        let is_present = match self.absent {
+            Absent::None => true,
+            Absent::Empty => !value.is_empty(),
+            Absent::Unset(bitmap, first) => {
+                bitmap[(first + index) / 8] >> ((first + index) % 8) & 1 == 1
+            }
+        };
+        is_present.then_some(value)
+    }
+}
+
+impl<'a, T: AsRef<[u8]> + ?Sized> FromIterator<Option<&'a T>> for Column<'a> {
+    fn from_iter<I: IntoIterator<Item = Option<&'a T>>>(values: I) -> Self {
+        let list = values.into_iter().map(|value| value.map(T::as_ref)).collect();
+        Self { values: Values::Listed(list), absent: Absent::None }
+    }
+}
+
+impl<'a, T: AsRef<[u8]> + ?Sized> FromIterator<&'a T> for Column<'a> {
+    fn from_iter<I: IntoIterator<Item = &'a T>>(values: I) -> Self {
+        values.into_iter().map(Some).collect()
     }
 }
 
@@ -90,11 +163,11 @@ impl fmt::Debug for Column<'_> {
 }
 
 /// The associated data of a [`Column`]. The calls take bytes or another column, and convert them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum AssociatedData<'a> {
     /// The same for every value, such as the column's name.
     Shared(&'a [u8]),
-    /// One for each value, such as the key of its row.
+    /// One for each value, such as the key of its row. It may be absent only where the value is.
     Each(Column<'a>),
 }
 

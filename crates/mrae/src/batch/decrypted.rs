@@ -6,8 +6,9 @@ use core::fmt;
 
 use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag};
 
+use super::Crypt;
+use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
-use super::{Column, Crypt};
 use crate::algorithm::Facts;
 use crate::buffers::apart;
 use crate::sharing::{Share, share_out};
@@ -25,16 +26,26 @@ pub struct DecryptedBatch {
     /// Empty, or else one more than there are items.
     offsets: Vec<i64>,
     verdicts: Vec<Verdict>,
-    /// The errors other than that of authentication, in the order of their items.
-    malformed: Vec<(usize, Error)>,
+    /// Why items failed, in their order, unless it was authentication.
+    failures: Vec<(usize, Error)>,
     spare: Spare,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Verdict {
     is_authentic: bool,
+    is_absent: bool,
+    /// Whether a keyring's primary key opened it.
+    #[cfg(feature = "keyring")]
+    is_under_primary: bool,
     /// How many bytes at the end of its room the plaintext leaves unused.
     slack: u8,
+}
+
+impl Verdict {
+    fn has_failed(&self) -> bool {
+        !self.is_authentic && !self.is_absent
+    }
 }
 
 /// An item that is still to be opened, with room for its plaintext.
@@ -50,9 +61,10 @@ impl<'a> Room<'a> {
         self.verdict.is_authentic
     }
 
-    /// The same, for one of several tries.
+    /// The same, for a try with one of a keyring's keys.
     #[cfg(feature = "keyring")]
-    pub(crate) fn reborrow(&mut self) -> Room<'_> {
+    pub(crate) fn for_key(&mut self, is_primary: bool) -> Room<'_> {
+        self.verdict.is_under_primary = is_primary;
         Room { request: self.request, output: self.output, verdict: self.verdict }
     }
 
@@ -79,8 +91,11 @@ impl<'a> Iterator for Rooms<'a> {
         let (verdict, index) = (self.share.states.split_off_first_mut()?, self.share.first);
         let len = (self.offsets[index + 1] - self.offsets[index]) as usize;
         self.share.first += 1;
+        let request = self.requests.get(index);
+        verdict.is_absent = request.is_none();
         Some(Room {
-            request: self.requests.get(index),
+            // An empty input is too short for every key, so it is never tried.
+            request: request.unwrap_or_default(),
             output: self.share.output.split_off_mut(..len)?,
             verdict,
         })
@@ -104,7 +119,7 @@ impl DecryptedBatch {
         self.verdicts.is_empty()
     }
 
-    /// What the single call would have given for item `index`.
+    /// What the single call would have given for item `index`, or [`Error::Absent`].
     #[must_use]
     pub fn get(&self, index: usize) -> Option<Result<&[u8], Error>> {
         (index < self.len()).then(|| self.item(index))
@@ -117,13 +132,22 @@ impl DecryptedBatch {
         (0..self.len()).map(|index| self.item(index))
     }
 
-    /// All plaintexts, one after another with nothing between.
+    /// As [`Self::iter`], with `None` where the value of a [`Column`](super::Column) was absent.
+    pub fn values(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<Option<&[u8]>, Error>> + DoubleEndedIterator + Clone
+    {
+        (0..self.len())
+            .map(|index| (!self.verdicts[index].is_absent).then(|| self.item(index)).transpose())
+    }
+
+    /// All plaintexts, one after another with nothing between. An absent value has no bytes.
     ///
     /// # Errors
     ///
     /// [`Error::Item`] if any failed, so that it cannot pass for an empty value.
     pub fn as_bytes(&self) -> Result<&[u8], Error> {
-        match self.verdicts.iter().position(|verdict| !verdict.is_authentic) {
+        match self.verdicts.iter().position(Verdict::has_failed) {
             Some(index) => Err(Error::Item { index, cause: Box::new(self.error(index)) }),
             None => Ok(&self.bytes),
         }
@@ -141,12 +165,21 @@ impl DecryptedBatch {
         if !self.verdicts[index].is_authentic {
             return Err(self.error(index));
         }
-        Ok(Column::of_output(&self.bytes, &self.offsets).get(index))
+        Ok(value_at(&self.bytes, &self.offsets, index))
+    }
+
+    /// For an item that opened.
+    #[cfg(feature = "keyring")]
+    pub(crate) fn is_under_primary(&self, index: usize) -> bool {
+        self.verdicts[index].is_under_primary
     }
 
     fn error(&self, index: usize) -> Error {
-        let found = self.malformed.binary_search_by_key(&index, |(index, _)| *index);
-        found.map_or(Error::Authentication, |position| self.malformed[position].1.clone())
+        if self.verdicts[index].is_absent {
+            return Error::Absent;
+        }
+        let found = self.failures.binary_search_by_key(&index, |(index, _)| *index);
+        found.map_or(Error::Authentication, |position| self.failures[position].1.clone())
     }
 
     pub(super) fn clear(&mut self) {
@@ -168,7 +201,7 @@ impl DecryptedBatch {
         let facts = &{ *facts };
         self.fill_rooms(
             input,
-            |request| request.parse(facts, nonce_len).map(|(_, len)| len),
+            |request| request.parse(facts, nonce_len).map_or(0, |(_, len)| len),
             |rooms| {
                 in_rounds(
                     rooms,
@@ -180,16 +213,19 @@ impl DecryptedBatch {
                     &|jobs| crypt(jobs),
                 );
             },
+            |request| request.parse(facts, nonce_len).err().unwrap_or(Error::Authentication),
         )
     }
 
     /// Replaces the content. Each item gets a room of `room_len` bytes, which `open` may fill.
+    /// If it does not, `cause` tells why.
     #[inline]
     pub(crate) fn fill_rooms(
         &mut self,
         input: impl Input,
-        room_len: impl Fn(Request<'_>) -> Result<usize, Error>,
+        room_len: impl Fn(Request<'_>) -> usize,
         open: impl Fn(Rooms<'_>) + Sync,
+        cause: impl Fn(Request<'_>) -> Error,
     ) -> Result<(), Error> {
         let mut spare = core::mem::take(&mut self.spare);
         let result = input.lend(&mut spare, |requests| {
@@ -199,7 +235,11 @@ impl DecryptedBatch {
             share_out(self.bytes.bytes_mut(), &mut self.verdicts, offset, |share| {
                 open(Rooms { requests, offsets, share })
             });
-            self.close_gaps();
+            let has_gap = |verdict: &Verdict| verdict.has_failed() || verdict.slack > 0;
+            if let Some(first) = self.verdicts.iter().position(has_gap) {
+                self.note_failures(requests, &cause);
+                self.close_gaps(first);
+            }
             Ok(())
         });
         self.spare = spare;
@@ -207,20 +247,12 @@ impl DecryptedBatch {
     }
 
     #[inline]
-    fn lay_out(
-        &mut self,
-        requests: &Requests<'_>,
-        room_len: impl Fn(Request<'_>) -> Result<usize, Error>,
-    ) {
+    fn lay_out(&mut self, requests: &Requests<'_>, room_len: impl Fn(Request<'_>) -> usize) {
         let mut end = 0usize;
-        self.malformed.clear();
+        self.failures.clear();
         self.offsets.resize(requests.len() + 1, 0);
         for (index, offset) in self.offsets[1..].iter_mut().enumerate() {
-            match room_len(requests.get(index)) {
-                Ok(len) => end = end.saturating_add(len),
-                Err(Error::Authentication) => {}
-                Err(error) => self.malformed.push((index, error)),
-            }
+            end = end.saturating_add(requests.get(index).map_or(0, &room_len));
             *offset = end as i64;
         }
         self.bytes.reuse(end);
@@ -228,10 +260,17 @@ impl DecryptedBatch {
         self.verdicts.resize(requests.len(), Verdict::default());
     }
 
-    /// Takes out the rooms of failed items, and what a plaintext left unused. Usually there is none.
-    fn close_gaps(&mut self) {
-        let has_gap = |verdict: &Verdict| !verdict.is_authentic || verdict.slack > 0;
-        let Some(first) = self.verdicts.iter().position(has_gap) else { return };
+    fn note_failures(&mut self, requests: &Requests<'_>, cause: &dyn Fn(Request<'_>) -> Error) {
+        for index in (0..self.len()).filter(|&index| self.verdicts[index].has_failed()) {
+            match requests.get(index).map(cause) {
+                None | Some(Error::Authentication) => {}
+                Some(error) => self.failures.push((index, error)),
+            }
+        }
+    }
+
+    /// From item `first` on, takes out the rooms of failed items, and what a plaintext left unused.
+    fn close_gaps(&mut self, first: usize) {
         let mut start = self.offsets[first] as usize;
         let mut end = start;
         for (verdict, offset) in self.verdicts.iter().zip(&mut self.offsets[1..]).skip(first) {

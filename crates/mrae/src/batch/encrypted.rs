@@ -6,6 +6,7 @@ use core::fmt;
 
 use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag_mut};
 
+use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
 use super::{Column, Crypt};
 use crate::Error;
@@ -48,16 +49,22 @@ impl EncryptedBatch {
         self.len() == 0
     }
 
-    /// What the single call would have given for item `index`.
+    /// What the single call would have given for item `index`. It is empty if the value was absent.
     #[must_use]
     pub fn get(&self, index: usize) -> Option<&[u8]> {
-        (index < self.len()).then(|| self.as_column().get(index))
+        (index < self.len()).then(|| value_at(&self.bytes, &self.offsets, index))
     }
 
     /// The same for each item in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator + Clone {
-        let column = self.as_column();
-        (0..self.len()).map(move |index| column.get(index))
+        (0..self.len()).map(|index| value_at(&self.bytes, &self.offsets, index))
+    }
+
+    /// As [`Self::iter`], with `None` where the value of a [`Column`] was absent.
+    pub fn values(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Option<&[u8]>> + DoubleEndedIterator + Clone {
+        self.iter().map(|item| (!item.is_empty()).then_some(item))
     }
 
     /// All items, one after another with nothing between.
@@ -77,7 +84,7 @@ impl EncryptedBatch {
     #[inline]
     #[must_use]
     pub fn as_column(&self) -> Column<'_> {
-        Column::of_output(&self.bytes, self.offsets())
+        Column::of_ciphertexts(&self.bytes, self.offsets())
     }
 
     /// Replaces the content.
@@ -110,8 +117,12 @@ impl EncryptedBatch {
         let drawn_len = if front.draw.is_some() { facts.random_nonce_len()? } else { 0 };
         let (front_len, mut end) = (front.prefix.len() + drawn_len, 0usize);
         self.offsets.resize(requests.len() + 1, 0);
+        let mut present = requests.len();
         for (index, offset) in self.offsets[1..].iter_mut().enumerate() {
-            let Request { nonce, aad, input } = requests.get(index);
+            let Some(Request { nonce, aad, input }) = requests.get(index) else {
+                (*offset, present) = (end as i64, present - 1);
+                continue;
+            };
             let len = match drawn_len {
                 0 => facts.encrypted_len(nonce, aad, input),
                 _ => facts.sealed_len(aad, input),
@@ -122,13 +133,13 @@ impl EncryptedBatch {
         }
         reuse(&mut self.bytes, end);
         if front_len > 0 {
-            self.write_fronts(front, drawn_len)?;
+            self.write_fronts(front, drawn_len, present)?;
         }
 
         let &Facts { tag_len, tag_position, .. } = facts;
         let encrypt = |Share { first, mut output, states }: Share<'_, ()>| {
             let job_of = move |index| {
-                let Request { nonce, aad, input } = requests.get(index);
+                let Request { nonce, aad, input } = requests.get(index)?;
                 let item = output.split_off_mut(..front_len + input.len() + tag_len);
                 let (front, rest) = item.expect("room for each item").split_at_mut(front_len);
                 let nonce = if drawn_len > 0 { &front[front_len - drawn_len..] } else { nonce };
@@ -148,12 +159,13 @@ impl EncryptedBatch {
         &mut self,
         Front { prefix, draw }: Front<'_, '_>,
         nonce_len: usize,
+        present: usize,
     ) -> Result<(), Error> {
-        let count = self.len();
         if let Some(draw) = draw {
-            draw(&mut self.bytes[..count * nonce_len])?;
+            draw(&mut self.bytes[..present * nonce_len])?;
         }
-        for (index, &start) in self.offsets[..count].iter().enumerate().rev() {
+        let items = self.offsets.windows(2).rev().filter(|ends| ends[0] < ends[1]);
+        for (index, start) in (0..present).rev().zip(items.map(|ends| ends[0])) {
             // A copy of fixed size is quicker. What follows the nonce is overwritten later.
             let nonce: PaddedNonce =
                 *self.bytes[index * nonce_len..].first_chunk().expect("an item");

@@ -46,7 +46,7 @@ impl<'a> Encoded<'a> {
 /// fields and then its bytes.
 ///
 /// ```
-/// # let wrap = mrae::KeyWrap::new(&mrae::generate_key()?);
+/// # let wrap = mrae::KeyWrap::new(&*mrae::Key::generate()?);
 /// let (tenants, keys) = (["north", "south"], [[1; 32], [2; 32]]);
 /// let fields = tenants.map(|tenant| [tenant, "signing key"]);
 /// let wrapped = wrap.wrap_batch(fields.iter().zip(keys.iter().map(|key| &key[..])));

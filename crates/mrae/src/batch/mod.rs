@@ -20,7 +20,7 @@ pub use key_wrap::SecretBatch;
 pub(crate) use {
     decrypted::Room,
     encrypted::{Draw, Front},
-    requests::{Input, Request, without_nonces},
+    requests::{Input, Request, Requests, Spare, without_nonces},
 };
 
 /// A kernel together with its key.

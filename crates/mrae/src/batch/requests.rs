@@ -9,7 +9,7 @@ use super::{AssociatedData, Column};
 use crate::Error;
 
 /// The inputs for one item.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     pub(crate) nonce: &'a [u8],
     pub(crate) aad: &'a [u8],
@@ -20,7 +20,7 @@ pub(crate) struct Request<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Requests<'a> {
     Listed(&'a [Request<'a>]),
-    Column(AssociatedData<'a>, Column<'a>),
+    Column(&'a AssociatedData<'a>, &'a Column<'a>),
 }
 
 impl<'a> Requests<'a> {
@@ -32,14 +32,15 @@ impl<'a> Requests<'a> {
         }
     }
 
+    /// `None` if the value is absent.
     #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Request<'a> {
+    pub(crate) fn get(&self, index: usize) -> Option<Request<'a>> {
         let (aad, values) = match self {
-            Self::Listed(list) => return list[index],
+            Self::Listed(list) => return Some(list[index]),
             Self::Column(AssociatedData::Shared(aad), values) => (*aad, values),
-            Self::Column(AssociatedData::Each(aad), values) => (aad.get(index), values),
+            Self::Column(AssociatedData::Each(aad), values) => (aad.get(index)?, values),
         };
-        Request { nonce: &[], aad, input: values.get(index) }
+        Some(Request { nonce: &[], aad, input: values.get(index)? })
     }
 }
 
@@ -60,12 +61,33 @@ impl Input for (AssociatedData<'_>, Column<'_>) {
         _: &mut Spare,
         run: impl FnOnce(Requests<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        match self {
-            (AssociatedData::Each(aad), values) if aad.len() != values.len() => {
-                Err(Error::ColumnLength { values: values.len(), associated_data: aad.len() })
+        let (associated_data, values) = &self;
+        if let AssociatedData::Each(aad) = associated_data {
+            if aad.len() != values.len() {
+                return Err(Error::ColumnLength {
+                    values: values.len(),
+                    associated_data: aad.len(),
+                });
             }
-            (aad, values) => run(Requests::Column(aad, values)),
+            // Taking it as empty would quietly bind the value to nothing.
+            let is_unbound =
+                |&index: &usize| aad.get(index).is_none() && values.get(index).is_some();
+            if let Some(index) = (0..values.len()).find(is_unbound) {
+                return Err(Error::Item { index, cause: Error::AbsentAssociatedData.into() });
+            }
         }
+        run(Requests::Column(associated_data, values))
+    }
+}
+
+impl Input for Requests<'_> {
+    #[inline]
+    fn lend(
+        self,
+        _: &mut Spare,
+        run: impl FnOnce(Requests<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        run(self)
     }
 }
 

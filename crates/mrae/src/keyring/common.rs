@@ -45,16 +45,32 @@ macro_rules! impl_keyring {
                     &mut self,
                     key_type: KeyType,
                     prefix: Prefix,
-                    key: &[u8],
+                    key: &(impl AsRef<[u8]> + ?Sized),
                 ) -> Result<u32, Error> {
-                    self.0.import(key_type, prefix, key)
+                    self.0.import(None, key_type, prefix, key.as_ref())
+                }
+
+                /// As [`import`](Self::import), under an id of your choice. Servers that each import
+                /// one key must give it one id, or they do not find each other's values.
+                ///
+                /// # Errors
+                ///
+                /// As `import`, or if the id is taken.
+                pub fn import_with_id(
+                    &mut self,
+                    id: u32,
+                    key_type: KeyType,
+                    prefix: Prefix,
+                    key: &(impl AsRef<[u8]> + ?Sized),
+                ) -> Result<(), Error> {
+                    self.0.import(Some(id), key_type, prefix, key.as_ref()).map(drop)
                 }
 
                 /// Makes this key the one that encrypts.
                 ///
                 /// # Errors
                 ///
-                /// If it does not exist, is not enabled, or is one of plain AES-GCM.
+                /// If it does not exist, is not enabled, or is of a type that only opens.
                 pub fn make_primary(&mut self, id: u32) -> Result<(), Error> {
                     self.0.make_primary(id)
                 }
@@ -126,7 +142,7 @@ macro_rules! impl_keyring {
                 ///
                 /// # Errors
                 ///
-                /// [`Error::Authentication`] if `master` or the associated data is wrong. Otherwise
+                /// As [`Keyring::open`] if `master` or the associated data is wrong. Otherwise
                 /// as [`from_cleartext_json`](Self::from_cleartext_json).
                 pub fn from_encrypted(
                     keyset: &EncryptedKeyset,
@@ -166,7 +182,7 @@ macro_rules! impl_keyring {
                     )
                 }
 
-                /// As [`to_encrypted`](Self::to_encrypted), from the `ciphertext` that a KMS made of
+                /// As [`to_encrypted`](Self::to_encrypted), from the `ciphertext` that you made of
                 /// [`to_cleartext_binary`](Self::to_cleartext_binary). [`EncryptedKeyset`] has an example.
                 ///
                 /// # Errors

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use aead::Payload;
 
 use super::common::impl_keyring;
-use super::key::{Key, Kind, PREFIX_LEN};
+use super::entry::{Entry, Kind, PREFIX_LEN};
 use super::keyset::Keyset;
-use super::{Error, Opened};
+use super::{Error, Opened, ReencryptedBatch};
 use crate::batch::without_nonces;
 use crate::buffers::unwritten;
 use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
@@ -26,14 +26,14 @@ use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
 /// let new_key = keyring.add()?;
 /// keyring.make_primary(new_key)?;
 /// assert!(keyring.encrypt_under_each_key(b"users.email", b"someone@example.org")?.contains(&stored));
-/// # Ok::<(), mrae::keyring::Error>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct DeterministicKeyring(Keyset);
 
 #[inline(always)]
 fn encrypt_under(
-    key: &Key,
+    key: &Entry,
     cipher: &Cipher,
     aad: &[u8],
     plaintext: &[u8],
@@ -70,7 +70,7 @@ impl DeterministicKeyring {
         plaintext: &[u8],
     ) -> Result<Vec<Vec<u8>>, Error> {
         let encrypt =
-            |key: &Key| Some(encrypt_under(key, key.encrypter()?, associated_data, plaintext));
+            |key: &Entry| Some(encrypt_under(key, key.encrypter()?, associated_data, plaintext));
         self.0.primary_first().filter_map(encrypt).collect()
     }
 
@@ -78,7 +78,9 @@ impl DeterministicKeyring {
     ///
     /// # Errors
     ///
-    /// [`Error::Authentication`] if none is, whatever the reason.
+    /// [`Error::TooShort`] if the input cannot be a ciphertext, [`Error::Key`] if it names a key that
+    /// is missing, disabled or destroyed, and otherwise [`Error::Authentication`]. While a raw key is
+    /// enabled, any value may be meant for that, so no key is reported as missing.
     #[inline(always)]
     pub fn decrypt(&self, associated_data: &[u8], ciphertext: &[u8]) -> Result<Vec<u8>, Error> {
         Ok(self.0.open(associated_data, ciphertext)?.0)
@@ -161,6 +163,31 @@ impl DeterministicKeyring {
         ciphertexts: Column<'_>,
     ) -> Result<DecryptedBatch, Error> {
         self.0.open_all((associated_data.into(), ciphertexts))
+    }
+
+    /// As [`reencrypt`](Self::reencrypt) on each item. One that does not open fails alone.
+    ///
+    /// # Errors
+    ///
+    /// As [`encrypt`](Self::encrypt).
+    pub fn reencrypt_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<ReencryptedBatch, Error> {
+        self.0.reencrypt_all(None, without_nonces(items))
+    }
+
+    /// As [`reencrypt_batch`](Self::reencrypt_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// As [`encrypt_column`](Self::encrypt_column).
+    pub fn reencrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        ciphertexts: Column<'_>,
+    ) -> Result<ReencryptedBatch, Error> {
+        self.0.reencrypt_all(None, (associated_data.into(), ciphertexts))
     }
 }
 

@@ -9,26 +9,28 @@ use zeroize::Zeroizing;
 use super::{Error, check_len, json, proto};
 use crate::SecretBytes;
 
-/// A keyring that is encrypted under another keyring, or by a key management service (KMS).
+/// A keyring that is encrypted under another keyring, or under a [`KeyService`](super::KeyService).
 ///
-/// A keyring's `to_encrypted` makes one, and `from_encrypted` opens it. The clients of a KMS are
-/// async, so there you take two steps and make the call yourself:
+/// A keyring's `to_encrypted` makes one, and `from_encrypted` opens it. A service takes only a few
+/// thousand bytes, so there the keyset goes into an envelope, which may have any size. Tink reads that
+/// with a `KmsEnvelopeAead` for `AES256_GCM_SIV`.
 ///
 /// ```
-/// use mrae::keyring::{EncryptedKeyset, Keyring};
-/// # let (keyring, master) = (Keyring::generate()?, Keyring::generate()?);
-/// # let kms_encrypt = async |bytes: &[u8]| master.seal(b"", bytes);
-/// # let kms_decrypt = async |bytes: &[u8]| master.open(b"", bytes);
-/// # futures_lite::future::block_on(async {
+/// use mrae::keyring::{EncryptedKeyset, KeyService, Keyring, open_envelope, seal_envelope};
 ///
-/// let ciphertext = kms_encrypt(&keyring.to_cleartext_binary()).await?;
-/// let stored = keyring.package_encrypted(ciphertext)?.to_json();
+/// async fn store(keyring: &Keyring, kms: &impl KeyService) -> Result<String, mrae::Error> {
+///     let envelope = seal_envelope(kms, b"tenant 7", &keyring.to_cleartext_binary()).await?;
+///     Ok(keyring.package_encrypted(envelope)?.to_json())
+/// }
 ///
-/// let cleartext = kms_decrypt(EncryptedKeyset::from_json(&stored)?.ciphertext()).await?;
-/// let loaded = Keyring::from_cleartext_binary(&cleartext)?;
-/// assert_eq!(loaded.primary(), keyring.primary());
-/// # Ok::<(), mrae::keyring::Error>(()) })?;
-/// # Ok::<(), mrae::keyring::Error>(())
+/// async fn load(json: &str, kms: &impl KeyService) -> Result<Keyring, mrae::Error> {
+///     let stored = EncryptedKeyset::from_json(json)?;
+///     Keyring::from_cleartext_binary(&open_envelope(kms, b"tenant 7", stored.ciphertext()).await?)
+/// }
+/// # let (keyring, kms) = (Keyring::generate()?, Keyring::generate()?);
+/// # let loaded = futures_lite::future::block_on(async { load(&store(&keyring, &kms).await?, &kms).await })?;
+/// # assert_eq!(loaded.primary(), keyring.primary());
+/// # Ok::<(), mrae::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct EncryptedKeyset {

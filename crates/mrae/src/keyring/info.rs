@@ -26,6 +26,10 @@ pub enum KeyType {
     AesGcm,
     /// AES-SIV with 64 bytes of key, for a [`DeterministicKeyring`](super::DeterministicKeyring).
     AesSiv,
+    /// ChaCha20-Poly1305 with 32 bytes of key. A `Keyring` opens old data with it, and never encrypts.
+    ChaCha20Poly1305,
+    /// The same with a nonce of 24 bytes.
+    XChaCha20Poly1305,
 }
 
 impl KeyType {
@@ -34,11 +38,23 @@ impl KeyType {
             Self::AesGcmSiv => "type.googleapis.com/google.crypto.tink.AesGcmSivKey",
             Self::AesGcm => "type.googleapis.com/google.crypto.tink.AesGcmKey",
             Self::AesSiv => "type.googleapis.com/google.crypto.tink.AesSivKey",
+            Self::ChaCha20Poly1305 => "type.googleapis.com/google.crypto.tink.ChaCha20Poly1305Key",
+            Self::XChaCha20Poly1305 => {
+                "type.googleapis.com/google.crypto.tink.XChaCha20Poly1305Key"
+            }
         }
     }
 
     pub(super) fn from_url(url: &str) -> Option<Self> {
-        [Self::AesGcmSiv, Self::AesGcm, Self::AesSiv].into_iter().find(|known| known.url() == url)
+        [
+            Self::AesGcmSiv,
+            Self::AesGcm,
+            Self::AesSiv,
+            Self::ChaCha20Poly1305,
+            Self::XChaCha20Poly1305,
+        ]
+        .into_iter()
+        .find(|known| known.url() == url)
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use rustc_hash::FxHashMap;
 
-use super::key::{Key, Kind, PREFIX_LEN};
+use super::entry::{Entry, Kind, unverified_key_id};
 use super::{
     Error, KeyFault, KeyInfo, KeyType, Prefix, Status, check_count, check_len, json, proto,
 };
@@ -16,7 +16,7 @@ use crate::{Cipher, EncryptedBatch};
 pub(super) struct Keyset {
     pub(super) kind: Kind,
     /// In the stored order. The fields below have positions in it.
-    keys: Vec<Key>,
+    keys: Vec<Entry>,
     primary: usize,
     by_id: FxHashMap<u32, usize>,
     enabled_raw: Vec<usize>,
@@ -49,7 +49,7 @@ impl Keyset {
             if keyset.by_id.contains_key(&id) {
                 return Err(KeyFault::Repeated.of(id));
             }
-            keyset.push(Key::new(key, kind).map_err(|fault| fault.of(id))?);
+            keyset.push(Entry::new(key, kind)?);
         }
         let id = stored.primary_key_id;
         keyset.primary = keyset.position(id).map_err(|_| KeyFault::PrimaryMissing.of(id))?;
@@ -66,25 +66,31 @@ impl Keyset {
 
     pub(super) fn add(&mut self) -> Result<u32, Error> {
         let secret = self.kind.facts().algorithm.generate_key()?;
-        self.import(self.kind.new_key_type(), Prefix::Tink, &secret)
+        self.import(None, self.kind.new_key_type(), Prefix::Tink, &secret)
     }
 
     pub(super) fn import(
         &mut self,
+        id: Option<u32>,
         key_type: KeyType,
         prefix: Prefix,
         secret: &[u8],
     ) -> Result<u32, Error> {
+        let id = match id {
+            Some(id) if self.by_id.contains_key(&id) => return Err(KeyFault::Repeated.of(id)),
+            Some(id) => id,
+            None => self.new_id(|| Ok(u32::from_le_bytes(crate::generate_key()?)))?,
+        };
         let stored = proto::Key {
             key_data: Some(proto::KeyData::new(key_type, secret)),
             status: Status::Enabled as i32,
-            key_id: self.new_id(|| Ok(u32::from_le_bytes(crate::generate_key()?)))?,
+            key_id: id,
             output_prefix_type: prefix as i32,
         };
-        let key = Key::new(stored, self.kind).map_err(|_| Error::Import(key_type, secret.len()))?;
+        let key =
+            Entry::new(stored, self.kind).map_err(|_| Error::Import(key_type, secret.len()))?;
         check_count(self.keys.len() + 1)?;
         check_len(json::write::len_bound(self.keys.iter().chain([&key]).map(|key| &key.stored)))?;
-        let id = key.id();
         self.push(key);
         Ok(id)
     }
@@ -103,7 +109,9 @@ impl Keyset {
         let position = self.position(id)?;
         match &self.keys[position] {
             key if key.status != Status::Enabled => return Err(KeyFault::NotEnabled.of(id)),
-            key if key.encrypter().is_none() => return Err(KeyFault::OnlyOpens.of(id)),
+            key if key.encrypter().is_none() => {
+                return Err(key.stored.unusable(KeyFault::OnlyOpens));
+            }
             _ => self.primary = position,
         }
         Ok(())
@@ -121,7 +129,7 @@ impl Keyset {
             return Err(KeyFault::Destroyed.of(id));
         }
         let stored = proto::Key { status: status as i32, ..key.stored.clone() };
-        *key = Key::new(stored, self.kind).map_err(|fault| fault.of(id))?;
+        *key = Entry::new(stored, self.kind)?;
         self.index_again(self.primary().id());
         Ok(())
     }
@@ -136,7 +144,7 @@ impl Keyset {
         Ok(())
     }
 
-    fn push(&mut self, key: Key) {
+    fn push(&mut self, key: Entry) {
         self.by_id.insert(key.id(), self.keys.len());
         if key.status == Status::Enabled && key.prefix == Prefix::Raw {
             self.enabled_raw.push(self.keys.len());
@@ -162,13 +170,13 @@ impl Keyset {
 /// Finding keys.
 impl Keyset {
     #[inline]
-    pub(super) fn primary(&self) -> &Key {
+    pub(super) fn primary(&self) -> &Entry {
         &self.keys[self.primary]
     }
 
     /// The primary and its cipher.
     #[inline]
-    pub(super) fn encrypter(&self) -> Result<(&Key, &Cipher), Error> {
+    pub(super) fn encrypter(&self) -> Result<(&Entry, &Cipher), Error> {
         let key = self.primary();
         match key.encrypter() {
             Some(cipher) => Ok((key, cipher)),
@@ -190,20 +198,24 @@ impl Keyset {
 
     /// The key whose prefix starts `ciphertext`. It may not be enabled.
     #[inline]
-    pub(super) fn by_prefix(&self, ciphertext: &[u8]) -> Option<&Key> {
-        let &[first, ref id @ ..] = ciphertext.first_chunk::<PREFIX_LEN>()?;
-        let key = &self.keys[*self.by_id.get(&u32::from_be_bytes(*id))?];
-        (key.prefix != Prefix::Raw && key.prefix_bytes()[0] == first).then_some(key)
+    pub(super) fn by_prefix(&self, ciphertext: &[u8]) -> Option<&Entry> {
+        let key = self.by_id(unverified_key_id(ciphertext)?)?;
+        (key.prefix != Prefix::Raw && key.prefix_bytes()[0] == ciphertext[0]).then_some(key)
+    }
+
+    #[inline]
+    pub(super) fn by_id(&self, id: u32) -> Option<&Entry> {
+        Some(&self.keys[*self.by_id.get(&id)?])
     }
 
     /// The primary comes first, since most values are under it.
-    pub(super) fn enabled_raw(&self) -> impl Iterator<Item = &Key> {
+    pub(super) fn enabled_raw(&self) -> impl Iterator<Item = &Entry> {
         let others = self.enabled_raw.iter().filter(|&&position| position != self.primary);
         let primary = Some(self.primary()).filter(|key| key.prefix == Prefix::Raw);
         primary.into_iter().chain(others.map(|&position| &self.keys[position]))
     }
 
-    pub(super) fn primary_first(&self) -> impl Iterator<Item = &Key> {
+    pub(super) fn primary_first(&self) -> impl Iterator<Item = &Entry> {
         let (before, from_primary) = self.keys.split_at(self.primary);
         from_primary.iter().chain(before)
     }
@@ -236,9 +248,9 @@ mod tests {
     fn a_raw_primary_is_tried_first_and_once() {
         let mut keyset = Keyset::generate(Kind::Randomised).unwrap();
         let [a, b, c] = [1, 2, 3]
-            .map(|byte| keyset.import(KeyType::AesGcmSiv, Prefix::Raw, &[byte; 16]).unwrap());
-        assert!(keyset.enabled_raw().map(Key::id).eq([a, b, c]));
+            .map(|byte| keyset.import(None, KeyType::AesGcmSiv, Prefix::Raw, &[byte; 16]).unwrap());
+        assert!(keyset.enabled_raw().map(Entry::id).eq([a, b, c]));
         keyset.make_primary(c).unwrap();
-        assert!(keyset.enabled_raw().map(Key::id).eq([c, a, b]));
+        assert!(keyset.enabled_raw().map(Entry::id).eq([c, a, b]));
     }
 }

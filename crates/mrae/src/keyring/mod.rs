@@ -18,7 +18,7 @@
 //! let keyring = Keyring::from_cleartext_json(&keyring.to_cleartext_json())?;
 //! assert_eq!(keyring.open(b"invoice 17", &new)?, b"pay 40 euros");
 //! assert!(keyring.open(b"invoice 17", &old).is_err());
-//! # Ok::<(), mrae::keyring::Error>(())
+//! # Ok::<(), mrae::Error>(())
 //! ```
 //!
 //! Where several servers share a keyring, each must have the new key before any makes it primary,
@@ -27,28 +27,40 @@
 mod common;
 mod deterministic;
 mod encrypted;
-mod error;
+mod entry;
+mod envelope;
+mod fault;
 mod info;
 mod json;
-mod key;
+mod key_cipher;
 mod keyset;
 mod opening;
 mod proto;
 mod randomised;
+mod reencrypting;
 mod secret_text;
+mod service;
 
 pub use deterministic::DeterministicKeyring;
 pub use encrypted::EncryptedKeyset;
-pub use error::{Error, KeyFault};
+pub use entry::unverified_key_id;
+pub use envelope::{open_envelope, seal_envelope};
+pub use fault::KeyFault;
 pub use info::{KeyInfo, KeyType, Prefix, Status};
 pub use opening::Opened;
 pub use randomised::Keyring;
+pub use reencrypting::ReencryptedBatch;
 pub use secret_text::SecretText;
+#[cfg(feature = "stream")]
+pub(crate) use service::failure as service_failure;
+pub use service::{KeyService, ServiceError};
+
+pub use crate::Error;
 
 /// The most keys in a keyring.
-const MAX_KEYS: usize = 4096;
+pub(crate) const MAX_KEYS: usize = 4096;
 /// The most bytes in a keyset, in any of its forms.
-const MAX_LEN: usize = 4 << 20;
+pub(crate) const MAX_LEN: usize = 4 << 20;
 
 fn check_len(len: usize) -> Result<(), Error> {
     if len > MAX_LEN { Err(Error::TooLarge) } else { Ok(()) }

@@ -5,13 +5,13 @@ use core::fmt;
 
 use mrae_primitives::internal::in_rounds;
 
-use super::Error;
-use super::key::{Key, PREFIX_LEN};
+use super::entry::{Entry, PREFIX_LEN, unverified_key_id};
 use super::keyset::Keyset;
+use super::{Error, KeyFault, Status};
+use crate::DecryptedBatch;
 use crate::algorithm::Facts;
 use crate::batch::{Input, Request, Room};
 use crate::buffers::unwritten;
-use crate::{DecryptedBatch, SecretBytes};
 
 /// A plaintext, and the key that opened it.
 #[derive(Clone, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl fmt::Debug for Opened {
 
 /// The parts of a ciphertext under `key`, and the length of its plaintext, if its lengths are possible.
 #[inline]
-fn split<'a>(facts: &Facts, key: &Key, request: Request<'a>) -> Option<(Request<'a>, usize)> {
+fn split<'a>(facts: &Facts, key: &Entry, request: Request<'a>) -> Option<(Request<'a>, usize)> {
     Request { input: request.input.get(key.prefix_len()..)?, ..request }
         .parse(facts, facts.nonce_len)
         .ok()
@@ -45,12 +45,11 @@ fn split<'a>(facts: &Facts, key: &Key, request: Request<'a>) -> Option<(Request<
 impl Keyset {
     /// Always inlined, as the calls of `Cipher` are and for their reason.
     #[inline(always)]
-    pub(super) fn open(&self, aad: &[u8], ciphertext: &[u8]) -> Result<(Vec<u8>, &Key), Error> {
-        let facts = self.kind.facts();
+    pub(super) fn open(&self, aad: &[u8], ciphertext: &[u8]) -> Result<(Vec<u8>, &Entry), Error> {
         for key in self.by_prefix(ciphertext).into_iter().chain(self.enabled_raw()) {
-            if let (Some(cipher), Some((request, len))) =
-                (&key.cipher, split(facts, key, Request { nonce: &[], aad, input: ciphertext }))
-            {
+            let Some(cipher) = &key.cipher else { continue };
+            let (facts, request) = (cipher.facts(), Request { nonce: &[], aad, input: ciphertext });
+            if let Some((request, len)) = split(facts, key, request) {
                 let (mut plaintext, mut is_authentic) = (unwritten(len), false);
                 cipher.open(&mut request.opening_job(facts, &mut plaintext, &mut is_authentic));
                 if is_authentic {
@@ -58,7 +57,35 @@ impl Keyset {
                 }
             }
         }
-        Err(Error::Authentication)
+        Err(self.why_not_opened(ciphertext))
+    }
+
+    /// It looks only at what is public: the length, the prefix, and which keys there are.
+    #[cold]
+    fn why_not_opened(&self, ciphertext: &[u8]) -> Error {
+        let (named, has_raw) = (self.by_prefix(ciphertext), self.enabled_raw().next().is_some());
+        let overhead = match named.and_then(|key| key.cipher.as_ref()) {
+            Some(cipher) if !has_raw => {
+                PREFIX_LEN + cipher.facts().nonce_len + cipher.facts().tag_len
+            }
+            _ => self.least_overhead(),
+        };
+        if ciphertext.len() < overhead {
+            return Error::TooShort;
+        }
+        match (named.map(|key| key.status), unverified_key_id(ciphertext)) {
+            (Some(Status::Disabled), Some(id)) => KeyFault::Disabled.of(id),
+            (Some(Status::Destroyed), Some(id)) => KeyFault::Destroyed.of(id),
+            // Under a raw key, what looks like an id may be the start of a nonce.
+            (None, Some(id)) if !has_raw && self.by_id(id).is_none() => KeyFault::NotFound.of(id),
+            _ => Error::Authentication,
+        }
+    }
+
+    /// The fewest bytes that an enabled key can add to a plaintext.
+    fn least_overhead(&self) -> usize {
+        let prefix_len = if self.enabled_raw().next().is_some() { 0 } else { PREFIX_LEN };
+        prefix_len + self.kind.facts().nonce_len + self.kind.facts().tag_len
     }
 
     pub(super) fn open_detailed(&self, aad: &[u8], ciphertext: &[u8]) -> Result<Opened, Error> {
@@ -66,56 +93,44 @@ impl Keyset {
         Ok(Opened { plaintext, key_id: key.id(), is_primary: key.id() == self.primary().id() })
     }
 
-    pub(super) fn reencrypt(
-        &self,
-        aad: &[u8],
-        ciphertext: &[u8],
-        encrypt: impl FnOnce(&[u8]) -> Result<Vec<u8>, Error>,
-    ) -> Result<Option<Vec<u8>>, Error> {
-        let Opened { plaintext, is_primary, .. } = self.open_detailed(aad, ciphertext)?;
-        // The caller never sees it, and so could not wipe it.
-        let plaintext = SecretBytes::from_vec(plaintext);
-        (!is_primary).then(|| encrypt(&plaintext)).transpose()
-    }
-
     /// Items are sorted by key, so that those of one key share registers wherever they stand.
     pub(super) fn open_all(&self, input: impl Input) -> Result<DecryptedBatch, Error> {
-        let (facts, mut output) = (self.kind.facts(), DecryptedBatch::default());
-        // Under a raw key, the same bytes hold a longer plaintext.
-        let least_prefix = if self.enabled_raw().next().is_some() { 0 } else { PREFIX_LEN };
-        let overhead = least_prefix + facts.nonce_len + facts.tag_len;
+        let (overhead, mut output) = (self.least_overhead(), DecryptedBatch::default());
         output.fill_rooms(
             input,
-            |request| Ok(request.input.len().saturating_sub(overhead)),
+            |request| request.input.len().saturating_sub(overhead),
             |rooms| {
                 let mut rooms =
                     Vec::from_iter(rooms.map(|room| (self.by_prefix(room.request.input), room)));
-                rooms.sort_unstable_by_key(|(key, _)| key.map(Key::id));
-                for run in rooms.chunk_by_mut(|(a, _), (b, _)| a.map(Key::id) == b.map(Key::id)) {
+                rooms.sort_unstable_by_key(|(key, _)| key.map(Entry::id));
+                for run in rooms.chunk_by_mut(|(a, _), (b, _)| a.map(Entry::id) == b.map(Entry::id))
+                {
                     if let Some(key) = run[0].0 {
-                        try_key(facts, key, run);
+                        self.try_key(key, run);
                     }
                 }
                 for key in self.enabled_raw() {
                     rooms.retain(|(_, room)| !room.is_open());
-                    try_key(facts, key, &mut rooms);
+                    self.try_key(key, &mut rooms);
                 }
             },
+            |request| self.why_not_opened(request.input),
         )?;
         Ok(output)
     }
-}
 
-#[inline]
-fn try_key(facts: &Facts, key: &Key, rooms: &mut [(Option<&Key>, Room<'_>)]) {
-    let Some(cipher) = &key.cipher else { return };
-    in_rounds(
-        rooms.iter_mut(),
-        #[inline(always)]
-        |(_, room)| {
-            let (request, len) = split(facts, key, room.request)?;
-            Some(room.reborrow().job(facts, request, len))
-        },
-        &|jobs| cipher.open_batch(jobs),
-    );
+    #[inline]
+    fn try_key(&self, key: &Entry, rooms: &mut [(Option<&Entry>, Room<'_>)]) {
+        let Some(cipher) = &key.cipher else { return };
+        let (facts, is_primary) = (cipher.facts(), key.id() == self.primary().id());
+        in_rounds(
+            rooms.iter_mut(),
+            #[inline(always)]
+            |(_, room)| {
+                let (request, len) = split(facts, key, room.request)?;
+                Some(room.for_key(is_primary).job(facts, request, len))
+            },
+            &|jobs| cipher.open_batch(jobs),
+        );
+    }
 }

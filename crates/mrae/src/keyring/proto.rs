@@ -49,13 +49,13 @@ pub(super) struct KeyData {
 /// The `value` of each of our key types. They differ only in where the key is.
 #[derive(Message)]
 #[prost(skip_debug)]
-struct AesKey {
+struct Secret {
     #[prost(uint32, tag = "1")]
     version: u32,
     #[prost(bytes = "bytes", tag = "2")]
-    for_siv: Bytes,
+    in_field_2: Bytes,
     #[prost(bytes = "bytes", tag = "3")]
-    for_gcm: Bytes,
+    in_field_3: Bytes,
 }
 
 /// Tink's optional description of the keys is left out, as Tink does in this form.
@@ -141,25 +141,35 @@ fn check_fields(mut message: &[u8], levels: &[Level]) -> Option<()> {
 impl KeyData {
     pub(super) fn new(key_type: KeyType, secret: &[u8]) -> Self {
         const SYMMETRIC: i32 = 1;
-        let mut key = AesKey::default();
-        *key.secret(key_type) = secret_copy(secret);
-        let value = Bytes::from_owner(encode_secret(&key));
+        let value = Bytes::from_owner(write_secret(key_type, secret));
         Self { type_url: key_type.url().into(), value, key_material_type: Some(SYMMETRIC) }
     }
 
     pub(super) fn url(&self) -> &str {
         str::from_utf8(&self.type_url).expect("checked when it was read")
     }
-
-    /// The version and the key.
-    pub(super) fn contents(&self, key_type: KeyType) -> Option<(u32, Bytes)> {
-        let mut key = AesKey::decode(self.value.clone()).ok()?;
-        Some((key.version, key.secret(key_type).clone()))
-    }
 }
 
-impl AesKey {
-    fn secret(&mut self, key_type: KeyType) -> &mut Bytes {
-        if key_type == KeyType::AesSiv { &mut self.for_siv } else { &mut self.for_gcm }
+/// The `value` of a key of this type.
+pub(super) fn write_secret(key_type: KeyType, secret: &[u8]) -> SecretBytes {
+    let mut message = Secret::default();
+    *message.key(key_type) = secret_copy(secret);
+    encode_secret(&message)
+}
+
+/// The version and the key in such a `value`.
+pub(super) fn read_secret(value: &Bytes, key_type: KeyType) -> Option<(u32, Bytes)> {
+    let mut message = Secret::decode(value.clone()).ok()?;
+    Some((message.version, message.key(key_type).clone()))
+}
+
+impl Secret {
+    fn key(&mut self, key_type: KeyType) -> &mut Bytes {
+        match key_type {
+            KeyType::AesSiv | KeyType::ChaCha20Poly1305 => &mut self.in_field_2,
+            KeyType::AesGcmSiv | KeyType::AesGcm | KeyType::XChaCha20Poly1305 => {
+                &mut self.in_field_3
+            }
+        }
     }
 }

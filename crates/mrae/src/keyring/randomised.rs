@@ -6,9 +6,9 @@ use aead::Payload;
 use aead::rand_core::TryCryptoRng;
 
 use super::common::impl_keyring;
-use super::key::{Kind, PREFIX_LEN};
+use super::entry::{Kind, PREFIX_LEN};
 use super::keyset::Keyset;
-use super::{Error, Opened};
+use super::{Error, Opened, ReencryptedBatch};
 use crate::algorithm::PaddedNonce;
 use crate::batch::without_nonces;
 use crate::buffers::unwritten;
@@ -26,7 +26,7 @@ impl Keyring {
     ///
     /// # Errors
     ///
-    /// If the primary is a key of plain AES-GCM, a length is over 64 GiB, or there is no randomness.
+    /// If the primary is of a type that only opens, a length is over 64 GiB, or there is no randomness.
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
         self.seal_drawing(|cipher| random::nonce(cipher.facts), associated_data, plaintext)
@@ -49,7 +49,7 @@ impl Keyring {
     #[inline(always)]
     fn seal_drawing(
         &self,
-        draw: impl FnOnce(&Cipher) -> Result<PaddedNonce, crate::Error>,
+        draw: impl FnOnce(&Cipher) -> Result<PaddedNonce, Error>,
         aad: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
@@ -65,7 +65,9 @@ impl Keyring {
     ///
     /// # Errors
     ///
-    /// [`Error::Authentication`] if none is, whatever the reason.
+    /// [`Error::TooShort`] if the input cannot be a ciphertext, [`Error::Key`] if it names a key that
+    /// is missing, disabled or destroyed, and otherwise [`Error::Authentication`]. While a raw key is
+    /// enabled, any value may be meant for that, so no key is reported as missing.
     #[inline(always)]
     pub fn open(&self, associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
         Ok(self.0.open(associated_data, sealed)?.0)
@@ -157,6 +159,51 @@ impl Keyring {
         sealed: Column<'_>,
     ) -> Result<DecryptedBatch, Error> {
         self.0.open_all((associated_data.into(), sealed))
+    }
+
+    /// As [`reencrypt`](Self::reencrypt) on each item. One that does not open fails alone.
+    ///
+    /// # Errors
+    ///
+    /// As [`seal`](Self::seal).
+    pub fn reencrypt_batch<'m, 'a>(
+        &self,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
+    ) -> Result<ReencryptedBatch, Error> {
+        self.0.reencrypt_all(Some(&mut random::from_system), without_nonces(items))
+    }
+
+    /// As [`reencrypt_batch`](Self::reencrypt_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// As [`seal_column`](Self::seal_column).
+    pub fn reencrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        ciphertexts: Column<'_>,
+    ) -> Result<ReencryptedBatch, Error> {
+        self.0.reencrypt_all(Some(&mut random::from_system), (associated_data.into(), ciphertexts))
+    }
+}
+
+#[cfg(feature = "stream-core")]
+impl Keyring {
+    /// The key of a stream that has no slots, if it was [imported](Self::import) here as a raw key and
+    /// is enabled. `header` is the start of the stream. New files should have slots instead.
+    ///
+    /// # Errors
+    ///
+    /// If the header is malformed, or no such key is right for this context.
+    pub fn imported_stream_key(&self, header: &[u8], context: &[u8]) -> Result<crate::Key, Error> {
+        let as_key = |entry: &super::entry::Entry| {
+            let data = entry.stored.key_data.as_ref()?;
+            crate::Key::try_from(&*super::proto::read_secret(&data.value, entry.key_type()?)?.1)
+                .ok()
+        };
+        let mut keys = Vec::from_iter(self.0.enabled_raw().filter_map(as_key));
+        let opener = crate::stream::ChunkOpener::with_keys(header, &keys, context)?;
+        Ok(keys.swap_remove(opener.key_index()))
     }
 }
 

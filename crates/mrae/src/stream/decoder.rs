@@ -26,7 +26,7 @@ pub struct Damage {
 ///
 /// ```
 /// use mrae::stream::{ChunkOpener, Decoder, HEADER_LEN};
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 /// # let stream = mrae::stream::encrypt(&key, b"firmware", &vec![7; 100_000])?;
 ///
 /// let mut decoder = Decoder::new(ChunkOpener::new(&stream[..HEADER_LEN], &key, b"firmware")?);
@@ -41,7 +41,7 @@ pub struct Damage {
 /// decoder.finish()?;
 /// image.extend(decoder.plaintext());
 /// assert_eq!(image, [7; 100_000]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct Decoder {
     pub(super) opener: ChunkOpener,

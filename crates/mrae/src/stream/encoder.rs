@@ -17,7 +17,7 @@ use crate::buffers::apart;
 ///
 /// ```
 /// use mrae::stream::{ChunkSealer, Encoder, Options};
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 ///
 /// let mut encoder = Encoder::new(ChunkSealer::new(&key, b"log", Options::default())?);
 /// let (mut data, mut stream) = (&b"any amount of data"[..], Vec::new());
@@ -32,7 +32,7 @@ use crate::buffers::apart;
 ///     }
 /// }
 /// assert_eq!(mrae::stream::decrypt(&key, b"log", &stream)?, b"any amount of data");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct Encoder {
     header: Header,

@@ -70,6 +70,26 @@ pub enum Error {
     NotATicket,
     /// The ticket is for another length or version of the source, or was changed. Start a new upload.
     WrongTicket,
+    /// The input starts with key slots, and a bare stream was expected.
+    HasSlots,
+    /// The input is a bare stream, and key slots were expected.
+    NoSlots,
+    /// The input does not start with the magic bytes of key slots.
+    NotSlots,
+    /// The input ends within the key slots.
+    ShortSlots,
+    /// The key slots have a format version that this release does not know.
+    UnknownSlotsVersion(u8),
+    /// There are, or would be, so many key slots, and not 1 to 16.
+    SlotCount(usize),
+    /// The key slots do not fill their stated length exactly, or would pass 64 KiB.
+    SlotsLength,
+    /// More than one slot is for a passphrase.
+    SecondPassphrase,
+    /// An empty passphrase would protect nothing.
+    EmptyPassphrase,
+    /// The slot of a passphrase has the wrong length, or a cost outside the limits.
+    PassphraseSlot,
     /// The caller's buffer is too short for the output.
     OutputLength {
         /// The length of the output.
@@ -124,6 +144,16 @@ impl fmt::Display for Error {
             Self::UsedSealer => f.write_str("the sealer has already encrypted chunks; make a new one"),
             Self::NotATicket => f.write_str("the bytes are not the ticket of an upload"),
             Self::WrongTicket => f.write_str("the ticket is for another version of the source, or was changed; start a new upload"),
+            Self::HasSlots => f.write_str("the input starts with key slots; open those to get its key"),
+            Self::NoSlots => f.write_str("the input is a stream with no key slots; it opens with its own key"),
+            Self::NotSlots => f.write_str("the input has no mrae key slots: its magic bytes are wrong"),
+            Self::ShortSlots => f.write_str("the input ends within its key slots"),
+            Self::UnknownSlotsVersion(version) => write!(f, "unknown version {version} of key slots"),
+            Self::SlotCount(count) => write!(f, "a file has 1 to 16 key slots, not {count}"),
+            Self::SlotsLength => f.write_str("the key slots do not fill their length exactly, or pass 64 KiB"),
+            Self::SecondPassphrase => f.write_str("a file has at most one passphrase"),
+            Self::EmptyPassphrase => f.write_str("the passphrase is empty"),
+            Self::PassphraseSlot => f.write_str("the passphrase's slot has the wrong length, or a cost outside the limits"),
             &Self::OutputLength { needed, available } => {
                 crate::Error::OutputLength { needed, available }.fmt(f)
             }
@@ -144,6 +174,7 @@ impl From<Error> for std::io::Error {
             | Error::PartBorder { .. }
             | Error::PartLength { .. }
             | Error::UsedSealer
+            | Error::EmptyPassphrase
             | Error::OutputLength { .. } => ErrorKind::InvalidInput,
             Error::TooLong => ErrorKind::FileTooLarge,
             Error::MissingFeature(_) => ErrorKind::Unsupported,

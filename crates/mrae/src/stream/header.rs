@@ -1,5 +1,7 @@
 //! The header, and the keys that follow from it.
 
+use core::borrow::Borrow;
+
 use aead::array::Array;
 use aead::consts::U32;
 use hkdf::Hkdf;
@@ -13,7 +15,8 @@ use super::{Error, Options};
 /// Bytes in the header, which starts every stream.
 pub const HEADER_LEN: usize = 72;
 
-const MAGIC: [u8; 4] = *b"MRAE";
+pub(super) const STREAM_MAGIC: [u8; 4] = *b"MRAE";
+pub(super) const SLOTS_MAGIC: [u8; 4] = *b"MRAK";
 const VERSION: u8 = 1;
 
 pub(super) type Header = [u8; HEADER_LEN];
@@ -32,7 +35,10 @@ impl Options {
     pub fn from_header(start: &[u8]) -> Result<Self, Error> {
         let header: &Header = start.first_chunk().ok_or(Error::ShortHeader)?;
         let [_, _, _, _, version, id, log, reserved, ..] = *header;
-        if !header.starts_with(&MAGIC) {
+        if header.starts_with(&SLOTS_MAGIC) {
+            return Err(Error::HasSlots);
+        }
+        if !header.starts_with(&STREAM_MAGIC) {
             return Err(Error::NotAStream);
         }
         if version != VERSION {
@@ -47,7 +53,7 @@ impl Options {
 
 /// Runs `derivation`, and then overwrites the stack that it used. The `hkdf` and `hmac` crates leave
 /// the key and what follows from it there, and so does moving a new cipher into its box.
-fn wiping_the_stack<T>(derivation: impl FnOnce() -> T) -> T {
+pub(super) fn wiping_the_stack<T>(derivation: impl FnOnce() -> T) -> T {
     /// More than it takes, which a test checks. Unoptimised code has far larger frames.
     const DEPTH: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 
@@ -78,7 +84,7 @@ pub(super) fn create(
     context: &[u8],
 ) -> (Header, Chunks) {
     let mut header = [0; HEADER_LEN];
-    header[..4].copy_from_slice(&MAGIC);
+    header[..4].copy_from_slice(&STREAM_MAGIC);
     header[4..8].copy_from_slice(&[VERSION, options.id, options.log, 0]);
     header[8..40].copy_from_slice(salt);
     let chunks = wiping_the_stack(|| {
@@ -93,7 +99,7 @@ pub(super) fn create(
 /// cipher for its chunks.
 pub(super) fn open<'k>(
     start: &[u8],
-    keys: impl IntoIterator<Item = &'k [u8; 32]>,
+    keys: impl IntoIterator<Item = &'k (impl Borrow<[u8; 32]> + 'k)>,
     context: &[u8],
 ) -> Result<(usize, Chunks), Error> {
     let options = Options::from_header(start)?;
@@ -105,7 +111,8 @@ pub(super) fn open<'k>(
         declassify_verdict(equal(ours, theirs))
             .then(|| (position, Chunks::new(options, &derived[32..])))
     };
-    wiping_the_stack(|| keys.into_iter().enumerate().find_map(try_key)).ok_or(Error::WrongKey)
+    wiping_the_stack(|| keys.into_iter().map(Borrow::borrow).enumerate().find_map(try_key))
+        .ok_or(Error::WrongKey)
 }
 
 #[cfg(test)]

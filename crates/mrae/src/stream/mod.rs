@@ -7,7 +7,7 @@
 //! use mrae::stream::{Reader, Writer};
 //! use std::io::{Read, Write};
 //!
-//! let key = mrae::generate_key()?;
+//! let key = mrae::Key::generate()?;
 //! let mut writer = Writer::new(Vec::new(), &key, b"backup.tar")?;
 //! writer.write_all(b"any amount of data")?;
 //! let sealed = writer.finish()?;
@@ -15,7 +15,7 @@
 //! let mut plaintext = Vec::new();
 //! Reader::new(&sealed[..], &key, b"backup.tar")?.read_to_end(&mut plaintext)?;
 //! assert_eq!(plaintext, b"any amount of data");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), mrae::Error>(())
 //! ```
 //!
 //! There is one format, so each way of decrypting opens what each way of encrypting wrote.
@@ -29,7 +29,8 @@
 //! | Shared among threads | [`ChunkSealer`] | [`ChunkOpener`] | `stream-core` |
 //! | In fragments, with I/O of your own | [`Encoder`] | [`Decoder`] | `stream-core` |
 //!
-//! `stream-core` needs only `alloc`. [`Options`] does the arithmetic of lengths and ranges.
+//! `stream-core` needs only `alloc`. [`Options`] does the arithmetic of lengths and ranges. With the feature
+//! `keyring`, `Slots` give any of these a key that is wrapped for keyrings, a passphrase or a key service.
 
 mod buffer;
 mod chunks;
@@ -44,6 +45,8 @@ mod ledger;
 mod opener;
 mod options;
 mod sealer;
+#[cfg(all(feature = "keyring", feature = "stream"))]
+mod slots;
 mod upload;
 
 pub use decoder::{Damage, Decoder};
@@ -59,4 +62,6 @@ pub use options::Options;
 pub use sealer::ChunkSealer;
 #[cfg(feature = "getrandom")]
 pub use sealer::encrypt;
+#[cfg(all(feature = "keyring", feature = "stream"))]
+pub use slots::{Party, SlotInfo, Slots};
 pub use upload::{Part, PartLimits, Upload};

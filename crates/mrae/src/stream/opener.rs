@@ -1,6 +1,7 @@
 //! Decrypting chunks in any order.
 
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::ops::{Range, RangeBounds};
 
 use mrae_primitives::impl_opaque_debug;
@@ -27,7 +28,7 @@ pub fn decrypt(key: &[u8; 32], context: &[u8], ciphertext: &[u8]) -> Result<Vec<
 ///
 /// ```
 /// use mrae::stream::{ChunkOpener, HEADER_LEN};
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 /// # let object = mrae::stream::encrypt(&key, b"video.mp4", &vec![7; 3_000_000])?;
 /// # let (size, fetch) = (object.len() as u64, |range: std::ops::Range<u64>| &object[range.start as usize..range.end as usize]);
 ///
@@ -38,7 +39,7 @@ pub fn decrypt(key: &[u8; 32], context: &[u8], ciphertext: &[u8]) -> Result<Vec<
 /// let wanted = 1_000_000..1_000_100;
 /// let stored = opener.options().ciphertext_range(wanted.clone(), size);
 /// assert_eq!(opener.open_range(wanted, stored.start, fetch(stored))?, [7; 100]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct ChunkOpener {
     pub(super) chunks: Chunks,
@@ -64,7 +65,7 @@ impl ChunkOpener {
     /// If the header is short or malformed, or none of the keys is right for this context.
     pub fn with_keys<'k>(
         start: &[u8],
-        keys: impl IntoIterator<Item = &'k [u8; 32]>,
+        keys: impl IntoIterator<Item = &'k (impl Borrow<[u8; 32]> + 'k)>,
         context: &[u8],
     ) -> Result<Self, Error> {
         let (key_index, chunks) = header::open(start, keys, context)?;

@@ -18,10 +18,10 @@ use crate::buffers::unwritten;
 /// [`ChunkSealer::seal_part`].
 ///
 /// ```
-/// let key = mrae::generate_key()?;
+/// let key = mrae::Key::generate()?;
 /// let object = mrae::stream::encrypt(&key, b"avatars/7.png", b"a small object")?;
 /// assert_eq!(mrae::stream::decrypt(&key, b"avatars/7.png", &object)?, b"a small object");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 ///
 /// # Errors
@@ -46,7 +46,7 @@ pub fn encrypt(key: &[u8; 32], context: &[u8], plaintext: &[u8]) -> Result<Vec<u
 ///
 /// ```
 /// use mrae::stream::{ChunkSealer, Options};
-/// # let (key, data) = (mrae::generate_key()?, vec![7; 3_000_000]);
+/// # let (key, data) = (mrae::Key::generate()?, vec![7; 3_000_000]);
 ///
 /// let sealer = &ChunkSealer::new(&key, b"video.mp4", Options::default())?;
 /// let half = sealer.options().part_len(data.len() / 2);
@@ -57,7 +57,7 @@ pub fn encrypt(key: &[u8; 32], context: &[u8], plaintext: &[u8]) -> Result<Vec<u
 /// });
 /// let stream = [first?, second?].concat();
 /// assert_eq!(mrae::stream::decrypt(&key, b"video.mp4", &stream)?, data);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct ChunkSealer {
     header: Header,

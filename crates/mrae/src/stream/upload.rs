@@ -43,7 +43,7 @@ pub struct Part {
 ///
 /// ```
 /// use mrae::stream::{ChunkSealer, Options, PartLimits, Upload};
-/// # let (key, video) = (mrae::generate_key()?, vec![7; 12 << 20]);
+/// # let (key, video) = (mrae::Key::generate()?, vec![7; 12 << 20]);
 /// # let read = |range: std::ops::Range<u64>| &video[range.start as usize..range.end as usize];
 /// # let (len, etag) = (video.len() as u64, b"a1b2");
 ///
@@ -58,12 +58,15 @@ pub struct Part {
 ///     object.extend(upload.seal(part.index, read(part.plaintext))?);
 /// }
 /// assert!(mrae::stream::decrypt(&key, b"videos/17", &object)? == video);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct Upload {
     sealer: ChunkSealer,
     plaintext_len: u64,
-    ciphertext_len: u64,
+    /// The bytes of key slots before the stream, which also start the ticket.
+    slots_len: u64,
+    /// The slots and the stream together.
+    object_len: u64,
     /// Bytes of ciphertext in every part but the last.
     part_len: u64,
     ticket: Vec<u8>,
@@ -72,7 +75,7 @@ pub struct Upload {
 impl_opaque_debug!(Upload);
 
 /// The magic bytes of a ticket, and its version.
-const TICKET_START: &[u8] = b"MRAU\x01";
+const TICKET_MAGIC: &[u8] = b"MRAU\x01";
 
 /// What a ticket's tag covers: the bytes before it, and then the source as the caller knows it.
 fn claims(fields: &[u8], source_len: u64, source_version: &[u8]) -> Vec<u8> {
@@ -94,16 +97,49 @@ impl Upload {
         source_version: &[u8],
         limits: PartLimits,
     ) -> Result<Self, Error> {
+        Self::plan(&[], sealer, source_len, source_version, limits)
+    }
+
+    /// As [`Self::new`], with `slots` in front of the stream and the parts still equal.
+    ///
+    /// The ticket then starts as the object does, so [`Slots::split`](super::Slots::split) and
+    /// [`open`](super::Slots::open) on it give the key to resume with.
+    ///
+    /// # Errors
+    ///
+    /// As `new`.
+    #[cfg(all(feature = "keyring", feature = "stream"))]
+    pub fn with_slots(
+        slots: &super::Slots,
+        sealer: ChunkSealer,
+        source_len: u64,
+        source_version: &[u8],
+        limits: PartLimits,
+    ) -> Result<Self, Error> {
+        Self::plan(slots.as_bytes(), sealer, source_len, source_version, limits)
+    }
+
+    fn plan(
+        slots: &[u8],
+        sealer: ChunkSealer,
+        source_len: u64,
+        source_version: &[u8],
+        limits: PartLimits,
+    ) -> Result<Self, Error> {
         if sealer.is_used() {
             return Err(Error::UsedSealer);
         }
         let options = sealer.options();
-        let needed = options.ciphertext_len(source_len)?.div_ceil(limits.most_parts.max(1).into());
+        let object_len = slots.len() as u64 + options.ciphertext_len(source_len)?;
+        let needed = object_len.div_ceil(limits.most_parts.max(1).into());
         // A part that was smaller than a chunk would seal all of it for a few bytes.
-        let one_chunk = (HEADER_LEN + options.sealed_chunk_len()) as u64;
+        let one_chunk = (slots.len() + HEADER_LEN + options.sealed_chunk_len()) as u64;
         let part_len = needed.max(one_chunk).next_multiple_of(limits.least_len.max(1).into());
 
-        let fields = [TICKET_START, sealer.header(), &part_len.to_be_bytes()].concat();
+        let fields = match slots {
+            [] => [TICKET_MAGIC, sealer.header(), &part_len.to_be_bytes()].concat(),
+            _ => [slots, sealer.header(), TICKET_MAGIC, &part_len.to_be_bytes()].concat(),
+        };
         let mut tag = alloc::vec![0; options.tag_len()];
         sealer.chunks.tag_ticket(&claims(&fields, source_len, source_version), &mut tag);
         Self::planned(sealer, source_len, part_len, [fields, tag].concat())
@@ -138,8 +174,9 @@ impl Upload {
         part_len: u64,
         ticket: Vec<u8>,
     ) -> Result<Self, Error> {
-        let ciphertext_len = sealer.options().ciphertext_len(plaintext_len)?;
-        Ok(Self { sealer, plaintext_len, ciphertext_len, part_len, ticket })
+        let slots_len = slots_len(&ticket) as u64;
+        let object_len = slots_len + sealer.options().ciphertext_len(plaintext_len)?;
+        Ok(Self { sealer, plaintext_len, slots_len, object_len, part_len, ticket })
     }
 
     /// What [`Self::resume`] needs. It is not secret, and can be stored anywhere.
@@ -150,15 +187,20 @@ impl Upload {
 
     /// All parts, in order.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = Part> + DoubleEndedIterator + Clone {
-        (0..self.ciphertext_len.div_ceil(self.part_len) as usize).map(|index| self.part(index))
+        (0..self.object_len.div_ceil(self.part_len) as usize).map(|index| self.part(index))
     }
 
     fn part(&self, index: usize) -> Part {
         let (options, start) = (self.sealer.options(), self.part_len.saturating_mul(index as u64));
-        let end = start.saturating_add(self.part_len).min(self.ciphertext_len);
+        let end = start.saturating_add(self.part_len).min(self.object_len);
         let border = |chunk| options.plaintext_offset(chunk).min(self.plaintext_len);
-        let plaintext = border(options.chunk_at(start))..border(options.chunk_at(end - 1) + 1);
+        let plaintext = border(self.chunk_at(start))..border(self.chunk_at(end - 1) + 1);
         Part { index, plaintext, ciphertext: start..end }
+    }
+
+    /// The chunk that holds this offset of the object.
+    fn chunk_at(&self, offset: u64) -> u64 {
+        self.sealer.options().chunk_at(offset.saturating_sub(self.slots_len))
     }
 
     /// Encrypts part `index`, from the bytes of the source that [`Part::plaintext`] names.
@@ -175,14 +217,16 @@ impl Upload {
         }
         let (first, last_chunk) =
             (options.chunk_of(needed.start), options.chunk_of(self.plaintext_len));
-        let has_last = options.chunk_at(ciphertext.end - 1) == last_chunk;
+        let has_last = self.chunk_at(ciphertext.end - 1) == last_chunk;
         let mut sealed = if index == 0 {
-            self.sealer.seal_part(0, plaintext, has_last)?
+            let front = [&self.ticket[..self.slots_len as usize], self.sealer.header()].concat();
+            self.sealer.seal_after(&front, 0, plaintext, has_last)?
         } else {
             // The part before may have had the start of its first chunk.
             let (chunk, rest) = plaintext.split_at(plaintext.len().min(options.chunk_len()));
             let shared = self.sealer.seal_chunk(first, chunk, first == last_chunk)?;
-            let front = &shared[(ciphertext.start - options.ciphertext_offset(first)) as usize..];
+            let chunk_start = self.slots_len + options.ciphertext_offset(first);
+            let front = &shared[(ciphertext.start - chunk_start) as usize..];
             self.sealer.seal_after(front, first + 1, rest, has_last && first < last_chunk)?
         };
         sealed.truncate((ciphertext.end - ciphertext.start) as usize);
@@ -190,9 +234,26 @@ impl Upload {
     }
 }
 
+/// How many bytes at the start of a ticket are key slots.
+#[cfg(all(feature = "keyring", feature = "stream"))]
+fn slots_len(ticket: &[u8]) -> usize {
+    super::Slots::len_from(ticket).unwrap_or(0)
+}
+
+#[cfg(not(all(feature = "keyring", feature = "stream")))]
+fn slots_len(_: &[u8]) -> usize {
+    0
+}
+
 /// The header, the length of a part, and the tag.
 fn split_ticket(ticket: &[u8]) -> Option<(&[u8; HEADER_LEN], u64, &[u8])> {
-    let (header, rest) = ticket.strip_prefix(TICKET_START)?.split_first_chunk()?;
+    let (header, rest) = match slots_len(ticket) {
+        0 => ticket.strip_prefix(TICKET_MAGIC)?.split_first_chunk()?,
+        len => {
+            let (header, rest) = ticket.get(len..)?.split_first_chunk()?;
+            (header, rest.strip_prefix(TICKET_MAGIC)?)
+        }
+    };
     let (part_len, tag) = rest.split_first_chunk()?;
     // What is wrong with the header itself is for `join` to say.
     let fits =

@@ -14,12 +14,12 @@ use crate::stream::{Encoder, Options};
 /// never comes, so what was read so far does not open.
 ///
 /// ```
-/// # let (key, file) = (mrae::generate_key()?, &b"any amount of data"[..]);
+/// # let (key, file) = (mrae::Key::generate()?, &b"any amount of data"[..]);
 /// let mut body = mrae::stream::EncryptingReader::new(file, &key, b"notes.txt")?;
 /// let mut uploaded = Vec::new();
 /// std::io::copy(&mut body, &mut uploaded)?;
 /// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &uploaded)?, b"any amount of data");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct EncryptingReader<R> {
     source: R,

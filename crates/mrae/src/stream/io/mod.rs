@@ -11,6 +11,8 @@ mod reader;
 mod reading;
 mod salvage;
 mod seeking;
+#[cfg(feature = "keyring")]
+mod slots;
 mod transport;
 mod writer;
 mod writing;

@@ -1,6 +1,7 @@
 //! Decrypting a stream from a blocking source.
 
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 use mrae_primitives::impl_opaque_debug;
@@ -19,7 +20,7 @@ use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 ///
 /// ```
 /// use std::io::{Cursor, Read, Seek, SeekFrom, Write};
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 /// # let mut writer = mrae::stream::Writer::new(Vec::new(), &key, b"notes.txt")?;
 /// # writer.write_all(b"any amount of data")?;
 /// # let file = Cursor::new(writer.finish()?);
@@ -27,7 +28,7 @@ use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 /// let mut reader = mrae::stream::Reader::new(file, &key, b"notes.txt")?;
 /// reader.seek(SeekFrom::End(-4))?;
 /// assert_eq!(std::io::read_to_string(reader)?, "data");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 pub struct Reader<R> {
     source: R,
@@ -54,12 +55,27 @@ impl<R: Read> Reader<R> {
     /// As `new`, if none of the keys is right.
     pub fn with_keys<'k>(
         mut source: R,
-        keys: impl IntoIterator<Item = &'k [u8; 32]>,
+        keys: impl IntoIterator<Item = &'k (impl Borrow<[u8; 32]> + 'k)>,
         context: &[u8],
     ) -> io::Result<Self> {
         let (mut header, mut len) = ([0; HEADER_LEN], 0);
         completed(fill(&mut Blocking(&mut source), &mut header, &mut len))?;
         let opener = ChunkOpener::with_keys(&header[..len], keys, context)?;
+        Ok(Self { source, decoder: Guarded::new(Decoder::new(opener)) })
+    }
+
+    /// As [`Self::new`], for a `source` whose `header` has been read from it already.
+    ///
+    /// # Errors
+    ///
+    /// If the header is malformed, or the key or context is wrong.
+    pub fn after_header(
+        source: R,
+        header: &[u8; HEADER_LEN],
+        key: &[u8; 32],
+        context: &[u8],
+    ) -> io::Result<Self> {
+        let opener = ChunkOpener::new(header, key, context)?;
         Ok(Self { source, decoder: Guarded::new(Decoder::new(opener)) })
     }
 

@@ -17,11 +17,11 @@ use crate::stream::{ChunkSealer, Encoder, Options};
 /// `Interrupted`, which is retried, every later call fails.
 ///
 /// ```
-/// # let (key, mut upload) = (mrae::generate_key()?, &b"any amount of data"[..]);
+/// # let (key, mut upload) = (mrae::Key::generate()?, &b"any amount of data"[..]);
 /// let mut writer = mrae::stream::Writer::new(Vec::new(), &key, b"notes.txt")?;
 /// std::io::copy(&mut upload, &mut writer)?;
 /// let file = writer.finish()?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), mrae::Error>(())
 /// ```
 #[must_use = "the stream does not open until `finish` is called"]
 pub struct Writer<W> {

@@ -13,7 +13,7 @@ pub(super) fn start(
     context: &[u8],
     options: Options,
 ) -> io::Result<Guarded<Encoder>> {
-    let salt = crate::generate_key().map_err(io::Error::other)?;
+    let salt = crate::generate_key()?;
     Ok(Guarded::new(Encoder::new(ChunkSealer::with_salt(key, context, options, &salt))))
 }
 

@@ -17,12 +17,12 @@ use crate::stream::{Encoder, Options};
 /// ```
 /// # #[cfg(feature = "tokio")]
 /// # futures_lite::future::block_on(async {
-/// # let (key, file) = (mrae::generate_key()?, &b"any amount of data"[..]);
+/// # let (key, file) = (mrae::Key::generate()?, &b"any amount of data"[..]);
 /// let mut body = mrae::stream::AsyncEncryptingReader::new(file, &key, b"notes.txt")?;
 /// let mut uploaded = Vec::new();
 /// tokio::io::copy_buf(&mut body, &mut uploaded).await?;
 /// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &uploaded)?, b"any amount of data");
-/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// # Ok::<(), mrae::Error>(()) }).unwrap();
 /// ```
 pub struct AsyncEncryptingReader<R> {
     pub(super) source: R,

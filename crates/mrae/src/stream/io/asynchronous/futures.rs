@@ -115,3 +115,19 @@ impl<R: AsyncRead + Unpin> AsyncBufRead for AsyncEncryptingReader<R> {
         self.encoder.state.consume(amount);
     }
 }
+
+#[cfg(feature = "keyring")]
+impl crate::stream::Slots {
+    /// As [`Self::read`], from a source of `futures-io`. [`AsyncReader::after_header`] goes on from there.
+    /// If this is cancelled, what it has read is lost.
+    ///
+    /// # Errors
+    ///
+    /// As `read`.
+    pub async fn read_futures(
+        source: &mut (impl AsyncRead + Unpin),
+    ) -> std::io::Result<(Self, [u8; crate::stream::HEADER_LEN])> {
+        let mut head = crate::stream::io::slots::Head::default();
+        core::future::poll_fn(|cx| head.read(&mut Polled(source, cx, Futures))).await
+    }
+}

@@ -1,5 +1,6 @@
 //! Decrypting a stream from an async source.
 
+use core::borrow::Borrow;
 use core::task::{Context, Poll, ready};
 use std::io::{self, SeekFrom};
 
@@ -25,7 +26,7 @@ use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 /// # #[cfg(feature = "tokio")]
 /// # futures_lite::future::block_on(async {
 /// use tokio::io::{AsyncReadExt, AsyncSeekExt};
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 /// # let file = std::io::Cursor::new(mrae::stream::encrypt(&key, b"notes.txt", b"any amount of data")?);
 ///
 /// let mut reader = mrae::stream::AsyncReader::new(file, &key, b"notes.txt");
@@ -33,7 +34,7 @@ use crate::stream::{ChunkOpener, Damage, Decoder, HEADER_LEN, Options};
 /// let mut end = String::new();
 /// reader.read_to_string(&mut end).await?;
 /// assert_eq!(end, "data");
-/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// # Ok::<(), mrae::Error>(()) }).unwrap();
 /// ```
 pub struct AsyncReader<R> {
     pub(super) source: R,
@@ -73,15 +74,30 @@ impl<R> AsyncReader<R> {
     /// As [`Self::new`], with whichever of `keys` the stream was encrypted under.
     pub fn with_keys<'k>(
         source: R,
-        keys: impl IntoIterator<Item = &'k [u8; 32]>,
+        keys: impl IntoIterator<Item = &'k (impl Borrow<[u8; 32]> + 'k)>,
         context: &[u8],
     ) -> Self {
         let (keys, mut secrets) = (keys.into_iter(), SecretBytes::new());
         secrets.reserve(context.len() + 32 * keys.size_hint().0.min(1 << 10));
         secrets.append(context);
-        keys.for_each(|key| secrets.append(key));
+        keys.for_each(|key| secrets.append(key.borrow()));
         let opening = Opening { secrets, context_len: context.len(), header: [0; _], filled: 0 };
         Self { source, reading: Reading(Guarded::new(Stage::Header(opening))), seek: None }
+    }
+
+    /// As [`Self::new`], for a `source` whose `header` has been read from it already.
+    ///
+    /// # Errors
+    ///
+    /// If the header is malformed, or the key or context is wrong.
+    pub fn after_header(
+        source: R,
+        header: &[u8; HEADER_LEN],
+        key: &[u8; 32],
+        context: &[u8],
+    ) -> io::Result<Self> {
+        let decoder = Decoder::new(ChunkOpener::new(header, key, context)?);
+        Ok(Self { source, reading: Reading(Guarded::new(Stage::Chunks(decoder))), seek: None })
     }
 
     /// Which of the keys was right, counted from 0, once the header has been checked.

@@ -22,13 +22,13 @@ use crate::stream::{Encoder, Error, Options};
 /// # #[cfg(feature = "tokio")]
 /// # futures_lite::future::block_on(async {
 /// use tokio::io::AsyncWriteExt;
-/// # let key = mrae::generate_key()?;
+/// # let key = mrae::Key::generate()?;
 ///
 /// let mut writer = mrae::stream::AsyncWriter::new(Vec::new(), &key, b"notes.txt")?;
 /// writer.write_all(b"any amount of data").await?;
 /// writer.shutdown().await?;
 /// assert_eq!(mrae::stream::decrypt(&key, b"notes.txt", &writer.into_inner()?)?, b"any amount of data");
-/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// # Ok::<(), mrae::Error>(()) }).unwrap();
 /// ```
 #[must_use = "the stream does not open until it is shut down or closed"]
 pub struct AsyncWriter<W> {

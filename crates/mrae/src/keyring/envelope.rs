@@ -1,0 +1,76 @@
+//! Tink's KMS envelopes: a value under a key of its own, which a service has wrapped.
+
+use alloc::vec::Vec;
+
+use bytes::Bytes;
+
+use super::key_cipher::gcm_siv;
+use super::service::failure;
+use super::{KeyService, KeyType, proto};
+use crate::{Algorithm, Cipher, Error, Key, SecretBytes};
+
+/// The lengths of a wrapped key that Tink takes.
+const WRAPPED_LENS: core::ops::RangeInclusive<usize> = 1..=4096;
+
+/// Encrypts a value of any size under a fresh key of AES-256-GCM-SIV, with one call to `service` to
+/// wrap that key. Tink opens it with a `KmsEnvelopeAead` for `AES256_GCM_SIV`.
+///
+/// ```
+/// use mrae::keyring::{open_envelope, seal_envelope};
+/// # let kms = mrae::keyring::Keyring::generate()?;
+/// # futures_lite::future::block_on(async {
+///
+/// let envelope = seal_envelope(&kms, b"tenant 7", b"an API token").await?;
+/// assert_eq!(*open_envelope(&kms, b"tenant 7", &envelope).await?, *b"an API token");
+/// # Ok::<(), mrae::Error>(()) })?;
+/// # Ok::<(), mrae::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the service fails or answers with no bytes or over 4,096, or as [`Cipher::seal`].
+pub async fn seal_envelope(
+    service: &impl KeyService,
+    associated_data: &[u8],
+    plaintext: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let key = Key::generate()?;
+    let message = proto::write_secret(KeyType::AesGcmSiv, &key[..]);
+    let wrapped = service.encrypt(b"", &message).await.map_err(failure)?;
+    if !WRAPPED_LENS.contains(&wrapped.len()) {
+        return Err(failure("a wrapped key must have 1 to 4,096 bytes"));
+    }
+    let sealed = Cipher::new(Algorithm::Aes256GcmSiv, &key)?.seal(associated_data, plaintext)?;
+    Ok([&(wrapped.len() as u32).to_be_bytes()[..], &wrapped, &sealed].concat())
+}
+
+/// The inverse of [`seal_envelope`], which also opens Tink's envelopes with a data key of AES-GCM-SIV.
+///
+/// # Errors
+///
+/// [`Error::Service`] if the call fails, and otherwise [`Error::Authentication`].
+pub async fn open_envelope(
+    service: &impl KeyService,
+    associated_data: &[u8],
+    envelope: &[u8],
+) -> Result<SecretBytes, Error> {
+    let (wrapped, sealed) = split(envelope).ok_or(Error::Authentication)?;
+    let message = service.decrypt(b"", wrapped).await.map_err(failure)?;
+    let cipher = message.and_then(data_cipher).ok_or(Error::Authentication)?;
+    cipher.open(associated_data, sealed).map(SecretBytes::from_vec)
+}
+
+fn split(envelope: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (len, rest) = envelope.split_first_chunk()?;
+    let len =
+        usize::try_from(u32::from_be_bytes(*len)).ok().filter(|len| WRAPPED_LENS.contains(len))?;
+    rest.split_at_checked(len)
+}
+
+fn data_cipher(message: Vec<u8>) -> Option<Cipher> {
+    let message = Bytes::from_owner(SecretBytes::from_vec(message));
+    match proto::read_secret(&message, KeyType::AesGcmSiv)? {
+        (0, secret) => gcm_siv(&secret),
+        _ => None,
+    }
+}

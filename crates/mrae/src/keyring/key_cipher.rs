@@ -1,0 +1,103 @@
+//! The cipher of an enabled key: ours, or another crate's that only opens.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::panic::RefUnwindSafe;
+
+use aead::array::typenum::Unsigned;
+use aead::consts::U16;
+use aead::{AeadInOut, KeyInit};
+use aes_gcm::{Aes128Gcm, Aes256Gcm};
+use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
+use mrae_primitives::internal::{Buf, Job};
+
+use super::entry::Kind;
+use super::{KeyFault, KeyType, proto};
+use crate::algorithm::Facts;
+use crate::erased::sized;
+use crate::{Algorithm, Cipher};
+
+/// Each is on the heap, so a list of keys can grow without leaving round keys behind.
+#[derive(Clone)]
+pub(super) enum KeyCipher {
+    Ours(Cipher),
+    OnlyOpens(Box<Facts>, Arc<dyn Opens>),
+}
+
+/// A cipher that does not survive a repeated nonce, and so is never given anything to encrypt.
+pub(super) trait Opens: Send + Sync + RefUnwindSafe {
+    fn opens(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> bool;
+}
+
+impl<A: AeadInOut + Send + Sync + RefUnwindSafe> Opens for A {
+    fn opens(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> bool {
+        self.decrypt_inout_detached(sized(nonce), aad, buf, sized(tag)).is_ok()
+    }
+}
+
+impl KeyCipher {
+    pub(super) fn new(data: &proto::KeyData, kind: Kind) -> Result<Self, KeyFault> {
+        let key_type = KeyType::from_url(data.url()).filter(|&found| kind.takes(found));
+        let key_type = key_type.ok_or(KeyFault::WrongType)?;
+        let (version, secret) =
+            proto::read_secret(&data.value, key_type).ok_or(KeyFault::Malformed)?;
+        if version != 0 {
+            return Err(KeyFault::WrongVersion(version));
+        }
+        let cipher = match (key_type, secret.len()) {
+            (KeyType::AesGcmSiv, _) => gcm_siv(&secret).map(Self::Ours),
+            (KeyType::AesSiv, _) => Cipher::new(Algorithm::Aes256Siv, &secret).ok().map(Self::Ours),
+            (KeyType::AesGcm, 16) => Self::only_opening::<Aes128Gcm>(&secret),
+            (KeyType::AesGcm, _) => Self::only_opening::<Aes256Gcm>(&secret),
+            (KeyType::ChaCha20Poly1305, _) => Self::only_opening::<ChaCha20Poly1305>(&secret),
+            (KeyType::XChaCha20Poly1305, _) => Self::only_opening::<XChaCha20Poly1305>(&secret),
+        };
+        cipher.ok_or(KeyFault::WrongLength(secret.len()))
+    }
+
+    /// Its ciphertexts are laid out as those of AES-GCM-SIV, but for the length of the nonce.
+    fn only_opening<A: AeadInOut<TagSize = U16> + KeyInit + Opens + 'static>(
+        secret: &[u8],
+    ) -> Option<Self> {
+        let mut facts = Box::new(*Kind::Randomised.facts());
+        facts.nonce_len = A::NonceSize::USIZE;
+        Some(Self::OnlyOpens(facts, Arc::new(A::new_from_slice(secret).ok()?)))
+    }
+
+    #[inline]
+    pub(super) fn facts(&self) -> &Facts {
+        match self {
+            Self::Ours(cipher) => cipher.facts,
+            Self::OnlyOpens(facts, _) => facts,
+        }
+    }
+
+    /// Does a job that opens.
+    #[inline]
+    pub(super) fn open(&self, job: &mut Job<'_>) {
+        let (nonce, aad) = (job.nonce, job.aad);
+        job.run(
+            |_, _| unreachable!("the job opens"),
+            |buf, tag| match self {
+                Self::Ours(cipher) => cipher.keyed.open(nonce, aad, buf, tag).is_ok(),
+                Self::OnlyOpens(_, cipher) => cipher.opens(nonce, aad, buf, tag),
+            },
+        );
+    }
+
+    #[inline]
+    pub(super) fn open_batch(&self, jobs: &mut [Job<'_>]) {
+        match self {
+            Self::Ours(cipher) => cipher.crypt_batch(jobs),
+            Self::OnlyOpens(..) => jobs.iter_mut().for_each(|job| self.open(job)),
+        }
+    }
+}
+
+/// AES-GCM-SIV with a key of either size.
+pub(super) fn gcm_siv(secret: &[u8]) -> Option<Cipher> {
+    match secret.len() {
+        16 => Cipher::new(Algorithm::Aes128GcmSiv, secret).ok(),
+        _ => Cipher::new(Algorithm::Aes256GcmSiv, secret).ok(),
+    }
+}

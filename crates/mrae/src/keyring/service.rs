@@ -1,0 +1,82 @@
+//! The caller's key management service.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use std::io;
+
+use super::Keyring;
+use crate::Error;
+
+/// Whatever the client of a service fails with.
+pub type ServiceError = Box<dyn core::error::Error + Send + Sync>;
+
+/// A key that never leaves a service such as AWS KMS, Cloud KMS or Vault.
+///
+/// It only ever gets a key to wrap, of under 40 bytes: for key slots, or for an
+/// [envelope](super::seal_envelope). A [`Keyring`] is one too, which suits tests.
+///
+/// ```
+/// use mrae::keyring::{KeyService, ServiceError};
+/// # struct Client;
+/// # enum Answer { Plaintext(Vec<u8>), InvalidCiphertext }
+/// # impl Client {
+/// #     async fn encrypt(&self, _: &str, _: &[u8], _: &[u8]) -> std::io::Result<Vec<u8>> { unimplemented!() }
+/// #     async fn decrypt(&self, _: &str, _: &[u8], _: &[u8]) -> std::io::Result<Answer> { unimplemented!() }
+/// # }
+///
+/// struct Kms(Client);
+///
+/// impl KeyService for Kms {
+///     async fn encrypt(&self, context: &[u8], key: &[u8]) -> Result<Vec<u8>, ServiceError> {
+///         Ok(self.0.encrypt("alias/backups", context, key).await?)
+///     }
+///
+///     async fn decrypt(&self, context: &[u8], wrapped: &[u8]) -> Result<Option<Vec<u8>>, ServiceError> {
+///         Ok(match self.0.decrypt("alias/backups", context, wrapped).await? {
+///             Answer::Plaintext(key) => Some(key),
+///             Answer::InvalidCiphertext => None,
+///         })
+///     }
+/// }
+/// ```
+pub trait KeyService {
+    /// Wraps `key`, and binds it to the associated data if the service can.
+    ///
+    /// # Errors
+    ///
+    /// If the call fails.
+    fn encrypt(
+        &self,
+        associated_data: &[u8],
+        key: &[u8],
+    ) -> impl Future<Output = Result<Vec<u8>, ServiceError>>;
+
+    /// The key again, which we wipe; or `None` if the service says that `wrapped` is not its own.
+    ///
+    /// # Errors
+    ///
+    /// If the call fails in any other way, such as a timeout.
+    fn decrypt(
+        &self,
+        associated_data: &[u8],
+        wrapped: &[u8],
+    ) -> impl Future<Output = Result<Option<Vec<u8>>, ServiceError>>;
+}
+
+impl KeyService for Keyring {
+    async fn encrypt(&self, associated_data: &[u8], key: &[u8]) -> Result<Vec<u8>, ServiceError> {
+        Ok(self.seal(associated_data, key)?)
+    }
+
+    async fn decrypt(
+        &self,
+        associated_data: &[u8],
+        wrapped: &[u8],
+    ) -> Result<Option<Vec<u8>>, ServiceError> {
+        Ok(self.open(associated_data, wrapped).ok())
+    }
+}
+
+pub(crate) fn failure(error: impl Into<ServiceError>) -> Error {
+    Error::Service(io::Error::other(error).into())
+}

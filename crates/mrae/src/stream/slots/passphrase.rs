@@ -1,0 +1,70 @@
+//! The body of a passphrase's slot.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use std::io;
+
+use argon2::{Argon2, Block, Params, Version};
+use unicode_normalization::UnicodeNormalization;
+use zeroize::Zeroizing;
+
+use crate::stream::header::wiping_the_stack;
+use crate::{Algorithm, Cipher, Error, Key, stream};
+
+/// Memory in KiB as 4 bytes, passes and lanes. These are the second choice of RFC 9106.
+const COST: [u8; 6] = [0, 1, 0, 0, 3, 4];
+const SALT_LEN: usize = 16;
+const WRAPPED_LEN: usize = 48;
+/// Each salt gives another key, which wraps only once.
+const NONCE: [u8; 12] = [0; 12];
+
+pub(super) fn wrap(passphrase: &str, aad: &[u8], key: &Key) -> Result<Vec<u8>, Error> {
+    if passphrase.is_empty() {
+        return Err(stream::Error::EmptyPassphrase.into());
+    }
+    let salt: [u8; SALT_LEN] = crate::generate_key()?;
+    let wrapped = cipher(passphrase, COST, &salt)?.encrypt(&NONCE, aad, &key[..])?;
+    Ok([&COST[..], &salt, &wrapped].concat())
+}
+
+/// `None` if the passphrase or the associated data is wrong.
+pub(super) fn unwrap(passphrase: &str, aad: &[u8], body: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    let parts = body.split_first_chunk().filter(|(_, rest)| rest.len() == SALT_LEN + WRAPPED_LEN);
+    let (&cost, rest) = parts.ok_or(stream::Error::PassphraseSlot)?;
+    let (salt, wrapped) = rest.split_at(SALT_LEN);
+    Ok(cipher(passphrase, cost, salt)?.decrypt(&NONCE, aad, wrapped).ok())
+}
+
+/// `None` outside the limits, which bound what a hostile file can make us spend.
+fn params([memory @ .., passes, lanes]: [u8; 6]) -> Option<Params> {
+    let (memory, passes, lanes) = (u32::from_be_bytes(memory), passes.into(), lanes.into());
+    let is_within = (1..=16).contains(&passes)
+        && (1..=16).contains(&lanes)
+        && (8 * lanes..=1 << 20).contains(&memory);
+    is_within.then(|| Params::new(memory, passes, lanes, None).ok())?
+}
+
+fn cipher(passphrase: &str, cost: [u8; 6], salt: &[u8]) -> Result<Cipher, Error> {
+    let params = params(cost).ok_or(stream::Error::PassphraseSlot)?;
+    // Both get their full size at once, since growing would leave a copy in freed memory.
+    let mut composed =
+        Zeroizing::new(String::with_capacity(passphrase.nfc().map(char::len_utf8).sum()));
+    composed.extend(passphrase.nfc());
+    let mut memory = Zeroizing::new(Vec::new());
+    memory.try_reserve_exact(params.block_count()).map_err(io::Error::from)?;
+    memory.resize(params.block_count(), Block::new());
+
+    let argon2 = Argon2::new(argon2::Algorithm::Argon2id, Version::V0x13, params);
+    wiping_the_stack(|| {
+        let key = Key::filled_by(|key| {
+            let done = argon2.hash_password_into_with_memory(
+                composed.as_bytes(),
+                salt,
+                key,
+                &mut memory[..],
+            );
+            done.map_err(|_| stream::Error::PassphraseSlot.into())
+        })?;
+        Cipher::new(Algorithm::Aes256GcmSiv, &key)
+    })
+}

@@ -1,0 +1,218 @@
+//! The bytes of key slots, against known answers and a model; and what is refused.
+
+use std::io::Read;
+
+use mrae::keyring::{KeyType, Keyring, Prefix};
+use mrae::stream::{self, Error as Fault, Party, Reader, SlotInfo, Slots};
+use mrae::{Algorithm, Cipher, Error, Key};
+
+use super::{CONTEXT, keyring, message};
+use crate::support::{Kms, json, list, number, run, unhex};
+
+/// The model: slots from the kind and the body of each.
+fn laid_out(slots: &[(u8, &[u8])]) -> Vec<u8> {
+    let mut all = Vec::new();
+    for (kind, body) in slots {
+        all.extend([&[*kind][..], &(body.len() as u16).to_be_bytes(), body].concat());
+    }
+    [b"MRAK\x01", &[slots.len() as u8][..], &(all.len() as u16).to_be_bytes(), &all].concat()
+}
+
+fn aad(kind: u8) -> Vec<u8> {
+    [b"MRAK\x01", &[kind][..], CONTEXT].concat()
+}
+
+/// The model of a passphrase's slot.
+fn passphrase_body(text: &str, (m, t, p): (u32, u8, u8), salt: &[u8], key: &[u8]) -> Vec<u8> {
+    let (params, mut derived) =
+        (argon2::Params::new(m, t.into(), p.into(), None).unwrap(), [0; 32]);
+    argon2::Argon2::from(params).hash_password_into(text.as_bytes(), salt, &mut derived).unwrap();
+    let wrapped = Cipher::new(Algorithm::Aes256GcmSiv, &derived)
+        .unwrap()
+        .encrypt(&[0; 12], &aad(2), key)
+        .unwrap();
+    [&m.to_be_bytes()[..], &[t, p], salt, &wrapped].concat()
+}
+
+/// A key, and an empty stream under it.
+fn stream() -> (Key, Vec<u8>) {
+    let key = Key::generate().unwrap();
+    let stream = stream::encrypt(&key, CONTEXT, b"").unwrap();
+    (key, stream)
+}
+
+fn open(slots: &[(u8, &[u8])], stream: &[u8], parties: &[Party<'_>]) -> Result<Key, Error> {
+    Slots::split(&laid_out(slots))?.0.open(stream, parties, CONTEXT)
+}
+
+#[test]
+fn every_party_opens_the_known_answers() {
+    for case in list(&json!("key-slots")) {
+        let texts =
+            |field: &str| case[field].as_array().unwrap().iter().map(|text| text.as_str().unwrap());
+        let keyrings = Vec::from_iter(texts("keysets").map(|name| {
+            let text = match name {
+                "single.json" => include_str!("../../vectors/tink/single.json"),
+                _ => include_str!("../../vectors/tink/kek.json"),
+            };
+            Keyring::from_cleartext_json(text).unwrap()
+        }));
+        let parties = Vec::from_iter(
+            keyrings.iter().map(Party::Keyring).chain(texts("passphrases").map(Party::Passphrase)),
+        );
+        assert!(!parties.is_empty());
+        let (file, context) = (unhex(&case["file"]), unhex(&case["context"]));
+        for party in parties {
+            let (slots, stream) = Slots::split(&file).unwrap();
+            assert_eq!(
+                slots.open(stream, &[party], &context).unwrap()[..],
+                unhex(&case["file_key"])
+            );
+            let mut plaintext = Vec::new();
+            Reader::with_slots(&file[..], &[party], &context)
+                .unwrap()
+                .read_to_end(&mut plaintext)
+                .unwrap();
+            assert_eq!(plaintext, message(number(&case["msg_len"])));
+        }
+    }
+}
+
+#[test]
+fn we_write_what_the_model_writes() {
+    let (key, team, kms) = (Key::generate().unwrap(), keyring(), Kms::new());
+    let parties = [Party::Keyring(&team), Party::Passphrase("cre\u{300}me")];
+    let slots = run(Slots::with_services(&key, &parties, &[&kms], CONTEXT)).unwrap();
+    let bytes = slots.as_bytes();
+    let (first, salt, third) = (&bytes[11..76], &bytes[85..101], &bytes[152..]);
+    let second = passphrase_body("cr\u{e8}me", (65536, 3, 4), salt, &key[..]);
+    assert_eq!(bytes, laid_out(&[(1, first), (2, &second), (3, third)]));
+    assert_eq!(team.open(&aad(1), first).unwrap(), key[..]);
+    assert_eq!(kms.keyring.open(&aad(3), third).unwrap(), key[..]);
+    assert_eq!(format!("{:?}", parties[1]), "Passphrase(..)");
+}
+
+#[test]
+fn malformed_slots_name_their_cause() {
+    let good = laid_out(&[(9, b"ab"), (2, b"")]);
+    let changed = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..], &[0]].concat();
+    for (bytes, expected) in [
+        (stream().1, Fault::NoSlots),
+        (b"hi".to_vec(), Fault::NotSlots),
+        (changed(3, b'X'), Fault::NotSlots),
+        (changed(4, 2), Fault::UnknownSlotsVersion(2)),
+        (changed(5, 0), Fault::SlotCount(0)),
+        (changed(5, 17), Fault::SlotCount(17)),
+        (changed(5, 1), Fault::SlotsLength),
+        (changed(5, 3), Fault::SlotsLength),
+        (changed(7, 7), Fault::SlotsLength),
+        (changed(7, 9), Fault::SlotsLength),
+        (changed(10, 200), Fault::SlotsLength),
+        (changed(8, 2), Fault::SecondPassphrase),
+    ]
+    .into_iter()
+    .chain((0..good.len()).map(|len| (good[..len].to_vec(), Fault::ShortSlots)))
+    {
+        assert_eq!(Slots::split(&bytes).unwrap_err(), expected);
+        assert_eq!(Error::from(Slots::read(&mut &bytes[..]).unwrap_err()), expected.into());
+    }
+    assert_eq!(Error::from(Slots::read(&mut &good[..]).unwrap_err()), Fault::ShortHeader.into());
+    assert_eq!(stream::decrypt(&[0; 32], b"", &[good, stream().1].concat()), Err(Fault::HasSlots));
+}
+
+#[test]
+fn a_hostile_cost_is_refused_before_it_is_paid_and_blocks_no_other_party() {
+    let ((key, stream), team) = (stream(), keyring());
+    let cheap = passphrase_body("word", (16, 1, 2), &[7; 16], &key[..]);
+    let (word, for_team) = (Party::Passphrase("word"), team.seal(&aad(1), &key[..]).unwrap());
+    assert_eq!(open(&[(2, &cheap)], &stream, &[word]), Ok(key.clone()));
+
+    let costs = [
+        ((1 << 20) + 1, 1, 1),
+        (u32::MAX, 1, 1),
+        (64, 0, 1),
+        (64, 17, 1),
+        (64, 1, 0),
+        (999, 1, 17),
+        (15, 1, 2),
+    ];
+    let costly =
+        costs.map(|(m, t, p): (u32, u8, u8)| [&m.to_be_bytes()[..], &[t, p], &cheap[6..]].concat());
+    for body in
+        costly.into_iter().chain([cheap[..69].to_vec(), [&cheap[..], &[0]].concat(), vec![]])
+    {
+        let memory = allocation_counter::measure(|| {
+            assert_eq!(open(&[(2, &body)], &stream, &[word]), Err(Fault::PassphraseSlot.into()));
+        });
+        assert!(memory.bytes_max < 1000);
+        assert!(
+            open(&[(2, &body), (1, &for_team)], &stream, &[word, Party::Keyring(&team)]).is_ok()
+        );
+    }
+}
+
+#[test]
+fn a_slot_with_another_key_looks_like_one_that_does_not_open() {
+    let ((key, stream), team) = (stream(), keyring());
+    let parties = [Party::Keyring(&team), Party::Passphrase("word")];
+    let expected = Error::NoSlotOpens(vec![
+        SlotInfo::Keyring(Some(team.primary())),
+        SlotInfo::Passphrase,
+        SlotInfo::Unknown(9),
+    ]);
+    for (wrapped, kind, text) in
+        [(&[1; 32][..], 1, "word"), (&key[..31], 1, "other"), (&key[..], 3, "other")]
+    {
+        let first = team.seal(&aad(kind), wrapped).unwrap();
+        let second = passphrase_body(text, (8, 1, 1), &[7; 16], &[1; 32]);
+        assert_eq!(
+            open(&[(1, &first), (2, &second), (9, b"")], &stream, &parties),
+            Err(expected.clone())
+        );
+    }
+    assert!(
+        expected
+            .to_string()
+            .contains(&format!(": key {}, a passphrase, the unknown kind 9", team.primary()))
+    );
+}
+
+#[test]
+fn what_would_not_open_is_not_written() {
+    let (key, team) = (Key::generate().unwrap(), keyring());
+    let new = |parties: &[Party<'_>]| {
+        Slots::new(&key, parties, CONTEXT).map(|slots| slots.list().count())
+    };
+    assert_eq!(new(&[Party::Keyring(&team); 16]), Ok(16));
+    assert_eq!(new(&[Party::Keyring(&team); 17]), Err(Fault::SlotCount(17).into()));
+    assert_eq!(new(&[]), Err(Fault::SlotCount(0).into()));
+    assert_eq!(new(&[Party::Passphrase("")]), Err(Fault::EmptyPassphrase.into()));
+    assert_eq!(new(&[Party::Passphrase("word"); 2]), Err(Fault::SecondPassphrase.into()));
+}
+
+#[test]
+fn each_service_opens_its_own_slot_and_an_outage_is_no_refusal() {
+    let ((key, stream), [east, west, other]) = (stream(), [(); 3].map(|()| Kms::new()));
+    let slots = run(Slots::with_services(&key, &[], &[&east, &west], CONTEXT)).unwrap();
+    let open = |service, context| run(slots.open_with_service(&stream, service, context));
+    assert!(open(&east, CONTEXT) == Ok(key.clone()) && open(&west, CONTEXT) == Ok(key.clone()));
+    for refused in [open(&other, CONTEXT), open(&east, b"other")] {
+        assert_eq!(refused, Err(Error::NoSlotOpens(vec![SlotInfo::Service; 2])));
+    }
+    west.go_down();
+    assert!(matches!(open(&west, CONTEXT), Err(Error::Service(_))));
+    assert!(matches!(
+        run(Slots::with_services(&key, &[], &[&east, &west], CONTEXT)),
+        Err(Error::Service(_))
+    ));
+}
+
+#[test]
+fn an_imported_key_opens_a_stream_without_slots_while_it_is_enabled() {
+    let ((key, stream), mut team) = (stream(), keyring());
+    team.import(KeyType::AesGcmSiv, Prefix::Raw, &[1; 16]).unwrap();
+    let id = team.import(KeyType::AesGcmSiv, Prefix::Raw, &key).unwrap();
+    assert_eq!(team.imported_stream_key(&stream, CONTEXT), Ok(key));
+    team.disable(id).unwrap();
+    assert_eq!(team.imported_stream_key(&stream, CONTEXT), Err(Fault::WrongKey.into()));
+}
