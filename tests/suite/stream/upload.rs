@@ -124,3 +124,27 @@ fn the_ticket_has_the_documented_bytes() {
     let tag = cipher.encrypt(nonce[..].try_into().unwrap(), Payload { msg: b"", aad }).unwrap();
     assert_eq!(Upload::new(sealer, 5000, VERSION, SMALL).unwrap().ticket(), [fields, tag].concat());
 }
+
+#[test]
+fn pieces_are_the_stream_and_take_nothing_that_would_overlap() {
+    let new = || ChunkSealer::new(KEY, CONTEXT, small_chunks()).unwrap();
+    let buffer = &mut [0; 2 * STRIDE];
+    for len in [0, 1, CHUNK, 2 * CHUNK - 1, 2 * CHUNK, 5 * CHUNK + 7] {
+        let (sealer, data) = (new(), message(len));
+        let mut stream = sealer.header().to_vec();
+        for (piece, start) in
+            sealer.into_pieces(CHUNK + 1).unwrap().zip((0..=len).step_by(2 * CHUNK))
+        {
+            stream.extend(&*piece.seal(&data[start..len.min(start + 2 * CHUNK)], buffer).unwrap());
+        }
+        assert_eq!(decrypt(KEY, CONTEXT, &stream), Ok(data));
+    }
+    let second = new().into_pieces(1).unwrap().nth(1).unwrap();
+    assert_eq!(
+        second.seal(&[0; CHUNK + 1], buffer),
+        Err(Error::PartBorder { offset: CHUNK as u64, len: CHUNK + 1 })
+    );
+    let used = new();
+    used.seal_chunk(0, b"", true).unwrap();
+    assert_eq!(used.into_pieces(1).err(), Some(Error::UsedSealer));
+}

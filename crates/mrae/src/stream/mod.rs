@@ -44,6 +44,8 @@ mod layout;
 mod ledger;
 mod opener;
 mod options;
+#[cfg(feature = "std")]
+mod pieces;
 mod sealer;
 #[cfg(all(feature = "keyring", feature = "stream"))]
 mod slots;
@@ -59,6 +61,8 @@ pub use io::{AsyncEncryptingReader, AsyncReader, AsyncWriter};
 pub use io::{EncryptingReader, Reader, Salvaged, Writer};
 pub use opener::{ChunkOpener, decrypt};
 pub use options::Options;
+#[cfg(feature = "std")]
+pub use pieces::Piece;
 pub use sealer::ChunkSealer;
 #[cfg(feature = "getrandom")]
 pub use sealer::encrypt;

@@ -5,9 +5,10 @@ pub use platform::Identity;
 #[cfg(unix)]
 mod platform {
     use std::fs::{self, File, Metadata};
-    use std::os::fd::AsFd;
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
     use std::path::Path;
+
+    use crate::files::descriptors;
 
     #[derive(PartialEq)]
     pub struct Identity {
@@ -24,15 +25,15 @@ mod platform {
         }
 
         pub fn of_stdin() -> Option<Self> {
-            Self::of_descriptor(std::io::stdin())
+            Self::of_file(&descriptors::stdin().ok()?)
         }
 
         pub fn of_stdout() -> Option<Self> {
-            Self::of_descriptor(std::io::stdout())
+            Self::of_file(&descriptors::stdout().ok()?)
         }
 
-        fn of_descriptor(stream: impl AsFd) -> Option<Self> {
-            File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok().map(Self::new)
+        pub fn of_file(file: &File) -> Option<Self> {
+            file.metadata().ok().map(Self::new)
         }
 
         fn new(info: Metadata) -> Self {
@@ -63,6 +64,10 @@ mod platform {
 
         pub fn of_stdout() -> Option<Self> {
             Handle::stdout().ok().map(Self::new)
+        }
+
+        pub fn of_file(file: &std::fs::File) -> Option<Self> {
+            Handle::from_file(file.try_clone().ok()?).ok().map(Self::new)
         }
 
         fn new(handle: Handle) -> Self {

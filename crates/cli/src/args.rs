@@ -1,0 +1,244 @@
+//! The command line. These comments are also its help and its manual page.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use mrae::stream::Options;
+
+const OVERVIEW: &str = "\
+Examples:
+  mrae key new team.json
+  mrae encrypt -k team.json -o report.mrae report.pdf
+  mrae decrypt -k team.json -o copy.pdf report.mrae
+  tar -c photos | mrae encrypt -k team.json --passphrase > photos.mrae
+
+A file that is left out, or is -, is standard input or output. An output file appears only when it \
+is complete, and only its owner can read it. The code is unaudited.
+
+Exit status:
+  0  done, and durable
+  1  any other failure, such as of I/O or a malformed key file
+  2  wrong usage
+  3  no given key or passphrase opens the file, with this context
+  4  the file is damaged or cut";
+
+/// Encrypt files and manage keyrings, with AES-GCM-SIV
+#[derive(Parser)]
+#[command(name = "mrae", version, after_help = OVERVIEW, max_term_width = 100)]
+pub enum Command {
+    /// Encrypt a file for keyrings, a passphrase, or both
+    #[command(
+        after_help = "Example:\n  mrae encrypt -k team.json -k archive.json -o report.mrae report.pdf"
+    )]
+    Encrypt(Encrypt),
+    /// Decrypt a file, a range of it, or what is left of it
+    #[command(after_help = "\
+Examples:
+  mrae decrypt -k team.json -o report.pdf report.mrae
+  mrae decrypt --passphrase --range 1000000:1000100 log.mrae
+
+A pipe may get the authentic start of a damaged file before the error, so check the exit status.")]
+    Decrypt(Decrypt),
+    /// Copy a file for other parties, without encrypting it again
+    #[command(after_help = "\
+Example:
+  mrae rewrap -k old.json --to new.json -o report.new report.mrae && mv report.new report.mrae
+
+The copy has exactly the new parties. Someone who opened the file before may have kept its key; to \
+lock them out, decrypt it and encrypt it again. The chunks are copied, and not verified.")]
+    Rewrap(Rewrap),
+    /// Show what a file says about itself, which needs no key and is unverified
+    #[command(after_help = "Example:\n  mrae inspect --json report.mrae")]
+    Inspect(Inspect),
+    /// Make and change keyrings, which are Tink's JSON keysets
+    #[command(
+        subcommand,
+        after_help = "\
+Example, a rotation:
+  id=$(mrae key add team.json)     # then copy team.json to all who read
+  mrae key promote team.json $id   # then copy it again, and rewrap the files
+  mrae key disable team.json OLD-ID"
+    )]
+    Key(KeyCommand),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(mrae completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  mrae man | man -l -")]
+    Man,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("party").required(true).multiple(true)))]
+pub struct Parties {
+    /// A keyring; give this once for each
+    #[arg(short, long = "key", value_name = "KEYFILE", group = "party")]
+    pub keys: Vec<PathBuf>,
+    /// Ask for a passphrase on the terminal
+    #[arg(long, group = "party")]
+    pub passphrase: bool,
+    /// Read a passphrase from this file, which has one line
+    #[arg(long, value_name = "FILE", group = "party", conflicts_with = "passphrase")]
+    pub passphrase_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Master {
+    /// The keyring that key files are encrypted under
+    #[arg(id = "master", long, value_name = "KEYFILE")]
+    pub file: Option<PathBuf>,
+    /// The associated data that they are encrypted with
+    #[arg(
+        id = "master_context",
+        long = "master-context",
+        value_name = "TEXT",
+        requires = "master"
+    )]
+    pub context: Option<String>,
+}
+
+/// What the commands that turn one file into another share.
+#[derive(Args)]
+pub struct Conversion {
+    #[command(flatten)]
+    pub parties: Parties,
+    #[command(flatten)]
+    pub master: Master,
+    /// Text that the file is bound to; it is not stored, and is needed to open the file
+    #[arg(short, long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    pub context: String,
+    /// Where to write
+    #[arg(short, long, default_value = "-", hide_default_value = true)]
+    pub output: PathBuf,
+    /// Replace OUTPUT if it exists; it can never be a file that the command reads
+    #[arg(short, long)]
+    pub force: bool,
+    /// What to read
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub input: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Encrypt {
+    #[command(flatten)]
+    pub conversion: Conversion,
+    /// The standard aes256-gcm-siv or aes128-gcm-siv, or the research design aes128-riv, aes256-riv or mro6
+    #[arg(short = 'a', long = "algorithm", value_name = "NAME", default_value = "aes256-gcm-siv", value_parser = options)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Decrypt {
+    #[command(flatten)]
+    pub conversion: Conversion,
+    /// Only the bytes of plaintext from START up to, and without, END
+    #[arg(long, value_name = "START:[END]", value_parser = range)]
+    pub range: Option<Range<u64>>,
+    /// Write all that is intact, with zeros in the holes, and list those
+    #[arg(long, conflicts_with = "range")]
+    pub salvage: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("new party").required(true).multiple(true)))]
+pub struct Rewrap {
+    #[command(flatten)]
+    pub conversion: Conversion,
+    /// A keyring that opens the copy; give this once for each
+    #[arg(long, value_name = "KEYFILE", group = "new party")]
+    to: Vec<PathBuf>,
+    /// Ask on the terminal for a passphrase that opens the copy
+    #[arg(long, group = "new party")]
+    to_passphrase: bool,
+    /// Read that passphrase from this file
+    #[arg(long, value_name = "FILE", group = "new party", conflicts_with = "to_passphrase")]
+    to_passphrase_file: Option<PathBuf>,
+}
+
+impl Rewrap {
+    pub fn new_parties(&self) -> Parties {
+        Parties {
+            keys: self.to.clone(),
+            passphrase: self.to_passphrase,
+            passphrase_file: self.to_passphrase_file.clone(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The encrypted file
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub input: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum KeyCommand {
+    /// Make a keyring with one key; it never replaces a file
+    New {
+        /// For values that you search for, with AES-SIV, and not for files
+        #[arg(long)]
+        deterministic: bool,
+        #[command(flatten)]
+        keyring: KeyringFile,
+    },
+    /// List the keys, without their secrets
+    List(KeyringFile),
+    /// Add a key and print its id; it encrypts nothing until it is promoted
+    Add(KeyringFile),
+    /// Make a key the primary, which encrypts
+    Promote(OneKey),
+    /// Stop a key from decrypting, which you can undo
+    Disable(OneKey),
+    /// Let a key decrypt again
+    Enable(OneKey),
+    /// Destroy a disabled key, and with it all that only it opens
+    Remove(OneKey),
+    /// Add a key from a file of hex digits, and print its id; it opens streams that have no key slots
+    Import {
+        #[command(flatten)]
+        keyring: KeyringFile,
+        /// The file of hex digits
+        #[arg(value_name = "HEXFILE")]
+        source: PathBuf,
+        /// The id to give it, instead of a random one
+        #[arg(long)]
+        id: Option<u32>,
+    },
+}
+
+#[derive(Args)]
+pub struct KeyringFile {
+    /// The keyring
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub master: Master,
+}
+
+#[derive(Args)]
+pub struct OneKey {
+    #[command(flatten)]
+    pub keyring: KeyringFile,
+    /// The key's id, as `mrae key list` shows it
+    pub id: u32,
+}
+
+fn options(algorithm: &str) -> Result<Options, mrae::Error> {
+    Ok(Options::default().algorithm(algorithm.parse()?)?)
+}
+
+fn range(text: &str) -> Result<Range<u64>, &'static str> {
+    const FORM: &str = "give whole numbers of bytes, as in 100:200, or 100: for all the rest";
+    let (start, end) = text.split_once(':').ok_or(FORM)?;
+    let end = if end.is_empty() { u64::MAX } else { end.parse().or(Err(FORM))? };
+    let start = start.parse().or(Err(FORM))?;
+    if start <= end { Ok(start..end) } else { Err("END is before START") }
+}

@@ -1,0 +1,135 @@
+//! `mrae decrypt`.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::Arc;
+
+use mrae::stream::{self, ChunkOpener, Reader};
+
+use super::conversion::copy;
+use super::head::Head;
+use crate::args::Decrypt;
+use crate::failure::{About, Failure, Result, Status, tell};
+use crate::files::{Input, Output};
+use crate::pipeline::{self, BLOCK_LEN, Lengths};
+
+pub fn decrypt(Decrypt { conversion: args, range, salvage }: &Decrypt) -> Result<()> {
+    let (input, output, [holders]) = args.begin([&args.parties])?;
+    let (Head { slots, header }, context, name) =
+        (Head::read(&input)?, args.context.as_bytes(), &*input.name);
+    let key = match slots {
+        Some(slots) => holders.unwrap(&slots, &header, context, name)?,
+        None => holders.find_bare_key(&header, context, name)?,
+    };
+
+    let opener = ChunkOpener::new(&header, &key, context).about(name)?;
+    // Each thread would hold a large chunk twice, where a reader holds it once.
+    if range.is_none() && !salvage && opener.options().chunk_len() <= BLOCK_LEN {
+        in_parallel(opener, input, &output)?;
+    } else {
+        let source = input.progress_bar(&output).wrap_read(&input.file);
+        let reader = Reader::after_header(source, &header, &key, context).about(name)?;
+        if *salvage {
+            return save_what_is_intact(reader, name, output);
+        }
+        copy_range(reader, range.clone().unwrap_or(0..u64::MAX), &input, &output)?;
+    }
+    output.commit()
+}
+
+fn in_parallel(opener: ChunkOpener, input: Input, output: &Output) -> Result<()> {
+    let (options, opener) = (opener.options(), Arc::new(opener));
+    let count = BLOCK_LEN / options.chunk_len();
+    let tasks = (0..).step_by(count).map(move |first| {
+        let opener = opener.clone();
+        move |sealed: &[u8], buffer: &mut [u8]| {
+            open_chunks(&opener, first..first + count as u64, sealed, buffer)
+        }
+    });
+    pipeline::run(
+        input,
+        output,
+        Lengths { input: count * options.sealed_chunk_len(), output: BLOCK_LEN },
+        tasks,
+    )
+}
+
+/// Opens these chunks, up to the last of the stream or the first that fails. It gives the length of
+/// those that opened.
+fn open_chunks(
+    opener: &ChunkOpener,
+    indexes: Range<u64>,
+    mut sealed: &[u8],
+    buffer: &mut [u8],
+) -> (usize, std::result::Result<(), stream::Error>) {
+    let (full, mut len) = (opener.options().sealed_chunk_len(), 0);
+    for index in indexes {
+        let (chunk, is_last) =
+            sealed.split_off(..full).map_or((sealed, true), |chunk| (chunk, false));
+        match opener.open_chunk_into(index, chunk, is_last, &mut buffer[len..]) {
+            Ok(plaintext) => len += plaintext.len(),
+            Err(error) => return (len, Err(error)),
+        }
+        if is_last {
+            break;
+        }
+    }
+    (len, Ok(()))
+}
+
+fn copy_range(
+    mut reader: Reader<impl Read + Seek>,
+    range: Range<u64>,
+    input: &Input,
+    output: &Output,
+) -> Result<()> {
+    // A pipe has to be read from its start.
+    let skipped = match (&input.file).stream_position() {
+        Ok(_) => reader.seek(SeekFrom::Start(range.start)),
+        Err(_) => io::copy(&mut reader.by_ref().take(range.start), &mut io::sink()),
+    };
+    skipped.about(&input.name)?;
+    copy(reader.take(range.end - range.start), &input.name, output)
+}
+
+/// An output that remembers whether it failed, so that an error is laid at the right file.
+struct Watched<'a> {
+    output: &'a Output,
+    has_failed: bool,
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let result = self.output.file().write(bytes);
+        self.has_failed = result.is_err();
+        result
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn save_what_is_intact(reader: Reader<impl Read>, name: &str, output: Output) -> Result<()> {
+    let mut sink = Watched { output: &output, has_failed: false };
+    let found =
+        reader.salvage(&mut sink).about(if sink.has_failed { &output.name } else { name })?;
+    output.commit()?;
+    for hole in &found.holes {
+        tell(
+            name,
+            format!("bytes {}:{} are lost, and zeros stand in their place", hole.start, hole.end),
+        );
+    }
+    if !found.is_end_verified {
+        tell(
+            name,
+            format!("its end is lost, so any amount may be missing after byte {}", found.end),
+        );
+    }
+    if found.is_whole() {
+        return Ok(());
+    }
+    Err(Failure::new(name, "it is damaged or cut; all that is intact was written")
+        .with(Status::Damaged))
+}

@@ -1,0 +1,31 @@
+//! `mrae encrypt`.
+
+use mrae::Key;
+use mrae::stream::ChunkSealer;
+
+use crate::args::Encrypt;
+use crate::failure::{About, Result};
+use crate::pipeline::{self, BLOCK_LEN, Lengths};
+
+pub fn encrypt(Encrypt { conversion: args, options }: &Encrypt) -> Result<()> {
+    args.parties.check_count()?;
+    let (input, output, [holders]) = args.begin([&args.parties])?;
+    args.check_takes_ciphertext(&output)?;
+
+    let (key, context) = (Key::generate().about("the file's key")?, args.context.as_bytes());
+    let sealer = ChunkSealer::new(&key, context, *options).about("the file's key")?;
+    output.write(&[holders.wrap(&key, context)?.as_bytes(), sealer.header()].concat())?;
+
+    let lengths = Lengths {
+        input: BLOCK_LEN,
+        output: BLOCK_LEN / options.chunk_len() * options.sealed_chunk_len(),
+    };
+    let tasks = sealer.into_pieces(BLOCK_LEN).about(&output.name)?.map(|piece| {
+        move |plaintext: &[u8], buffer: &mut [u8]| match piece.seal(plaintext, buffer) {
+            Ok(sealed) => (sealed.len(), Ok(())),
+            Err(error) => (0, Err(error)),
+        }
+    });
+    pipeline::run(input, &output, lengths, tasks)?;
+    output.commit()
+}

@@ -1,0 +1,17 @@
+//! One file for each command, and what they share.
+
+mod conversion;
+mod decrypt;
+mod encrypt;
+mod head;
+mod inspect;
+mod key;
+mod manual;
+mod rewrap;
+
+pub use decrypt::decrypt;
+pub use encrypt::encrypt;
+pub use inspect::inspect;
+pub use key::key;
+pub use manual::{completions, man};
+pub use rewrap::rewrap;

@@ -1,0 +1,139 @@
+//! What the user is told when something fails: the file, the cause and the next step.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use mrae::keyring::KeyFault;
+use mrae::{Error, stream};
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Locked = 3,
+    Damaged = 4,
+}
+
+pub struct Failure {
+    pub status: Status,
+    message: String,
+    is_broken_pipe: bool,
+}
+
+/// Keeps a user's text from acting on a terminal, or from passing for a line of ours.
+fn plain(text: &str) -> String {
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() })
+        .collect()
+}
+
+/// Writes a line about `subject` to standard error. If that is closed or full, the status must do.
+pub fn tell(subject: &str, text: impl Display) {
+    _ = io::stderr().write_all(line(subject, text).as_bytes());
+}
+
+fn line(subject: &str, text: impl Display) -> String {
+    plain(&format!("mrae: {subject}: {text}")) + "\n"
+}
+
+impl Failure {
+    pub fn new(subject: &str, cause: impl Display) -> Self {
+        Self { status: Status::Failed, message: line(subject, cause), is_broken_pipe: false }
+    }
+
+    pub fn with(self, status: Status) -> Self {
+        Self { status, ..self }
+    }
+
+    pub fn usage(error: &clap::Error) -> Self {
+        let message = error.render().to_string().lines().map(|text| plain(text) + "\n").collect();
+        Self { status: Status::Usage, message, is_broken_pipe: false }
+    }
+
+    pub fn report(self) -> Status {
+        // A reader that has left wants no more, so we end as `cat` does: silently, and by the signal.
+        if self.is_broken_pipe {
+            #[cfg(unix)]
+            drop(signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGPIPE));
+        } else {
+            _ = io::stderr().write_all(self.message.as_bytes());
+        }
+        self.status
+    }
+}
+
+/// Turns an error of the library or of I/O into a failure that names its file.
+pub trait About<T> {
+    fn about(self, subject: &str) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> About<T> for std::result::Result<T, E> {
+    fn about(self, subject: &str) -> Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            let (status, cause) = explain(&error);
+            let is_broken_pipe =
+                matches!(&error, Error::Io(cause) if cause.kind() == ErrorKind::BrokenPipe);
+            Failure { status, is_broken_pipe, ..Failure::new(subject, cause) }
+        })
+    }
+}
+
+fn explain(error: &Error) -> (Status, String) {
+    use stream::Error as OfStream;
+    let (status, next_step) = match error {
+        Error::Authentication | Error::Stream(OfStream::Truncated) => {
+            return (
+                Status::Damaged,
+                "it is damaged or cut; `mrae decrypt --salvage` saves what is intact".into(),
+            );
+        }
+        Error::NoSlotOpens(_) => {
+            (Status::Locked, "check --context, and compare with `mrae key list`")
+        }
+        Error::Stream(OfStream::WrongKey) => (
+            Status::Locked,
+            "it has no key slots, so give its hex key file, or a keyring with that imported",
+        ),
+        Error::Stream(
+            OfStream::ShortSlots
+            | OfStream::SlotCount(_)
+            | OfStream::SlotsLength
+            | OfStream::SecondPassphrase
+            | OfStream::PassphraseSlot
+            | OfStream::ShortHeader
+            | OfStream::NotAStream
+            | OfStream::HasSlots
+            | OfStream::ChunkSize(_)
+            | OfStream::ReservedByte(_),
+        ) => (Status::Damaged, "its start is damaged or cut, so use another copy"),
+        Error::Stream(OfStream::NotSlots) => (Status::Failed, "give a file that mrae encrypted"),
+        Error::Stream(
+            OfStream::UnknownVersion(_)
+            | OfStream::UnknownSlotsVersion(_)
+            | OfStream::UnknownAlgorithm(_),
+        ) => (Status::Failed, "it is damaged, or needs a newer mrae"),
+        Error::Key { fault: KeyFault::NotFound, .. } => {
+            (Status::Failed, "`mrae key list` shows the ids")
+        }
+        Error::JsonSyntax { .. } | Error::JsonField { .. } | Error::NoKeys => {
+            (Status::Failed, "give a keyring as `mrae key new` writes it")
+        }
+        Error::Io(cause) => match cause.kind() {
+            ErrorKind::NotFound => (Status::Failed, "check the name and its folder"),
+            ErrorKind::PermissionDenied => {
+                (Status::Failed, "check the permissions of the file and its folder")
+            }
+            ErrorKind::StorageFull => (Status::Failed, "free some space, and run this again"),
+            ErrorKind::IsADirectory => (Status::Failed, "name a file"),
+            _ => return (Status::Failed, error.to_string()),
+        },
+        _ => return (Status::Failed, error.to_string()),
+    };
+    (status, format!("{error}; {next_step}"))
+}

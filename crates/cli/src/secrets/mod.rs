@@ -1,0 +1,10 @@
+//! Keys and passphrases, as people keep them. No message here quotes a file, which may be most of a key.
+
+mod key_file;
+mod parties;
+mod passphrase;
+mod text;
+
+pub(crate) use key_file::either;
+pub use key_file::{AnyKeyring, KeyFile, MasterKey};
+pub use parties::Holders;

@@ -1,0 +1,125 @@
+//! Keyrings, and key files as people save them.
+
+use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, Keyring};
+
+use crate::Folder;
+
+#[test]
+fn a_rotation_for_each_kind_in_the_clear_and_under_a_master() {
+    let folder = Folder::new();
+    for (kind, master) in [
+        ("", ""),
+        ("--deterministic", ""),
+        ("", "--master key"),
+        ("--deterministic", "--master key --master-context a"),
+    ] {
+        let key = |line: &str| format!("mrae key {line} {master}");
+        folder.run(&format!("rm -f ring; {}", key(&format!("new {kind} ring"))));
+        let old = folder.run(&key("list ring")).split(' ').next().unwrap().to_owned();
+        let new = folder.run(&key("add ring")).trim().to_owned();
+        folder.fails(1, "primary", &key(&format!("disable ring {old}")));
+        folder.fails(1, "key list", &key("promote ring 0"));
+        folder.run(&key(&format!("promote ring {new}")));
+        folder.fails(1, "disable it first", &key(&format!("remove ring {old}")));
+        for step in ["disable", "enable", "disable", "remove"] {
+            folder.run(&key(&format!("{step} ring {old}")));
+        }
+        let listed = folder.run(&key("list ring"));
+        assert!(
+            listed.starts_with(&new)
+                && listed.ends_with("primary\n")
+                && listed.lines().count() == 1
+        );
+        assert_eq!(folder.run("cat ring").contains("encryptedKeyset"), !master.is_empty());
+    }
+    let master = Keyring::from_cleartext_json(&folder.run("cat key")).unwrap();
+    DeterministicKeyring::from_encrypted(
+        &EncryptedKeyset::from_json(&folder.run("cat ring")).unwrap(),
+        &master,
+        b"a",
+    )
+    .unwrap();
+    folder.fails(1, "--master", "mrae key add ring");
+    folder.fails(1, "key does not open it", "mrae key add --master key ring");
+    folder.fails(
+        1,
+        "not for files",
+        "mrae encrypt -k ring --master key --master-context a -o out plain",
+    );
+    folder.fails(1, "it exists", "mrae key new key");
+    folder.run("mrae key new --master key inner; mrae encrypt -k inner --master key plain | mrae decrypt -k key -k inner --master key | cmp - plain");
+}
+
+#[test]
+fn changes_at_once_are_all_kept_also_through_a_link() {
+    let folder = Folder::new();
+    let ids = folder.run("ln -s key link; for _ in {1..10}; do mrae key add key & mrae key add link & done; wait; test -L link");
+    let listed = folder.run("mrae key list key");
+    assert!(
+        ids.lines().count() == 20
+            && listed.lines().count() == 21
+            && ids.lines().all(|id| listed.contains(id))
+    );
+}
+
+/// The text as editors and shells save it.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
+    let utf16 = [u16::to_le_bytes, u16::to_be_bytes]
+        .map(|unit| windows.encode_utf16().flat_map(unit).collect());
+    [text.into(), format!("{text}\n"), format!("\n{text}\n\n"), windows]
+        .map(String::into_bytes)
+        .into_iter()
+        .chain(utf16)
+        .collect()
+}
+
+#[test]
+fn keysets_and_hex_keys_may_come_from_any_editor() {
+    let folder = Folder::new();
+    for bytes in saved_forms(&folder.run("cat key")) {
+        folder.write("saved", bytes);
+        folder.run("mrae decrypt -k saved sealed | cmp - plain");
+    }
+    folder.write("old", mrae::stream::encrypt(&[0xab; 32], b"", b"text").unwrap());
+    let digits = "aB".repeat(32);
+    for bytes in saved_forms(&format!("  {}\n{}\t", &digits[..60], &digits[60..])) {
+        folder.write("saved", bytes);
+        assert_eq!(folder.run("mrae decrypt -k saved old"), "text");
+    }
+    assert_eq!(folder.run("mrae key import --id 7 key saved"), "7\n");
+    for text in [
+        "",
+        &digits[1..],
+        &digits[2..],
+        &format!("{digits}\n{digits}"),
+        &"xy".repeat(32),
+        "{",
+        "{}",
+    ] {
+        folder.write("saved", text);
+        folder.fails(1, "saved: ", "mrae decrypt -k saved old");
+    }
+    folder.fails(1, "wrong file", "mrae decrypt -k /dev/zero old");
+}
+
+#[test]
+fn a_passphrase_file_has_one_meaning_or_is_refused() {
+    let folder = Folder::new();
+    folder.run("printf 'crème brûlée' >word; mrae encrypt --passphrase-file word -fo sealed plain");
+    for bytes in saved_forms("cre\u{300}me brûlée") {
+        folder.write("saved", bytes);
+        folder.run("mrae decrypt --passphrase-file saved sealed | cmp - plain");
+    }
+    for (bytes, cause) in [
+        (&b"\n"[..], "empty"),
+        (b"a\nb\n", "several lines"),
+        (b"cr\xe8me", "UTF-8"),
+        (b"a\0b\0", "UTF-8"),
+        (b"word \n", "white space"),
+    ] {
+        folder.write("saved", bytes);
+        folder.fails(1, cause, "mrae encrypt --passphrase-file saved -o out plain");
+    }
+    folder.fails(3, "white space", "mrae decrypt --passphrase-file saved sealed");
+}
