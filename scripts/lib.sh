@@ -1,4 +1,4 @@
-# Shared by the scripts in this folder. They run from anywhere, and install what they lack.
+# Shared by the scripts below this folder. They run from anywhere, and install what they lack.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD

@@ -1,5 +1,5 @@
 //! Runs every algorithm with its secrets marked, for Valgrind to report any branch or address that
-//! depends on them. `scripts/constant-time` builds and runs it.
+//! depends on them. `scripts/check/constant-time` builds and runs it.
 
 use std::hint::black_box;
 use std::io::{Read, Write};

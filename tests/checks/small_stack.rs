@@ -1,5 +1,5 @@
 //! Runs every job of the `mrae` crate on threads with as little stack as musl gives them. An
-//! overflow aborts the process. It matters without optimisation, so `scripts/small-stack` runs it so.
+//! overflow aborts the process. It matters without optimisation, so `scripts/check/small-stack` runs it so.
 
 use std::hint::black_box;
 use std::io::{Read, Write};

@@ -1,5 +1,5 @@
 //! Seals and opens one message with each named cipher, between calls of a marker, for
-//! `scripts/estimate` to trace: `traced LEN BACKEND NAME...`. `NAME*COUNT` is a batch.
+//! `scripts/measure/estimate` to trace: `traced LEN BACKEND NAME...`. `NAME*COUNT` is a batch.
 
 use std::hint::black_box;
 

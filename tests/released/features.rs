@@ -1,6 +1,6 @@
 //! What each cargo feature of the latest release gives when it is the only one turned on.
 //!
-//! `scripts/features` compiles this once for each `with = "CRATE/FEATURE"` below, with just that
+//! `scripts/check/features` compiles this once for each `with = "CRATE/FEATURE"` below, with just that
 //! feature. An entry changes only by an upgrade step of `CHANGELOG.md`.
 
 #![no_std]

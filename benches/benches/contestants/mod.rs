@@ -23,7 +23,7 @@ pub mod working {
     use {mrae, mrae_primitives};
 }
 
-/// The commit that `scripts/bench-against` has put beside it.
+/// The commit that `scripts/measure/bench-against` has put beside it.
 #[cfg(mrae_earlier)]
 #[path = "."]
 pub mod earlier {

@@ -29,7 +29,7 @@ const USAGE: &str = "\
 usage: cargo bench --bench table -- [OPTIONS] [NAME...]
 
 Times the contestants whose names contain a NAME, or all of them. For the ratios, a NAME is a
-group of benches/targets.csv. `scripts/bench-against COMMIT` adds an earlier commit to the field.
+group of benches/targets.csv. `scripts/measure/bench-against COMMIT` adds an earlier commit to the field.
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes

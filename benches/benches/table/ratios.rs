@@ -123,7 +123,7 @@ pub fn against_earlier(
         pairs.extend(then.iter().flat_map(|&then| now.ops.iter().map(move |&op| (now, then, op))));
     }
     if pairs.is_empty() {
-        return Err("there is nothing to compare; run this through scripts/bench-against");
+        return Err("there is nothing to compare; run this through scripts/measure/bench-against");
     }
     let mut rows = vec![row(["Speed, now over then", ""])];
     rows.extend(pairs.iter().map(|(now, _, op)| row([now.name, op.name()])));

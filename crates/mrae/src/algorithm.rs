@@ -188,7 +188,7 @@ impl fmt::Display for Algorithm {
 mod tests {
     use super::*;
 
-    /// `scripts/features` runs this with the standards alone.
+    /// `scripts/check/features` runs this with the standards alone.
     #[test]
     fn only_the_features_of_research_designs_bring_them() {
         let has_research = cfg!(any(

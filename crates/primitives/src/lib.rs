@@ -5,7 +5,7 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-// The layers, from the bottom up. Each uses only those before it, which `scripts/layers` checks.
+// The layers, from the bottom up. Each uses only those before it, which `scripts/check/layers` checks.
 mod base;
 
 #[macro_use]

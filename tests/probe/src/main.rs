@@ -1,4 +1,4 @@
-//! Sets up a key, encrypts and decrypts, with no operating system. `scripts/run-on-microcontroller` calls it.
+//! Sets up a key, encrypts and decrypts, with no operating system. `scripts/targets/run-on-microcontroller` calls it.
 
 #![no_std]
 #![no_main]

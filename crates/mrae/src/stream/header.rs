@@ -119,7 +119,7 @@ pub(super) fn open<'k>(
 mod tests {
     use super::*;
 
-    /// `scripts/features` runs this with the standards alone.
+    /// `scripts/check/features` runs this with the standards alone.
     #[test]
     fn a_header_is_known_or_names_the_feature_that_it_needs() {
         let riv = ("riv", cfg!(feature = "riv"));
