@@ -102,3 +102,21 @@ export_commit() {
   fi
   echo "$folder"
 }
+
+# Puts a Python on the path that has the tools, and the peers of the package.
+python_tools() {
+  need python3-venv
+  if ! cmp -s "$root/python/requirements-dev.txt" "$cache/python/installed"; then
+    python3 -m venv --clear "$cache/python"
+    "$cache/python/bin/pip" install -q --disable-pip-version-check -r "$root/python/requirements-dev.txt"
+    cp "$root/python/requirements-dev.txt" "$cache/python/installed"
+  fi
+  export PATH=$cache/python/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
+}
+
+# Builds the wheel, and installs it there.
+install_wheel() {
+  rm -rf "$root/target/wheels"
+  CARGO_TARGET_DIR=$root/target maturin build -q --release -m "$root/python/Cargo.toml"
+  pip install -q --force-reinstall "$root"/target/wheels/mrae-*-abi3-*.whl
+}

@@ -8,7 +8,9 @@ import tempfile
 from pathlib import Path
 
 import tink
-from tink import aead, daead, json_proto_keyset_format as as_json, proto_keyset_format as as_binary
+from tink import aead, daead
+from tink import json_proto_keyset_format as as_json
+from tink import proto_keyset_format as as_binary
 from tink.proto import tink_pb2
 from tink.secret_key_access import TOKEN
 

@@ -15,15 +15,15 @@ const TERMINAL: &str = "the terminal";
 pub fn read(path: &Path) -> Result<Passphrase> {
     let input = Input::open(path)?;
     let text = text::read(&input, 64 << 10)?;
-    match text.trim_matches(['\r', '\n']) {
-        "" => Err(Failure::new(
+    match Vec::from_iter(text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()))[..] {
+        [] => Err(Failure::new(
             &input.name,
             "the passphrase is empty; put one on the file's first line",
         )),
-        line if line.contains(['\r', '\n']) => {
+        [line] => Ok(Zeroizing::new(line.into())),
+        _ => {
             Err(Failure::new(&input.name, "it has several lines; keep only that of the passphrase"))
         }
-        line => Ok(Zeroizing::new(line.into())),
     }
 }
 

@@ -67,7 +67,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
     let utf16 = [u16::to_le_bytes, u16::to_be_bytes]
         .map(|unit| windows.encode_utf16().flat_map(unit).collect());
-    [text.into(), format!("{text}\n"), format!("\n{text}\n\n"), windows]
+    [text.into(), format!("{text}\n"), format!("\n{text}\n \n"), windows]
         .map(String::into_bytes)
         .into_iter()
         .chain(utf16)

@@ -1,0 +1,76 @@
+//! Bytes from Python, and long work on them.
+
+use std::ops::Deref;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyMemoryView};
+
+/// The content of any buffer, which no other thread can change. Only `bytes` is used without a copy.
+#[derive(Default)]
+pub struct Bytes(Option<PyBackedBytes>);
+
+impl FromPyObject<'_, '_> for Bytes {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let bytes = match object.cast::<PyBytes>() {
+            Ok(bytes) => bytes.to_owned(),
+            Err(_) => PyMemoryView::from(&object)?
+                .call_method0(intern!(object.py(), "tobytes"))?
+                .cast_into()?,
+        };
+        Ok(Self(Some(bytes.into())))
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+/// Lets other threads run during work on so many bytes, unless taking the GIL back would cost more.
+pub fn detach_if_long<T: Send>(py: Python<'_>, len: usize, work: impl FnOnce() -> T + Send) -> T {
+    if len < 32 << 10 { work() } else { py.detach(work) }
+}
+
+/// New `bytes` of `len`, which nobody sees unless `fill` succeeds. `aad_len` is the rest of its work.
+pub fn filled<'py>(
+    py: Python<'py>,
+    len: usize,
+    aad_len: usize,
+    fill: impl FnOnce(&mut [u8]) -> PyResult<()> + Send,
+) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, len, |output| detach_if_long(py, len + aad_len, || fill(output)))
+}
+
+/// Copies `bytes` into a caller's buffer of the same length, and gives that length.
+pub fn copy_into(buffer: &Bound<'_, PyAny>, bytes: &Bound<'_, PyBytes>) -> PyResult<usize> {
+    let (view, len) =
+        (PyMemoryView::from(buffer)?.call_method1("cast", ("B",))?, bytes.as_bytes().len());
+    if view.getattr("readonly")?.is_truthy()? {
+        return Err(PyTypeError::new_err("buffer is not writable"));
+    }
+    if view.len()? != len {
+        return Err(PyValueError::new_err(format!("buffer must be {len} bytes")));
+    }
+    view.set_item(pyo3::types::PySlice::full(buffer.py()), bytes).map(|()| len)
+}
+
+/// A `str` with keys or a passphrase in it.
+pub struct SecretText(pub zeroize::Zeroizing<String>);
+
+impl FromPyObject<'_, '_> for SecretText {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        // Python's own error would carry the whole text.
+        let text = object.cast::<pyo3::types::PyString>()?.extract::<String>();
+        Ok(Self(text.map_err(|_| PyValueError::new_err("the text is not valid Unicode"))?.into()))
+    }
+}
