@@ -4,9 +4,9 @@
     python rotate_parquet.py encrypt master.json plain/ first/
     python rotate_parquet.py rotate master.json first/ second/ [--scheduler tcp://HOST:8786]
 
-`email` is deterministic, so that it can be searched. `note` is randomised, and bound to its row's `id`. The keyrings lie
-beside the data, encrypted under the master keyring, and travel to the workers in that form. Each worker reads the master
-from its own disk, and needs the same paths. The source is never changed, so a run that fails loses nothing.
+`email` is deterministic, so that it can be searched. `note` is randomised, and bound to its row's `id`. The keyrings
+lie beside the data, encrypted under the master keyring, and travel to the workers in that form. Each worker reads the
+master from its own disk, and needs the same paths. The source is never changed, so a run that fails loses nothing.
 """
 
 import argparse

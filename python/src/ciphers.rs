@@ -6,7 +6,7 @@ use mrae::siv::{Aes128Siv, Aes256Siv, FieldsError};
 use mrae::{Algorithm, Cipher, Error};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyList};
 
 use crate::bytes::{Bytes, copy_into, filled};
 use crate::errors::{invalid, refuse_pickle};
@@ -118,7 +118,11 @@ enum SivOfSize {
     Large(Box<Aes256Siv>),
 }
 
-type Fields = Option<Vec<Bytes>>;
+type Fields<'py> = Option<Bound<'py, PyList>>;
+
+fn extract_fields(list: Fields<'_>) -> PyResult<Vec<Bytes>> {
+    list.iter().flatten().map(|field| field.extract()).collect()
+}
 
 fn siv_error(error: FieldsError) -> PyErr {
     match error {
@@ -156,9 +160,10 @@ impl AesSiv {
         &self,
         py: Python<'py>,
         data: Bytes,
-        associated_data: Fields,
+        associated_data: Fields<'_>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let fields = Vec::from_iter(associated_data.iter().flatten().map(|field| &field[..]));
+        let fields = extract_fields(associated_data)?;
+        let fields = Vec::from_iter(fields.iter().map(|field| &field[..]));
         filled(py, TAG_LEN + data.len(), fields.iter().map(|field| field.len()).sum(), |output| {
             let (tag, body) = output.split_at_mut(TAG_LEN);
             let computed = match &self.0 {
@@ -180,9 +185,10 @@ impl AesSiv {
         &self,
         py: Python<'py>,
         data: Bytes,
-        associated_data: Fields,
+        associated_data: Fields<'_>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let fields = Vec::from_iter(associated_data.iter().flatten().map(|field| &field[..]));
+        let fields = extract_fields(associated_data)?;
+        let fields = Vec::from_iter(fields.iter().map(|field| &field[..]));
         let (tag, body) =
             data.split_first_chunk::<TAG_LEN>().ok_or_else(|| invalid(Error::Authentication))?;
         filled(py, body.len(), fields.iter().map(|field| field.len()).sum(), |output| {
@@ -203,7 +209,7 @@ impl AesSiv {
     fn encrypt_into(
         &self,
         data: Bytes,
-        associated_data: Fields,
+        associated_data: Fields<'_>,
         buf: &Bound<'_, PyAny>,
     ) -> PyResult<usize> {
         copy_into(buf, &self.encrypt(buf.py(), data, associated_data)?)
@@ -214,7 +220,7 @@ impl AesSiv {
     fn decrypt_into(
         &self,
         data: Bytes,
-        associated_data: Fields,
+        associated_data: Fields<'_>,
         buf: &Bound<'_, PyAny>,
     ) -> PyResult<usize> {
         copy_into(buf, &self.decrypt(buf.py(), data, associated_data)?)

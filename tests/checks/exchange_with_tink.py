@@ -81,8 +81,13 @@ templates = aead.aead_key_templates
 exchanges = [
     Exchange(
         "randomised",
-        [templates.AES256_GCM_SIV, templates.AES128_GCM_SIV, templates.AES256_GCM, templates.AES128_GCM]
-        + [templates.XCHACHA20_POLY1305],
+        [
+            templates.AES256_GCM_SIV,
+            templates.AES128_GCM_SIV,
+            templates.AES256_GCM,
+            templates.AES128_GCM,
+            templates.XCHACHA20_POLY1305,
+        ],
         lambda handle: handle.primitive(aead.Aead).encrypt,
         lambda handle: handle.primitive(aead.Aead).decrypt,
     ),

@@ -1,5 +1,4 @@
-from collections.abc import Sequence
-from typing import Literal, Protocol, TypeAlias, final
+from typing import Literal, Protocol, TypeAlias, TypeVar, final
 
 from _typeshed import ReadableBuffer, WriteableBuffer
 
@@ -25,6 +24,7 @@ class _ArrowArray(Protocol):
     def __arrow_c_array__(self) -> tuple[object, object]: ...
 
 _Arrow: TypeAlias = _ArrowStream | _ArrowArray
+_Field = TypeVar("_Field", bound=ReadableBuffer)
 _OnError: TypeAlias = Literal["raise", "null"]
 
 class InvalidTag(Exception):
@@ -51,13 +51,13 @@ class AESSIV:
     def __new__(cls, key: ReadableBuffer) -> AESSIV: ...
     @staticmethod
     def generate_key(bit_length: int) -> bytes: ...
-    def encrypt(self, data: ReadableBuffer, associated_data: Sequence[ReadableBuffer] | None) -> bytes: ...
-    def decrypt(self, data: ReadableBuffer, associated_data: Sequence[ReadableBuffer] | None) -> bytes: ...
+    def encrypt(self, data: ReadableBuffer, associated_data: list[_Field] | None) -> bytes: ...
+    def decrypt(self, data: ReadableBuffer, associated_data: list[_Field] | None) -> bytes: ...
     def encrypt_into(
-        self, data: ReadableBuffer, associated_data: Sequence[ReadableBuffer] | None, buf: WriteableBuffer
+        self, data: ReadableBuffer, associated_data: list[_Field] | None, buf: WriteableBuffer
     ) -> int: ...
     def decrypt_into(
-        self, data: ReadableBuffer, associated_data: Sequence[ReadableBuffer] | None, buf: WriteableBuffer
+        self, data: ReadableBuffer, associated_data: list[_Field] | None, buf: WriteableBuffer
     ) -> int: ...
 
 @final

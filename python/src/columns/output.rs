@@ -8,6 +8,7 @@ use arrow_schema::{DataType, Field};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyTuple};
+use pyo3_arrow::PyField;
 use pyo3_arrow::ffi::{to_array_pycapsules, to_stream_pycapsule};
 
 use super::input::Slice;
@@ -73,17 +74,22 @@ impl ArrowColumn {
     fn field(&self, name: &str) -> Arc<Field> {
         Arc::new(Field::new(name, self.0.data_type().clone(), true))
     }
-}
 
-/// A consumer's request for another type, if that is binary too. Arrow's cast to any other would turn
-/// the cells that do not fit into nulls, so that is left to the consumer, who gets an error for them.
-fn lossless(request: Option<Bound<'_, PyCapsule>>) -> Option<Bound<'_, PyCapsule>> {
-    request.filter(|schema| {
-        let field = pyo3_arrow::PyField::from_arrow_pycapsule(schema);
-        field.is_ok_and(|field| {
-            matches!(field.as_ref().data_type(), DataType::Binary | DataType::BinaryView)
+    /// A consumer's request for another layout. Arrow's cast to any other type would turn the cells that
+    /// do not fit into nulls, so that is left to the consumer.
+    fn if_lossless<'py>(
+        &self,
+        request: Option<Bound<'py, PyCapsule>>,
+    ) -> Option<Bound<'py, PyCapsule>> {
+        let is_lossless = |wanted: &DataType| match wanted {
+            DataType::Binary | DataType::LargeBinary | DataType::BinaryView => true,
+            _ => wanted.is_string() && self.0.data_type().is_string(),
+        };
+        request.filter(|schema| {
+            PyField::from_arrow_pycapsule(schema)
+                .is_ok_and(|field| is_lossless(field.as_ref().data_type()))
         })
-    })
+    }
 }
 
 #[pymethods]
@@ -100,7 +106,7 @@ impl ArrowColumn {
         requested_schema: Option<Bound<'py, PyCapsule>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
         let chunks = ArrayIterator::new([Ok(self.0.clone())], self.field(""));
-        Ok(to_stream_pycapsule(py, Box::new(chunks), lossless(requested_schema))?)
+        Ok(to_stream_pycapsule(py, Box::new(chunks), self.if_lossless(requested_schema))?)
     }
 
     #[pyo3(signature = (requested_schema = None))]
@@ -109,7 +115,7 @@ impl ArrowColumn {
         py: Python<'py>,
         requested_schema: Option<Bound<'py, PyCapsule>>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        Ok(to_array_pycapsules(py, self.field(""), &self.0, lossless(requested_schema))?)
+        Ok(to_array_pycapsules(py, self.field(""), &self.0, self.if_lossless(requested_schema))?)
     }
 
     fn __len__(&self) -> usize {
