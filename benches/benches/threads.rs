@@ -16,16 +16,16 @@ fn main() {
     let offsets = |len| Vec::from_iter((0..=data.len() as i32 / 4).step_by(len));
     let (short, long) = (offsets(32), offsets(4096));
     let [short, long] = [&short, &long].map(|offsets| Column::new(&data, offsets).unwrap());
-    let seal = |column| cipher.seal_column(b"", column).unwrap();
-    let (sealed_short, sealed_long) = (seal(short), seal(long));
+    let seal = |column: &Column<'_>| cipher.seal_column(b"", column.clone()).unwrap();
+    let (sealed_short, sealed_long) = (seal(&short), seal(&long));
     let open = |column| drop(black_box(cipher.open_column(b"", column)));
 
     let calls: [(&str, &(dyn Fn() + Sync)); 6] = [
         ("stream::encrypt, 8 MiB", &|| drop(black_box(stream::encrypt(KEY, b"", &data)))),
         ("stream::decrypt, 8 MiB", &|| drop(black_box(stream::decrypt(KEY, b"", &sealed_stream)))),
-        ("seal_column, 2 MiB in values of 32 B", &|| drop(black_box(seal(short)))),
+        ("seal_column, 2 MiB in values of 32 B", &|| drop(black_box(seal(&short)))),
         ("open_column, the same", &|| open(sealed_short.as_column())),
-        ("seal_column, 2 MiB in values of 4 KiB", &|| drop(black_box(seal(long)))),
+        ("seal_column, 2 MiB in values of 4 KiB", &|| drop(black_box(seal(&long)))),
         ("open_column, the same", &|| open(sealed_long.as_column())),
     ];
     let pools = [1, 2].map(|count| ThreadPoolBuilder::new().num_threads(count).build().unwrap());

@@ -5,6 +5,7 @@ mod chart;
 mod cliffs;
 #[path = "../contestants/mod.rs"]
 mod contestants;
+mod headlines;
 mod layouts;
 mod long;
 mod output;
@@ -17,6 +18,7 @@ mod timing;
 
 use std::error::Error;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -33,15 +35,15 @@ group of benches/targets.csv. `scripts/measure/bench-against COMMIT` adds an ear
 
   --backend NAME   run ours on this back end
   --sizes N,N,...  message sizes in bytes
-  --report NAME    peers, ratios, batches, papers, speeds, backends, cliffs, layouts, long, setup,
-                   streams or earlier (default: the first two)
+  --report NAME    files, many, peers, calls, papers, ratios, batches, speeds, backends, cliffs,
+                   layouts, long, setup, streams or earlier (default: the first three)
   --write          put that report into docs/performance.md or .csv, or with --report chart draw
                    docs/speed.svg (default: all of those)";
 
 /// The reports that `--write` puts into `performance.md`, and those for `performance.csv`.
-const ON_THE_PAGE: [&str; 4] = ["peers", "ratios", "batches", "papers"];
-const IN_THE_CSV: [&str; 7] =
-    ["speeds", "backends", "cliffs", "layouts", "long", "setup", "streams"];
+const ON_THE_PAGE: [&str; 5] = ["files", "many", "peers", "calls", "papers"];
+const IN_THE_CSV: [&str; 8] =
+    ["batches", "speeds", "backends", "cliffs", "layouts", "long", "setup", "streams"];
 
 struct Settings {
     backend: Backend,
@@ -62,6 +64,9 @@ impl Settings {
         let field = self.field(self.backend);
         Ok(match name {
             "ratios" => ratios::targets(self.backend, &self.filters)?,
+            "files" => headlines::files(self.backend),
+            "many" => headlines::many(self.backend),
+            "calls" => headlines::calls(self.backend),
             _ if field.is_empty() => return Err("no contestant has such a name"),
             "speeds" => report::speeds(&field, &self.sizes),
             "peers" => peers::peers(&field)?,
@@ -128,6 +133,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         let mut value = || args.next().ok_or(USAGE);
         match arg.as_str() {
             "--bench" => {}
+            "-h" | "--help" => return Ok(writeln!(std::io::stdout(), "{USAGE}")?),
             "--backend" => {
                 let (name, known) = (value()?, Vec::from_iter(Backend::available()));
                 let found = known.iter().find(|backend| backend.name() == name);
@@ -164,7 +170,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     println!("{}", settings.machine());
     let reports = match &report {
         Some(name) => &[name.as_str()],
-        None if settings.filters.is_empty() => &ON_THE_PAGE[..2],
+        None if settings.filters.is_empty() => &ON_THE_PAGE[..3],
         None => &["speeds"],
     };
     for name in reports {

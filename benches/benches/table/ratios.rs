@@ -20,7 +20,7 @@ const IN_PLACE: [(&str, &str); 6] = [
 ];
 
 /// `None` if the job cannot run here: it needs an earlier commit, whose calls take no other back end.
-fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
+pub fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
     let type_of = |job: &'j str| {
         let alias = IN_PLACE.iter().find(|(known, _)| *known == job).map(|(_, name)| *name);
         alias.or(job.strip_prefix("bare:"))
@@ -48,6 +48,11 @@ fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
     }
     let calls = [working::call, streams::call, peers::call];
     Some(calls.iter().find_map(|call| call(job, len)).expect("a known job"))
+}
+
+/// How many messages one run of a job does.
+pub fn messages(job: &str, len: usize) -> f64 {
+    if job.contains("batch") { batches::count(len) as f64 } else { 1.0 }
 }
 
 /// Whether the CPU has the flag in a row's `needs`. A forced back end hides flags.
@@ -82,10 +87,8 @@ pub fn targets(backend: Backend, groups: &[String]) -> Result<Table, &'static st
         vec![row(["Group", "Job", "Size", "ns", "Against", "ns", "Ratio", "Target", "Met"])];
     for ([group, job, against, at_least], len, count) in lines {
         let mut times = times.by_ref().take(count);
-        let messages =
-            |job: &str| if job.contains("batch") { batches::count(len) as f64 } else { 1.0 };
-        let ours = times.next().map(|time| time / messages(job));
-        let theirs = times.reduce(f64::min).map(|time| time / messages(against));
+        let ours = times.next().map(|time| time / messages(job, len));
+        let theirs = times.reduce(f64::min).map(|time| time / messages(against, len));
         let [ours, theirs, ratio, met] = match (ours, theirs) {
             (Some(ours), Some(theirs)) => {
                 let met = theirs / ours >= at_least.parse().expect("a ratio");

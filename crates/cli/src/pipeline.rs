@@ -99,7 +99,7 @@ pub fn run(
 }
 
 impl<T: Task, I: Iterator<Item = (u64, T)>> Pipeline<I> {
-    /// The outcome of the whole job, if this thread meets the last block or the first failure.
+    /// The outcome of the whole run, if this thread meets the last block or the first failure.
     fn work(&self) -> Option<Result<()>> {
         let [mut block, mut result] =
             [self.lengths.input, self.lengths.output].map(|len| Zeroizing::new(vec![0; len]));

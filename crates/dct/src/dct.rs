@@ -21,15 +21,15 @@ use crate::DoubleBlock;
 /// fn stretch<T: mrae_dct::Stretch>() {}
 /// stretch::<mrae_dct::aead::consts::U33>();
 /// ```
-pub trait Stretch: ArraySize + sealed::Sealed {}
+pub trait Stretch: ArraySize + private::Private {}
 
-mod sealed {
-    pub trait Sealed {}
+mod private {
+    pub trait Private {}
 }
 
 macro_rules! stretches {
     ($($size:ty)+) => {$(
-        impl sealed::Sealed for $size {}
+        impl private::Private for $size {}
         impl Stretch for $size {}
     )+};
 }
@@ -77,7 +77,7 @@ fn xor(mut a: DoubleBlock, b: &DoubleBlock) -> DoubleBlock {
 impl<B: Passes, P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt, T: Stretch>
     Core<B, P, T>
 {
-    pub(crate) fn seal(&self, _: &Array<u8, U0>, aad: &[u8], buf: Buf<'_>) -> Array<u8, T> {
+    pub(crate) fn encrypt_body(&self, _: &Array<u8, U0>, aad: &[u8], buf: Buf<'_>) -> Array<u8, T> {
         let (mut head, rest) = buf.split_at(32 - T::USIZE);
         let mut left = [0; 32];
         left[T::USIZE..].copy_from_slice(head.get_in());
@@ -88,7 +88,7 @@ impl<B: Passes, P: BlockCipherEncrypt<BlockSize = U32> + BlockCipherDecrypt, T: 
         Array::from_fn(|i| left[i])
     }
 
-    pub(crate) fn open(
+    pub(crate) fn decrypt_body(
         &self,
         _: &Array<u8, U0>,
         aad: &[u8],

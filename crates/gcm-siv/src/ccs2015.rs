@@ -55,18 +55,23 @@ impl<const N: usize> Tuned<N> {
         Self { keys: Keys { hash, ciphers }, backend }
     }
 
-    fn seal(&self, nonce: &Array<u8, impl ArraySize>, aad: &[u8], mut buf: Buf<'_>) -> Tag {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).seal(cpu, aad, buf.reborrow()))
+    fn encrypt_body(&self, nonce: &Array<u8, impl ArraySize>, aad: &[u8], mut buf: Buf<'_>) -> Tag {
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).encrypt_body(cpu, aad, buf.reborrow()))
     }
 
-    fn open(
+    fn decrypt_body(
         &self,
         nonce: &Array<u8, impl ArraySize>,
         aad: &[u8],
         mut buf: Buf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).open(cpu, aad, buf.reborrow(), tag))
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).decrypt_body(
+            cpu,
+            aad,
+            buf.reborrow(),
+            tag
+        ))
     }
 }
 
@@ -76,12 +81,12 @@ impl<
     const N: usize,
 > Keys<Foreign<H>, Foreign<E>, N>
 {
-    fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
-        self.siv(nonce).seal(Soft::SCALAR, aad, buf)
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
+        self.siv(nonce).encrypt_body(Soft::SCALAR, aad, buf)
     }
 
-    fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.siv(nonce).open(Soft::SCALAR, aad, buf, tag)
+    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        self.siv(nonce).decrypt_body(Soft::SCALAR, aad, buf, tag)
     }
 }
 

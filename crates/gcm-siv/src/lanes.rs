@@ -29,7 +29,7 @@ pub(crate) fn crypt<C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
     single: Single<'_>,
 ) {
     let gain = gain::<C>();
-    if const { !C::OVERLAPS_ROUNDS } || !gain.is_possible(jobs) {
+    if const { !C::HAS_AES_UNIT } || !gain.is_possible(jobs) {
         return jobs.iter_mut().for_each(single);
     }
     let mut lanes = Lanes::<KEYS, BLOCKS> {

@@ -15,12 +15,12 @@ use crate::siv::Format;
 
 /// Seals the jobs that gain from this, and gives the others. Key derivation takes `BLOCKS` encryptions.
 #[inline(always)]
-pub(crate) fn seal_long<'j, 'a, C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
+pub(crate) fn encrypt_long<'j, 'a, C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
     cpu: C,
     master: &RoundKeys<KEYS>,
     jobs: &'j mut [Job<'a>],
 ) -> &'j mut [Job<'a>] {
-    if const { !(C::OVERLAPS_ROUNDS && C::FAST_PRODUCTS) } {
+    if const { !C::HAS_AES_UNIT } {
         return jobs;
     }
     let mut count = 0;
@@ -42,7 +42,7 @@ pub(crate) fn seal_long<'j, 'a, C: AesCpu, const KEYS: usize, const BLOCKS: usiz
     let (long, others) = jobs.split_at_mut(count);
     cpu.with_features(
         #[inline(always)]
-        || seal::<C, KEYS, BLOCKS>(cpu, master, long),
+        || encrypt_body::<C, KEYS, BLOCKS>(cpu, master, long),
     );
     others
 }
@@ -82,7 +82,7 @@ impl<const KEYS: usize> Keys<KEYS> {
 }
 
 #[inline(always)]
-fn seal<C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
+fn encrypt_body<C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
     cpu: C,
     master: &RoundKeys<KEYS>,
     jobs: &mut [Job<'_>],

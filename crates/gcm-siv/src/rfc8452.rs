@@ -43,7 +43,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         )
     }
 
-    fn seal(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
+    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
         with_aes!(self.backend, |cpu| {
             let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
             let nonce = read_le(nonce);
@@ -53,7 +53,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
             // The key schedule is one long chain. Any earlier, its waiting instructions would fill
             // the CPU's scheduler and hold up the hash; here it runs beside the hash's last steps.
             cipher.expand(cpu, cipher_key);
-            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).seal_hashed(
+            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).encrypt_hashed(
                 cpu,
                 hash,
                 buf.reborrow(),
@@ -61,12 +61,18 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         })
     }
 
-    fn open(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.open_on(cpu, nonce, aad, buf.reborrow(), tag))
+    fn decrypt_body(
+        &self,
+        nonce: &Nonce,
+        aad: &[u8],
+        mut buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
+        with_aes!(self.backend, |cpu| self.decrypt_on(cpu, nonce, aad, buf.reborrow(), tag))
     }
 
     #[inline(always)]
-    fn open_on<C: AesCpu>(
+    fn decrypt_on<C: AesCpu>(
         &self,
         cpu: C,
         nonce: &Nonce,
@@ -87,12 +93,12 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
             cipher.expand(cpu, cipher_key);
             powers.fill(cpu, hash_key, blocks);
         }
-        Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).open(cpu, aad, buf, tag)
+        Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).decrypt_body(cpu, aad, buf, tag)
     }
 
     fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
         with_aes!(self.backend, |cpu| {
-            let others = pipeline::seal_long::<_, KEYS, BLOCKS>(cpu, &self.master, jobs);
+            let others = pipeline::encrypt_long::<_, KEYS, BLOCKS>(cpu, &self.master, jobs);
             lanes::crypt::<_, KEYS, BLOCKS>(cpu, &self.master, others, single);
         });
     }
@@ -177,11 +183,11 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
         run(Siv::new(&Foreign(Polyval::new((&keys[0]).into())), [&cipher; 2], nonce))
     }
 
-    fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
-        self.with_siv(nonce, |siv| siv.seal(Soft::SCALAR, aad, buf))
+    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        self.with_siv(nonce, |siv| siv.encrypt_body(Soft::SCALAR, aad, buf))
     }
 
-    fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.with_siv(nonce, |siv| siv.open(Soft::SCALAR, aad, buf, tag))
+    fn decrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        self.with_siv(nonce, |siv| siv.decrypt_body(Soft::SCALAR, aad, buf, tag))
     }
 }

@@ -126,18 +126,18 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     }
 
     #[inline(always)]
-    pub(crate) fn seal<C: AesCpu>(self, cpu: C, aad: &[u8], buf: Buf<'_>) -> Tag
+    pub(crate) fn encrypt_body<C: AesCpu>(self, cpu: C, aad: &[u8], buf: Buf<'_>) -> Tag
     where
         H: Hash<C>,
         E: BlockCipher<C>,
     {
         let hash = F::hash(cpu, self.hash, aad, buf.get_in());
-        self.seal_hashed(cpu, hash, buf)
+        self.encrypt_hashed(cpu, hash, buf)
     }
 
-    /// The rest of [`Self::seal`], for a caller that already has the [`Format::hash`].
+    /// The rest of [`Self::encrypt_body`], for a caller that already has the [`Format::hash`].
     #[inline(always)]
-    pub(crate) fn seal_hashed<C: AesCpu>(self, cpu: C, hash: C::One, buf: Buf<'_>) -> Tag
+    pub(crate) fn encrypt_hashed<C: AesCpu>(self, cpu: C, hash: C::One, buf: Buf<'_>) -> Tag
     where
         E: BlockCipher<C>,
     {
@@ -147,7 +147,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     }
 
     #[inline(always)]
-    pub(crate) fn open<C: AesCpu>(
+    pub(crate) fn decrypt_body<C: AesCpu>(
         self,
         cpu: C,
         aad: &[u8],

@@ -45,7 +45,7 @@ impl<P: Passes<Lfsr = L>, L: Lfsr<Block = [u8; B]>, const B: usize> Keyed<P> {
 pub(crate) struct Mode<P>(pub(crate) Keyed<P>);
 
 impl<P: Passes<Lfsr = L>, L: Lfsr<Block = [u8; B]>, const B: usize> Mode<P> {
-    pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    pub(crate) fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let (key, mut base) = (&self.0, Secret([0; B]));
         key.offset_mask(nonce, &mut base);
         let stream_mask = L::stepped::<GAMMA>(&base);
@@ -55,7 +55,7 @@ impl<P: Passes<Lfsr = L>, L: Lfsr<Block = [u8; B]>, const B: usize> Mode<P> {
         tag
     }
 
-    pub(crate) fn open(
+    pub(crate) fn decrypt_body(
         &self,
         nonce: &Nonce,
         aad: &[u8],

@@ -17,13 +17,13 @@ impl<P: Passes<Lfsr: Lfsr<Block = [u8; B]>>, const B: usize> Mode<P> {
         key.offset_mac(&base, aad, message.len(), |mask, sum| key.add(mask, message, sum))
     }
 
-    pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    pub(crate) fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let tag = self.tag(nonce, aad, buf.get_in());
         self.0.sponge_cipher::<false>(&tag, buf);
         tag
     }
 
-    pub(crate) fn open(
+    pub(crate) fn decrypt_body(
         &self,
         nonce: &Nonce,
         aad: &[u8],

@@ -25,7 +25,7 @@ where
         }
     }
 
-    pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    pub(crate) fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         let mut base = Secret([0; B]);
         self.0.absorb_state(nonce, &mut base);
         let tag = self.0.sponge_mac(&base, aad, buf.get_in());
@@ -33,7 +33,7 @@ where
         tag
     }
 
-    pub(crate) fn open(
+    pub(crate) fn decrypt_body(
         &self,
         nonce: &Nonce,
         aad: &[u8],

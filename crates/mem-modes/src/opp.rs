@@ -54,11 +54,11 @@ impl<P: Passes<Lfsr = L>, L: Lfsr<Block = [u8; B]>, const B: usize> Mode<P> {
         truncate(&*checksum)
     }
 
-    pub(crate) fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    pub(crate) fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
         self.crypt::<Forward>(nonce, aad, buf)
     }
 
-    pub(crate) fn open(
+    pub(crate) fn decrypt_body(
         &self,
         nonce: &Nonce,
         aad: &[u8],
@@ -66,6 +66,6 @@ impl<P: Passes<Lfsr = L>, L: Lfsr<Block = [u8; B]>, const B: usize> Mode<P> {
         tag: &Tag,
     ) -> aead::Result<()> {
         let expected = self.crypt::<Inverse>(nonce, aad, buf.reborrow());
-        release_or_restore(equal(&expected, tag), buf, |buf| _ = self.seal(nonce, &[], buf))
+        release_or_restore(equal(&expected, tag), buf, |buf| _ = self.encrypt_body(nonce, &[], buf))
     }
 }

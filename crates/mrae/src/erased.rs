@@ -13,8 +13,8 @@ use crate::table::with_algorithms;
 /// [`Mode`] on slices. The caller has checked every length against the algorithm's facts.
 pub(crate) trait Erased: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn duplicate(&self) -> Box<dyn Erased>;
-    fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]);
-    fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()>;
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]);
+    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()>;
 }
 
 pub(crate) fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
@@ -29,12 +29,12 @@ impl<A: Mode + Clone + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Erase
         Box::new(self.clone())
     }
 
-    fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]) {
-        tag.copy_from_slice(&Mode::seal(self, sized(nonce), aad, buf));
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]) {
+        tag.copy_from_slice(&Mode::encrypt_body(self, sized(nonce), aad, buf));
     }
 
-    fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()> {
-        Mode::open(self, sized(nonce), aad, buf, sized(tag))
+    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()> {
+        Mode::decrypt_body(self, sized(nonce), aad, buf, sized(tag))
     }
 }
 
@@ -52,8 +52,8 @@ pub(crate) fn one_by_one(keyed: &dyn Erased, jobs: &mut [Job<'_>]) {
     for job in jobs {
         let (nonce, aad) = (job.nonce, job.aad);
         job.run(
-            |buf, tag| keyed.seal(nonce, aad, buf, tag),
-            |buf, tag| keyed.open(nonce, aad, buf, tag).is_ok(),
+            |buf, tag| keyed.encrypt_body(nonce, aad, buf, tag),
+            |buf, tag| keyed.decrypt_body(nonce, aad, buf, tag).is_ok(),
         );
     }
 }

@@ -1,6 +1,6 @@
-//! Sharing a large job among the cores, if the feature `rayon` is on.
+//! Sharing much work among the cores, if the feature `rayon` is on.
 
-/// Neighbouring items, with their place in the job's output and a value of the caller's for each.
+/// Neighbouring items, with their place in the output and a value of the caller's for each.
 pub(crate) struct Share<'a, T> {
     /// The number of the first item.
     pub(crate) first: usize,

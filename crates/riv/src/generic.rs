@@ -7,7 +7,7 @@ use mrae_primitives::{impl_aead, impl_generic, impl_joined_key};
 
 use crate::encryption::{Ctr, NonceBasedEncryption, PlainCtr, RandomIvEncryption};
 use crate::prf::Prf;
-use crate::riv::{Form, LIMITS, Message, Operation, Parts, decrypt_unverified, seal_and_open};
+use crate::riv::{Form, LIMITS, Message, Operation, Parts, both_directions, decrypt_unverified};
 use crate::{Nonce, Tag};
 
 /// RIV over any [`Prf`] and any [`NonceBasedEncryption`].
@@ -135,7 +135,7 @@ struct Generic<F, E> {
 }
 
 impl<F: Prf, E: Encryption> Generic<F, E> {
-    seal_and_open!();
+    both_directions!();
 
     fn run(
         &self,

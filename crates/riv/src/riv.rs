@@ -160,10 +160,10 @@ impl<C: AesCpu, P: Parts<C>> Message<C, P> {
 }
 
 /// The calls of `impl_aead!`, for a type with a method `run` like that of [`Message`].
-macro_rules! seal_and_open {
+macro_rules! both_directions {
     () => {
         #[inline]
-        fn seal(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+        fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
             let mut tag = Tag::default();
             // Only opening can fail.
             _ = self.run(Operation::Seal, nonce, aad, buf, &mut tag);
@@ -171,21 +171,27 @@ macro_rules! seal_and_open {
         }
 
         #[inline]
-        fn open(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+        fn decrypt_body(
+            &self,
+            nonce: &Nonce,
+            aad: &[u8],
+            buf: Buf<'_>,
+            tag: &Tag,
+        ) -> aead::Result<()> {
             self.run(Operation::Open, nonce, aad, buf, &mut { *tag })
         }
     };
 }
-pub(crate) use seal_and_open;
+pub(crate) use both_directions;
 
 /// The leakage function, given a decryption that releases its plaintext.
 pub(crate) fn unverified(
     aad: &[u8],
     buf: InOutBuf<'_, '_, u8>,
-    open: impl FnOnce(Buf<'_>) -> aead::Result<()>,
+    decrypt_body: impl FnOnce(Buf<'_>) -> aead::Result<()>,
 ) -> aead::Result<Verdict> {
     LIMITS.check(aad.len(), buf.len())?;
-    Ok(open(buf).map_or(Verdict::Forged, |()| Verdict::Authentic))
+    Ok(decrypt_body(buf).map_or(Verdict::Forged, |()| Verdict::Authentic))
 }
 
 /// Adds `decrypt_unverified` to a newtype whose field has `run`.

@@ -6,7 +6,7 @@ use mrae_primitives::internal::{
 };
 use mrae_primitives::{Backend, impl_aead, impl_keyed, with_aes};
 
-use crate::riv::{Form, LIMITS, Message, Operation, Parts, decrypt_unverified, seal_and_open};
+use crate::riv::{Form, LIMITS, Message, Operation, Parts, both_directions, decrypt_unverified};
 use crate::{Nonce, Tag};
 
 /// Bytes of hash key for chunks of 1024 and of 256 bytes.
@@ -48,7 +48,7 @@ impl<const KEYS: usize, const HASH: usize> Tuned<KEYS, HASH> {
         if self.form == Form::Riv { BlockCipher::<C>::encrypt(&self.cipher, iv) } else { iv }
     }
 
-    seal_and_open!();
+    both_directions!();
 
     fn run(
         &self,

@@ -49,7 +49,7 @@ pub(crate) fn check(fields: &[&[u8]], message_len: usize) -> Result<(), FieldsEr
     if fits { Ok(()) } else { Err(FieldsError::TooLong) }
 }
 
-/// Adds the public calls to a newtype whose field has `seal_fields` and `open_fields`.
+/// Adds the public calls to a newtype whose field has `encrypt_body_with_fields` and `decrypt_body_with_fields`.
 macro_rules! field_methods {
     () => {
         /// Gives the tag and then the ciphertext, bound to `fields`, which are not stored.
@@ -68,7 +68,7 @@ macro_rules! field_methods {
             crate::fields::check(fields, plaintext.len())?;
             let mut output = [&[0; 16], plaintext].concat();
             let (tag, body) = output.split_at_mut(16);
-            tag.copy_from_slice(&self.0.seal_fields(fields, body.into()));
+            tag.copy_from_slice(&self.0.encrypt_body_with_fields(fields, body.into()));
             Ok(output)
         }
 
@@ -102,7 +102,7 @@ macro_rules! field_methods {
             buffer: aead::inout::InOutBuf<'_, '_, u8>,
         ) -> Result<Tag, FieldsError> {
             crate::fields::check(fields, buffer.len())?;
-            Ok(self.0.seal_fields(fields, buffer))
+            Ok(self.0.encrypt_body_with_fields(fields, buffer))
         }
 
         /// The inverse of [`Self::encrypt_fields_detached`].
@@ -118,7 +118,9 @@ macro_rules! field_methods {
             tag: &Tag,
         ) -> Result<(), FieldsError> {
             crate::fields::check(fields, buffer.len())?;
-            self.0.open_fields(fields, buffer, tag).map_err(|_| FieldsError::Authentication)
+            self.0
+                .decrypt_body_with_fields(fields, buffer, tag)
+                .map_err(|_| FieldsError::Authentication)
         }
     };
 }

@@ -8,7 +8,7 @@ use mrae_primitives::{impl_aead, impl_generic, impl_joined_key};
 use crate::Tag;
 use crate::fields::{FieldsError, field_methods};
 use crate::s2v::Subkeys;
-use crate::siv::{Keys, LIMITS, seal_and_open};
+use crate::siv::{Keys, LIMITS, both_directions};
 
 /// The mode of RFC 5297 over any block cipher with 16-byte blocks: no nonce, and a 16-byte tag in
 /// front. For a nonce, add it as the last field.
@@ -45,13 +45,18 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Siv<C> {
 struct Generic<C>(Keys<Foreign<C>>);
 
 impl<C: BlockCipherEncrypt<BlockSize = U16>> Generic<C> {
-    fn seal_fields(&self, fields: &[&[u8]], buf: Buf<'_>) -> Tag {
-        self.0.seal(Soft::SCALAR, fields, buf)
+    fn encrypt_body_with_fields(&self, fields: &[&[u8]], buf: Buf<'_>) -> Tag {
+        self.0.encrypt_body(Soft::SCALAR, fields, buf)
     }
 
-    fn open_fields(&self, fields: &[&[u8]], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        self.0.open(Soft::SCALAR, fields, buf, tag)
+    fn decrypt_body_with_fields(
+        &self,
+        fields: &[&[u8]],
+        buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
+        self.0.decrypt_body(Soft::SCALAR, fields, buf, tag)
     }
 
-    seal_and_open!();
+    both_directions!();
 }

@@ -12,7 +12,7 @@ use crate::s2v::{body_len, double, split_field};
 use crate::siv::{Keys, counter};
 
 /// Above this many bytes, a message's own counter blocks fill the registers.
-const SHORT: usize = 128;
+const LONGEST_SHARING: usize = 128;
 
 /// Does a batch's jobs.
 #[inline(always)]
@@ -24,7 +24,7 @@ pub(crate) fn crypt<C: AesCpu, const KEYS: usize>(
 ) {
     // Beyond this, a group no longer stays in the cache between its two passes.
     let gain = Gain { fewest: [if C::AesWide::BLOCKS == 1 { 7 } else { 6 }, 3], longest: 1 << 16 };
-    if const { !C::OVERLAPS_ROUNDS } || !gain.is_possible(jobs) {
+    if const { !C::HAS_AES_UNIT } || !gain.is_possible(jobs) {
         return jobs.iter_mut().for_each(single);
     }
     let mut lanes = Lanes { keys, grid: Grid::BLANK, ends: Secret::BLANK };
@@ -76,7 +76,7 @@ impl<C: AesCpu, const KEYS: usize> SivLanes<C, 1> for Lanes<'_, KEYS> {
         cpu.with_features(
             #[inline(always)]
             || {
-                if group.longest > SHORT {
+                if group.longest > LONGEST_SHARING {
                     for (job, iv) in group.jobs.iter_mut().zip(&tags.0) {
                         cipher.ctr_out_of_line::<Be32Sum>(
                             cpu,

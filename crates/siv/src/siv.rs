@@ -25,7 +25,7 @@ pub(crate) struct Keys<E> {
 
 impl<E> Keys<E> {
     #[inline(always)]
-    pub(crate) fn seal<C: AesCpu>(&self, cpu: C, fields: &[&[u8]], buf: Buf<'_>) -> Tag
+    pub(crate) fn encrypt_body<C: AesCpu>(&self, cpu: C, fields: &[&[u8]], buf: Buf<'_>) -> Tag
     where
         E: BlockCipher<C>,
     {
@@ -37,7 +37,7 @@ impl<E> Keys<E> {
     }
 
     #[inline(always)]
-    pub(crate) fn open<C: AesCpu>(
+    pub(crate) fn decrypt_body<C: AesCpu>(
         &self,
         cpu: C,
         fields: &[&[u8]],
@@ -55,7 +55,7 @@ impl<E> Keys<E> {
         let (mut rest, mut next, mut state) = (buf.reborrow(), counter(tag), cpu.block(0));
         let expected = loop {
             // In software, each piece would cost a conversion of the round keys.
-            let is_last = !C::OVERLAPS_ROUNDS || rest.len() < 2 * PIECE;
+            let is_last = !C::HAS_AES_UNIT || rest.len() < 2 * PIECE;
             let len = if is_last { rest.len() } else { PIECE };
             let mut piece;
             (piece, rest) = rest.split_at(len);
@@ -76,19 +76,29 @@ impl<E> Keys<E> {
     }
 }
 
-/// The calls of `impl_aead!`, for a type with `seal_fields` and `open_fields`. A nonce is a field
+/// The calls of `impl_aead!`, for a type with `encrypt_body_with_fields` and `decrypt_body_with_fields`. A nonce is a field
 /// after the associated data.
-macro_rules! seal_and_open {
+macro_rules! both_directions {
     () => {
         #[inline]
-        fn seal(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
-            self.seal_fields(&[aad, nonce][..1 + usize::from(!nonce.is_empty())], buf)
+        fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
+            self.encrypt_body_with_fields(&[aad, nonce][..1 + usize::from(!nonce.is_empty())], buf)
         }
 
         #[inline]
-        fn open(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-            self.open_fields(&[aad, nonce][..1 + usize::from(!nonce.is_empty())], buf, tag)
+        fn decrypt_body(
+            &self,
+            nonce: &[u8],
+            aad: &[u8],
+            buf: Buf<'_>,
+            tag: &Tag,
+        ) -> aead::Result<()> {
+            self.decrypt_body_with_fields(
+                &[aad, nonce][..1 + usize::from(!nonce.is_empty())],
+                buf,
+                tag,
+            )
         }
     };
 }
-pub(crate) use seal_and_open;
+pub(crate) use both_directions;

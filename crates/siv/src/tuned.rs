@@ -6,7 +6,7 @@ use mrae_primitives::{Backend, impl_aead, impl_batch, impl_keyed, with_aes, with
 
 use crate::fields::{FieldsError, field_methods};
 use crate::s2v::Subkeys;
-use crate::siv::{Keys, LIMITS, seal_and_open};
+use crate::siv::{Keys, LIMITS, both_directions};
 use crate::{Tag, lanes};
 
 /// AES with `KEYS` round keys.
@@ -24,19 +24,24 @@ impl<const KEYS: usize> Tuned<KEYS> {
         Self { keys: Keys { mac, stream, subkeys }, backend }
     }
 
-    fn seal_fields(&self, fields: &[&[u8]], mut buf: Buf<'_>) -> Tag {
-        with_aes!(self.backend, |cpu| self.keys.seal(cpu, fields, buf.reborrow()))
+    fn encrypt_body_with_fields(&self, fields: &[&[u8]], mut buf: Buf<'_>) -> Tag {
+        with_aes!(self.backend, |cpu| self.keys.encrypt_body(cpu, fields, buf.reborrow()))
     }
 
-    fn open_fields(&self, fields: &[&[u8]], mut buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.keys.open(cpu, fields, buf.reborrow(), tag))
+    fn decrypt_body_with_fields(
+        &self,
+        fields: &[&[u8]],
+        mut buf: Buf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
+        with_aes!(self.backend, |cpu| self.keys.decrypt_body(cpu, fields, buf.reborrow(), tag))
     }
 
     fn crypt_batch(&self, jobs: &mut [Job<'_>], single: Single<'_>) {
         with_aes!(self.backend, |cpu| lanes::crypt(cpu, &self.keys, jobs, single));
     }
 
-    seal_and_open!();
+    both_directions!();
 }
 
 macro_rules! algorithm {

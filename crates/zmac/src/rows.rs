@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use aead::array::{Array, ArraySize};
 use aead::consts::U1;
-use mrae_primitives::internal::wipe;
+use mrae_primitives::internal::wipe_if_enabled;
 
 /// `Count` rows of `Len` bytes, which are wiped when dropped. It dereferences to all the bytes.
 #[derive(Clone)]
@@ -34,6 +34,6 @@ impl<Len: ArraySize, Count: ArraySize> DerefMut for Rows<Len, Count> {
 
 impl<Len: ArraySize, Count: ArraySize> Drop for Rows<Len, Count> {
     fn drop(&mut self) {
-        wipe(self, 0);
+        wipe_if_enabled(self, 0);
     }
 }

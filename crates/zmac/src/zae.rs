@@ -47,7 +47,7 @@ fn iv<K: Blockwise>(
 
 /// `keystream` takes the IV, and the offset of its buffer in the message.
 #[inline(never)]
-fn seal<K: Blockwise>(
+fn encrypt_body<K: Blockwise>(
     key: &K,
     aad: &[u8],
     buf: Buf<'_>,
@@ -60,7 +60,7 @@ fn seal<K: Blockwise>(
 }
 
 #[inline(never)]
-fn open<K: Blockwise>(
+fn decrypt_body<K: Blockwise>(
     key: &K,
     aad: &[u8],
     mut buf: Buf<'_>,
@@ -93,12 +93,12 @@ impl<T: Buffered> OneCipher<T> {
         Self(ZmacKey::new(cipher, Family::Zae))
     }
 
-    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
-        seal(&self.0, aad, buf, keystream(&self.0.cipher, Family::Zae))
+    fn encrypt_body(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
+        encrypt_body(&self.0, aad, buf, keystream(&self.0.cipher, Family::Zae))
     }
 
-    fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
-        open(&self.0, aad, buf, tag, keystream(&self.0.cipher, Family::Zae))
+    fn decrypt_body(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
+        decrypt_body(&self.0, aad, buf, tag, keystream(&self.0.cipher, Family::Zae))
     }
 }
 
@@ -129,12 +129,12 @@ impl Mixed {
         }
     }
 
-    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
-        seal(&self.mac, aad, buf, keystream(&self.stream, Family::Mixed))
+    fn encrypt_body(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv {
+        encrypt_body(&self.mac, aad, buf, keystream(&self.stream, Family::Mixed))
     }
 
-    fn open(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
-        open(&self.mac, aad, buf, tag, keystream(&self.stream, Family::Mixed))
+    fn decrypt_body(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Iv) -> aead::Result<()> {
+        decrypt_body(&self.mac, aad, buf, tag, keystream(&self.stream, Family::Mixed))
     }
 }
 
@@ -183,18 +183,18 @@ impl<T: TweakableCipher> AnySize<T> {
         _ => LIMITS,
     };
 
-    fn seal(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv<T::BlockSize> {
-        seal(self, aad, buf, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
+    fn encrypt_body(&self, _: &Nonce, aad: &[u8], buf: Buf<'_>) -> Iv<T::BlockSize> {
+        encrypt_body(self, aad, buf, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
     }
 
-    fn open(
+    fn decrypt_body(
         &self,
         _: &Nonce,
         aad: &[u8],
         buf: Buf<'_>,
         tag: &Iv<T::BlockSize>,
     ) -> aead::Result<()> {
-        open(self, aad, buf, tag, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
+        decrypt_body(self, aad, buf, tag, |iv, offset, buf| self.apply_keystream(iv, offset, buf))
     }
 }
 

@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 
 use mrae_primitives::internal::{
-    Cpu, Secret, Soft, Tweak, TweakJob, Tweakable, TweakableOn, Vector, times_x,
+    Cpu, Secret, Soft, Tweak, TweakRoutine, Tweakable, TweakableOn, Vector, times_x,
 };
 use mrae_primitives::unroll;
 
@@ -68,7 +68,7 @@ pub(crate) struct HashBlocks<'a, T, K> {
     types: PhantomData<(T, K)>,
 }
 
-impl<T: Tweakable, K: Variant> TweakJob for HashBlocks<'_, T, K> {
+impl<T: Tweakable, K: Variant> TweakRoutine for HashBlocks<'_, T, K> {
     #[inline(always)]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         self.absorb::<C, V, false>(cpu, cipher);

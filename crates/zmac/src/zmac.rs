@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use aead::consts::U16;
 use mrae_primitives::internal::{
-    Blank, Cpu, Deoxys, Secret, TweakCounter, TweakJob, Tweakable, TweakableOn, Vector, times_x,
+    Blank, Cpu, Deoxys, Secret, TweakCounter, TweakRoutine, Tweakable, TweakableOn, Vector, times_x,
 };
 
 use crate::Block;
@@ -99,7 +99,7 @@ struct Finish<'a, T, K> {
     tag: &'a mut [u8],
 }
 
-impl<T: Tweakable, K: Variant> TweakJob for Finish<'_, T, K> {
+impl<T: Tweakable, K: Variant> TweakRoutine for Finish<'_, T, K> {
     #[inline(always)]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         let Chain { u, v, .. } = self.last.absorb::<C, V, true>(cpu, cipher);

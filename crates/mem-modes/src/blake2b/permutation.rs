@@ -1,6 +1,6 @@
 //! The permutation of the named types, for the generic ones.
 
-use mrae_primitives::internal::{Blake2b, Cpu, SerialJob, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Cpu, SerialRoutine, SlicedRoutine, Word};
 use mrae_primitives::{Backend, on_demand};
 
 use super::sliced::{from_states, to_states};
@@ -64,7 +64,7 @@ on_demand! {
 
 struct One<'a, const INVERSE: bool>(&'a mut [u64; 16]);
 
-impl<const INVERSE: bool> SerialJob for One<'_, INVERSE> {
+impl<const INVERSE: bool> SerialRoutine for One<'_, INVERSE> {
     const INVERSE: bool = INVERSE;
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl<const INVERSE: bool> SerialJob for One<'_, INVERSE> {
 
 struct Many<'a, const INVERSE: bool>(&'a mut [[u64; 16]]);
 
-impl<const INVERSE: bool> SlicedJob for Many<'_, INVERSE> {
+impl<const INVERSE: bool> SlicedRoutine for Many<'_, INVERSE> {
     const INVERSE: bool = INVERSE;
 
     /// It takes one burst at a time.

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use mrae_primitives::internal::{Blake2b, Buf, Cpu, SerialJob, Word};
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, SerialRoutine, Word};
 
 use super::{BLOCK, Block};
 use crate::passes::{CAPACITY, Direction};
@@ -40,7 +40,7 @@ pub(crate) fn permute(permutation: &Blake2b, block: &mut Block) {
 
 struct Plain<'a>(&'a mut Block);
 
-impl SerialJob for Plain<'_> {
+impl SerialRoutine for Plain<'_> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
         let mut words = load(cpu, self.0);
@@ -59,7 +59,7 @@ struct Masked<'a, D> {
     direction: PhantomData<D>,
 }
 
-impl<D: Direction> SerialJob for Masked<'_, D> {
+impl<D: Direction> SerialRoutine for Masked<'_, D> {
     const INVERSE: bool = D::IS_INVERSE;
 
     #[inline(always)]
@@ -87,7 +87,7 @@ struct Sponge<'a> {
     pieces: &'a [Block],
 }
 
-impl SerialJob for Sponge<'_> {
+impl SerialRoutine for Sponge<'_> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
         let mut words = load(cpu, self.state);
@@ -112,7 +112,7 @@ struct Duplex<'a, const DECRYPT: bool> {
     parts: Buf<'a>,
 }
 
-impl<const DECRYPT: bool> SerialJob for Duplex<'_, DECRYPT> {
+impl<const DECRYPT: bool> SerialRoutine for Duplex<'_, DECRYPT> {
     #[inline(always)]
     fn run<C: Cpu, W: Word<C>, const N: usize>(self, cpu: C, permute: impl Fn(&mut [W; N])) {
         let (mut words, mut parts) = (load(cpu, self.state), self.parts);

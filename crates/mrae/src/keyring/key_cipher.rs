@@ -79,7 +79,7 @@ impl KeyCipher {
         job.run(
             |_, _| unreachable!("the job opens"),
             |buf, tag| match self {
-                Self::Ours(cipher) => cipher.keyed.open(nonce, aad, buf, tag).is_ok(),
+                Self::Ours(cipher) => cipher.keyed.decrypt_body(nonce, aad, buf, tag).is_ok(),
                 Self::OnlyOpens(_, cipher) => cipher.opens(nonce, aad, buf, tag),
             },
         );

@@ -193,7 +193,7 @@ impl Chunks {
             // With nothing to overlap, a small stream would notice the way through the kernel.
             None if next.is_none() => {
                 let (nonce, is_last) = (&mut { self.nonce }, buf.len() < self.options.chunk_len());
-                self.cipher.seal(self.number(nonce, index, is_last), &[], buf, tag);
+                self.cipher.encrypt_body(self.number(nonce, index, is_last), &[], buf, tag);
                 return Ok(None);
             }
             Some(known) => {
@@ -226,12 +226,17 @@ impl Chunks {
 
     /// Authenticates what an upload's ticket says.
     pub(super) fn tag_ticket(&self, claims: &[u8], tag: &mut [u8]) {
-        self.cipher.seal(&self.ticket_nonce()[..self.nonce_len], claims, (&mut [][..]).into(), tag);
+        self.cipher.encrypt_body(
+            &self.ticket_nonce()[..self.nonce_len],
+            claims,
+            (&mut [][..]).into(),
+            tag,
+        );
     }
 
     pub(super) fn accepts_ticket(&self, claims: &[u8], tag: &[u8]) -> bool {
         let nonce = &self.ticket_nonce()[..self.nonce_len];
-        self.cipher.open(nonce, claims, (&mut [][..]).into(), tag).is_ok()
+        self.cipher.decrypt_body(nonce, claims, (&mut [][..]).into(), tag).is_ok()
     }
 }
 

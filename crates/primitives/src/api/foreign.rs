@@ -9,7 +9,7 @@ use crate::base::{Block, Buf, Secret};
 use crate::cpu::{Backend, Cpu, Soft, SoftBlock, Vector, WordCpu};
 use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
-use crate::engine::tweakable::{Tweak, TweakJob, Tweakable, TweakableOn, store_tweaks};
+use crate::engine::tweakable::{Tweak, TweakRoutine, Tweakable, TweakableOn, store_tweaks};
 
 /// Adapts a primitive from another crate, which does its own dispatch.
 #[derive(Clone, Debug)]
@@ -50,13 +50,13 @@ impl<T: TweakableCipher> Foreign<T> {
 impl<T: TweakableCipher> Tweakable for Foreign<T> {
     const TWEAK_BLOCKS: usize = if T::TweakSize::USIZE == 16 { 1 } else { 2 };
 
-    fn run(&self, job: impl TweakJob) {
+    fn run(&self, routine: impl TweakRoutine) {
         assert!(Self::FITS_REGISTERS);
         if const { T::IS_PARALLEL } {
             // Beside such a cipher the mode's own work counts, so it gets vector registers too.
-            with_words!(Backend::detect(), |cpu| job.run(cpu, Gathered::<T, 128>(self)));
+            with_words!(Backend::detect(), |cpu| routine.run(cpu, Gathered::<T, 128>(self)));
         } else {
-            job.run(Soft::SCALAR, Gathered::<T, 1>(self));
+            routine.run(Soft::SCALAR, Gathered::<T, 1>(self));
         }
     }
 }

@@ -45,7 +45,7 @@ impl<T: TweakSizeUser> TweakSizeUser for Parallel<T> {
 
 /// What generic ZMAC, ZAE and DCT run on: any [`TweakBlockCipherEncrypt`] with blocks of 16, 32 or 64
 /// bytes, or one that is wrapped in [`Parallel`]. It cannot be implemented in any other way.
-pub trait TweakableCipher: sealed::Encrypts<BlockSize: FieldSize> {}
+pub trait TweakableCipher: private::Encrypts<BlockSize: FieldSize> {}
 
 impl<T: TweakBlockCipherEncrypt<BlockSize: FieldSize>> TweakableCipher for T {}
 impl<T: ParallelTweakEncrypt> TweakableCipher for Parallel<T> {}
@@ -68,7 +68,7 @@ macro_rules! field_sizes {
 }
 field_sizes! { U16, U32, 0x87; U32, U64, 0x425; U64, U128, 0x125; }
 
-pub(super) mod sealed {
+pub(super) mod private {
     use super::*;
 
     pub trait Encrypts: BlockSizeUser + TweakSizeUser {

@@ -10,7 +10,7 @@ mod secret;
 pub use buffer::{Buf, cached_pieces, edge_lengths};
 pub use bytes::{read_le, write_le};
 pub use codegen::long_path;
-pub use secret::{Blank, Secret, wipe};
+pub use secret::{Blank, Secret, wipe_if_enabled};
 
 /// The 16 bytes that ciphers and hashes work on.
 pub type Block = [u8; 16];

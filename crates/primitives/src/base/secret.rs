@@ -79,7 +79,7 @@ impl<T: Blank> fmt::Debug for Secret<T> {
 
 /// Overwrites a buffer of registers, if the `zeroize` feature is on.
 #[cfg_attr(optimised, inline(always))]
-pub fn wipe<T: Copy>(buffer: &mut [T], zero: T) {
+pub fn wipe_if_enabled<T: Copy>(buffer: &mut [T], zero: T) {
     #[cfg(feature = "zeroize")]
     {
         buffer.fill(zero);

@@ -18,8 +18,10 @@ pub trait BatchMode: Mode {
 pub fn crypt_single<M: Mode>(mode: &M, job: &mut Job<'_>) {
     let (nonce, aad) = (job.nonce.try_into().expect("the nonce's size"), job.aad);
     job.run(
-        |buf, tag| tag.copy_from_slice(&mode.seal(nonce, aad, buf)),
-        |buf, tag| mode.open(nonce, aad, buf, tag.try_into().expect("the tag's size")).is_ok(),
+        |buf, tag| tag.copy_from_slice(&mode.encrypt_body(nonce, aad, buf)),
+        |buf, tag| {
+            mode.decrypt_body(nonce, aad, buf, tag.try_into().expect("the tag's size")).is_ok()
+        },
     );
 }
 

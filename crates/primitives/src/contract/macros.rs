@@ -87,12 +87,12 @@ macro_rules! impl_aead {
                 const LIMITS: $crate::internal::Limits = $limits;
 
                 $crate::$when! {
-                    fn seal(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
-                        self.0.seal(nonce, aad, buf)
+                    fn encrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
+                        self.0.encrypt_body(nonce, aad, buf)
                     }
 
-                    fn open(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
-                        self.0.open(nonce, aad, buf, tag)
+                    fn decrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
+                        self.0.decrypt_body(nonce, aad, buf, tag)
                     }
                 }
             }
@@ -112,7 +112,7 @@ macro_rules! impl_aead {
                     buffer: InOutBuf<'_, '_, u8>,
                 ) -> aead::Result<Tag<Self>> {
                     Self::LIMITS.check(associated_data.len(), buffer.len())?;
-                    Ok(Mode::seal(self, nonce, associated_data, buffer))
+                    Ok(Mode::encrypt_body(self, nonce, associated_data, buffer))
                 }
 
                 #[inline]
@@ -124,7 +124,7 @@ macro_rules! impl_aead {
                     tag: &Tag<Self>,
                 ) -> aead::Result<()> {
                     Self::LIMITS.check(associated_data.len(), buffer.len())?;
-                    Mode::open(self, nonce, associated_data, buffer, tag)
+                    Mode::decrypt_body(self, nonce, associated_data, buffer, tag)
                 }
 
                 #[inline]

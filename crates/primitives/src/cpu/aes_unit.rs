@@ -15,19 +15,16 @@ pub trait AesCpu: Cpu<One: AesVector<Self>> {
     /// The same blocks in one register that the AES unit takes, or in a pair.
     type LogicForAes: AesVector<Self>;
 
-    /// Whether independent AES rounds overlap in a pipeline, so that it pays to keep a burst of
-    /// registers in flight. If not, an [`Self::AesWide`] costs as much as a single block.
-    const OVERLAPS_ROUNDS: bool = true;
-    /// Whether a round is so little code that each short path can have its own copy of a cipher.
-    const INLINE_ROUNDS: bool = true;
-    /// Whether a carry-less product is one pipelined instruction. Then it pays to spend products to
-    /// save reductions or latency; in software it is the other way round.
-    const FAST_PRODUCTS: bool = true;
+    /// Whether an AES round and a carry-less product are each one pipelined instruction. Then it pays
+    /// to keep a burst of registers in flight, to give each short path its own copy of a cipher, and to
+    /// spend products to save reductions. In software all three are the other way round, and an
+    /// [`Self::AesWide`] costs as much as a single block.
+    const HAS_AES_UNIT: bool = true;
 
     /// Runs `helper` inline on hardware. In software it is long, so all its callers share one copy.
     #[cfg_attr(optimised, inline(always))]
     fn shared_in_software<R>(self, helper: impl FnOnce() -> R) -> R {
-        if Self::INLINE_ROUNDS { helper() } else { self.with_features(helper) }
+        if Self::HAS_AES_UNIT { helper() } else { self.with_features(helper) }
     }
 
     /// The vectors that stand in for an AES unit in long loops, if the CPU has no such unit.

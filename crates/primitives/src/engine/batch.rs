@@ -44,13 +44,13 @@ impl Job<'_> {
     #[inline]
     pub fn run(
         &mut self,
-        seal: impl FnOnce(Buf<'_>, &mut [u8]),
-        open: impl FnOnce(Buf<'_>, &[u8]) -> bool,
+        encrypt_body: impl FnOnce(Buf<'_>, &mut [u8]),
+        decrypt_body: impl FnOnce(Buf<'_>, &[u8]) -> bool,
     ) {
         match &mut self.tag {
-            TagSlot::Write(tag) | TagSlot::Previewed(tag) => seal(self.buf.reborrow(), tag),
+            TagSlot::Write(tag) | TagSlot::Previewed(tag) => encrypt_body(self.buf.reborrow(), tag),
             TagSlot::Check { claimed, is_authentic } => {
-                **is_authentic = open(self.buf.reborrow(), claimed)
+                **is_authentic = decrypt_body(self.buf.reborrow(), claimed)
             }
             TagSlot::Preview { .. } => {}
         }
@@ -120,8 +120,8 @@ impl Gain {
     /// For a group that starts with the first of these jobs.
     #[inline]
     fn fewest_like(self, jobs: &[Job<'_>]) -> usize {
-        const SHORT: usize = 112;
-        self.fewest[usize::from(jobs.first().is_some_and(|job| job.size() > SHORT))]
+        const LONGEST_SHORT_JOB: usize = 112;
+        self.fewest[usize::from(jobs.first().is_some_and(|job| job.size() > LONGEST_SHORT_JOB))]
     }
 
     /// How many jobs from the start make a group, and the length of their longest message.

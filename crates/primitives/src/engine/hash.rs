@@ -4,7 +4,7 @@ use crate::base::long_path;
 use crate::cpu::AesCpu;
 
 /// Up to this many bytes go block by block, inline. It is the size of the widest register.
-pub(crate) const SHORT: usize = 64;
+pub(crate) const INLINE_LEN: usize = 64;
 
 /// Bytes to hash, whose end may lie elsewhere.
 ///
@@ -13,7 +13,7 @@ pub(crate) const SHORT: usize = 64;
 /// last registers whole, in a buffer of its own, and the hash reads those.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HashInput<'a> {
-    /// A multiple of [`SHORT`] bytes.
+    /// A multiple of [`INLINE_LEN`] bytes.
     pub(crate) body: &'a [u8],
     /// Fewer than that, or all of a short input.
     pub(crate) end: &'a [u8],
@@ -22,8 +22,11 @@ pub struct HashInput<'a> {
 impl<'a> HashInput<'a> {
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn new(data: &'a [u8]) -> Self {
-        let (body, end) =
-            data.split_at(if data.len() > SHORT { data.len() / SHORT * SHORT } else { 0 });
+        let (body, end) = data.split_at(if data.len() > INLINE_LEN {
+            data.len() / INLINE_LEN * INLINE_LEN
+        } else {
+            0
+        });
         Self { body, end }
     }
 
@@ -43,7 +46,7 @@ pub trait BurstHash<C: AesCpu>: Sized {
     /// Absorbs `input`, padded with zeros to whole blocks, in code that all callers share.
     fn absorb_long(&mut self, input: HashInput<'_>);
 
-    /// Absorbs up to `SHORT` bytes inline, or tells that they need [`Self::absorb_long`].
+    /// Absorbs up to `INLINE_LEN` bytes inline, or tells that they need [`Self::absorb_long`].
     fn try_absorb_short(&mut self, data: &[u8]) -> bool;
 
     /// Absorbs `input` in whichever way suits it.

@@ -2,7 +2,7 @@
 
 use crate::base::{Buf, Secret, long_path};
 use crate::cpu::{AesCpu, AesVector, Vector};
-use crate::engine::hash::{BurstHash, HashInput, SHORT};
+use crate::engine::hash::{BurstHash, HashInput, INLINE_LEN};
 
 /// Registers in a *burst*, which go through the rounds side by side. Eight hide the latency of two
 /// AES units.
@@ -40,12 +40,12 @@ pub trait Keystream<C: AesCpu>: Copy {
 
 /// Room for a second copy of the output's last registers, stored whole. A hash reads that copy, and
 /// so avoids a store-forwarding stall; see [`HashInput`].
-type End<'a> = Option<&'a mut [u8; SHORT]>;
+type End<'a> = Option<&'a mut [u8; INLINE_LEN]>;
 
 /// XORs the keystream into `buf`.
 #[cfg_attr(optimised, inline(always))]
 pub fn apply<C: AesCpu, K: Keystream<C>>(cpu: C, stream: K, buf: Buf<'_>, end: End<'_>) {
-    if C::INLINE_ROUNDS && buf.len() <= SHORT {
+    if C::HAS_AES_UNIT && buf.len() <= INLINE_LEN {
         apply_singly::<C, K, C::One>(cpu, stream, &stream.keys(), stream.start(), buf, end);
     } else {
         long_path();
@@ -70,7 +70,7 @@ pub fn apply_long<C: AesCpu, K: Keystream<C>>(
             let mut index = stream.start().wrapping_add(skip);
             // A burst must start at a multiple of its size.
             let lead = stream.start().wrapping_neg().wrapping_mul(16) as usize % burst;
-            if C::OVERLAPS_ROUNDS && buf.len() >= lead + burst {
+            if C::HAS_AES_UNIT && buf.len() >= lead + burst {
                 let (head, rest) = buf.split_at(lead);
                 apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, head, None);
                 (buf, index) = (rest, index.wrapping_add(lead as u64 / 16));
@@ -98,10 +98,11 @@ fn apply_singly<C: AesCpu, K: Keystream<C>, V: AesVector<C>>(
     while !buf.is_empty() {
         let output = stream.xor(keys, index, V::load_padded(cpu, buf.get_in()));
         output.store_cut(buf.get_out());
-        if C::OVERLAPS_ROUNDS
+        if C::HAS_AES_UNIT
             && let Some(end) = &mut end
         {
-            output.store(&mut end[index as usize / V::BLOCKS % (SHORT / V::BYTES) * V::BYTES..]);
+            output
+                .store(&mut end[index as usize / V::BLOCKS % (INLINE_LEN / V::BYTES) * V::BYTES..]);
         }
         if buf.len() <= V::BYTES {
             return;
@@ -162,16 +163,14 @@ pub fn apply_and_absorb<C: AesCpu, K: Keystream<C>, H: BurstHash<C>>(
     hash: &mut H,
 ) {
     let burst = BURST * C::AesWide::BYTES;
-    if const { C::OVERLAPS_ROUNDS && C::FAST_PRODUCTS }
-        && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst
-    {
+    if const { C::HAS_AES_UNIT } && buf.len() >= hash.lead().next_multiple_of(burst) + 3 * burst {
         long_path();
         return hash.lend(
             #[cfg_attr(optimised, inline(always))]
             |hash| interleave(cpu, stream, buf, hash),
         );
     }
-    if const { !C::OVERLAPS_ROUNDS } {
+    if const { !C::HAS_AES_UNIT } {
         // Beside rounds in software, a stall is too short to matter.
         apply(cpu, stream, buf.reborrow(), None);
         return hash.update(buf.get_out());

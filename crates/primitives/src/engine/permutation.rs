@@ -2,11 +2,11 @@
 
 use crate::cpu::{Cpu, Word};
 
-/// The most blocks in a sweep. If a job needs several sweeps, their size divides this.
+/// The most blocks in a sweep. If a routine needs several sweeps, their size divides this.
 pub const LONGEST_SWEEP: usize = 16;
 
 /// Work on *bursts*, in which register `j` holds word `j` of as many blocks as it has lanes.
-pub trait SlicedJob {
+pub trait SlicedRoutine {
     /// Whether it needs the inverse permutation.
     const INVERSE: bool = false;
 
@@ -16,7 +16,7 @@ pub trait SlicedJob {
     /// Does the work. It must be `#[inline(always)]`.
     ///
     /// A *sweep* is the bursts that go through the rounds together, and `room` has space for one. The
-    /// job tells `permute` how many blocks it gives; lanes beyond those need not be permuted.
+    /// routine tells `permute` how many blocks it gives; lanes beyond those need not be permuted.
     fn run<C: Cpu, W: Word<C>>(
         self,
         cpu: C,
@@ -26,7 +26,7 @@ pub trait SlicedJob {
 }
 
 /// Work in which `N` registers of at most four words hold one block, in order.
-pub trait SerialJob {
+pub trait SerialRoutine {
     /// Whether it needs the inverse permutation.
     const INVERSE: bool = false;
 

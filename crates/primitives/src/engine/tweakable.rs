@@ -17,23 +17,23 @@ pub trait Tweakable: Sized {
     /// Blocks that it takes at once on the widest back end: a multiple of four.
     const PARALLEL_BLOCKS: usize = 4;
 
-    /// Runs `job` on the cipher's back end.
-    fn run(&self, job: impl TweakJob);
+    /// Runs `routine` on the cipher's back end.
+    fn run(&self, routine: impl TweakRoutine);
 
     /// Encrypts each block under the tweak at the same position. Both lie one after another.
     fn encrypt_slices(&self, tweaks: &[u8], blocks: &mut [u8]) {
         assert_eq!(tweaks.len(), Self::TWEAK_BLOCKS * blocks.len(), "one tweak for each block");
-        self.run(SlicesJob::<Self> { tweaks, blocks, cipher: PhantomData });
+        self.run(SlicesRoutine::<Self> { tweaks, blocks, cipher: PhantomData });
     }
 
     /// XORs a keystream into `buf`.
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, buf: Buf<'_>) {
-        self.run(KeystreamJob { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
+        self.run(KeystreamRoutine { counter, buf, last: Self::TWEAK_BLOCKS - 1 });
     }
 }
 
 /// Work that is written once for all ciphers and register widths.
-pub trait TweakJob {
+pub trait TweakRoutine {
     /// Does the work. It must be `#[inline(always)]`.
     fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl TweakableOn<C, V>);
 }
@@ -87,14 +87,14 @@ impl<const END: usize> TweakCounter<END> {
 }
 
 /// A keystream by way of [`TweakableOn::encrypt_each`], for any cipher.
-pub(crate) struct KeystreamJob<'a, const END: usize> {
+pub(crate) struct KeystreamRoutine<'a, const END: usize> {
     pub(crate) counter: &'a TweakCounter<END>,
     pub(crate) buf: Buf<'a>,
     /// The index of the tweak's last block.
     pub(crate) last: usize,
 }
 
-impl<const END: usize> TweakJob for KeystreamJob<'_, END> {
+impl<const END: usize> TweakRoutine for KeystreamRoutine<'_, END> {
     #[cfg_attr(optimised, inline(always))]
     fn run<C: Cpu, V: Vector<C>>(mut self, cpu: C, cipher: impl TweakableOn<C, V>) {
         let TweakCounter { tweak, block, first } = self.counter;
@@ -138,13 +138,13 @@ pub(crate) fn store_tweaks<C: Cpu, V: Vector<C>>(
     }
 }
 
-struct SlicesJob<'a, T> {
+struct SlicesRoutine<'a, T> {
     tweaks: &'a [u8],
     blocks: &'a mut [u8],
     cipher: PhantomData<T>,
 }
 
-impl<T: Tweakable> TweakJob for SlicesJob<'_, T> {
+impl<T: Tweakable> TweakRoutine for SlicesRoutine<'_, T> {
     #[cfg_attr(optimised, inline(always))]
     fn run<C: Cpu, V: Vector<C>>(self, cpu: C, cipher: impl TweakableOn<C, V>) {
         // The two closures never run at once, but each needs the blocks.

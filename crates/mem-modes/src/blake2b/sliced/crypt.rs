@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedRoutine, Word};
 
 use super::masks::{Masks, each_window};
 use super::rows::{each_lane, unslice};
@@ -52,7 +52,7 @@ struct Crypt<'a, D> {
     direction: PhantomData<D>,
 }
 
-impl<D: Direction> SlicedJob for Crypt<'_, D> {
+impl<D: Direction> SlicedRoutine for Crypt<'_, D> {
     const INVERSE: bool = D::IS_INVERSE;
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The keystream of MRO and MRSO.
 
-use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Buf, Cpu, Secret, SlicedRoutine, Word};
 
 use super::rows::{each_lane, unslice};
 use super::sweep::sweep_for;
@@ -54,7 +54,7 @@ struct OffsetStream<'a> {
     short: &'a mut Block,
 }
 
-impl SlicedJob for OffsetStream<'_> {
+impl SlicedRoutine for OffsetStream<'_> {
     #[inline(always)]
     fn blocks(&self) -> usize {
         self.buf.len().div_ceil(BLOCK)

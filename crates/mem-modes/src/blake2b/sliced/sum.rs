@@ -1,6 +1,6 @@
 //! The parallel MAC of OPP and MRO.
 
-use mrae_primitives::internal::{Blake2b, Cpu, Secret, SlicedJob, Word};
+use mrae_primitives::internal::{Blake2b, Cpu, Secret, SlicedRoutine, Word};
 
 use super::masks::{Masks, each_window};
 use super::rows::{each_lane, lanes_below, unslice};
@@ -38,7 +38,7 @@ struct Sum<'a> {
     sum: &'a mut Block,
 }
 
-impl SlicedJob for Sum<'_> {
+impl SlicedRoutine for Sum<'_> {
     #[inline(always)]
     fn blocks(&self) -> usize {
         self.pieces.len() + usize::from(self.last.is_some())

@@ -13,7 +13,7 @@ use crate::stream::{ChunkSealer, Encoder, Options};
 /// It holds at most two chunks: one that was written in pieces waits for the next, or for a flush.
 ///
 /// **Call [`finish`](Self::finish).** Without that the last chunk is missing and the output does
-/// not open, so an interrupted job cannot pass for a whole one. After any error but
+/// not open, so an interrupted write cannot pass for a whole one. After any error but
 /// `Interrupted`, which is retried, every later call fails.
 ///
 /// ```

@@ -13,9 +13,7 @@ impl AesCpu for Soft {
     type AesWide = Blocks<BLOCKS>;
     type LogicWide = Blocks<BLOCKS>;
     type LogicForAes = Blocks<BLOCKS>;
-    const OVERLAPS_ROUNDS: bool = false;
-    const INLINE_ROUNDS: bool = false;
-    const FAST_PRODUCTS: bool = false;
+    const HAS_AES_UNIT: bool = false;
 
     #[inline]
     fn plain_vectors(self) -> Option<VectorToken> {

@@ -5,7 +5,7 @@
 //! each moved to that nibble's byte. Table `k` has byte `k` of all 16 multiples. Its look-up gives
 //! bytes that all belong `k` places further up, and Horner's rule moves them there.
 
-use crate::base::wipe;
+use crate::base::wipe_if_enabled;
 use crate::cpu::vector::{ByteTables, Cpu};
 
 /// The tables for a factor in each lane.
@@ -58,6 +58,6 @@ impl<V: Copy> Multiplier<V> {
 impl<V: Copy> Drop for Multiplier<V> {
     #[cfg_attr(optimised, inline(always))]
     fn drop(&mut self) {
-        wipe(self.tables.as_flattened_mut(), self.zero);
+        wipe_if_enabled(self.tables.as_flattened_mut(), self.zero);
     }
 }

@@ -76,7 +76,7 @@ pub fn aes<C: AesCpu, V: AesVector<C>, const KEYS: usize, const N: usize>(
     for i in 0..N {
         states[i] = V::add_key(blocks[i].to_state(), states[i]);
     }
-    if const { !C::INLINE_ROUNDS && N == 1 } {
+    if const { !C::HAS_AES_UNIT && N == 1 } {
         V::all_rounds(&mut states[0], &keys[1..]);
         return [V::from_state(states[0]); N];
     }
@@ -110,7 +110,7 @@ pub fn aes_and_xor<C: AesCpu, V: AesVector<C>, const KEYS: usize>(
     block: V,
     data: V,
 ) -> V {
-    if !C::OVERLAPS_ROUNDS {
+    if !C::HAS_AES_UNIT {
         return aes(keys, [block], |_| ())[0] ^ data;
     }
     let mut keys = *keys;
@@ -257,7 +257,7 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_all<const N: usize>(&self, mut blocks: [C::One; N]) -> [C::One; N] {
         let cpu = blocks[0].cpu();
-        if !C::INLINE_ROUNDS {
+        if !C::HAS_AES_UNIT {
             // One copy of the code, and one of the bitsliced round keys on the stack at a time.
             let mut bytes = Secret([[0; 16]; N]);
             for i in 0..N {
@@ -281,7 +281,7 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
         let (cpu, blocks) = (state.cpu(), data.as_chunks::<16>().0);
         let Some(first) = blocks.first() else { return state };
         let mut keys = self.load::<C, C::One>(cpu);
-        if !C::OVERLAPS_ROUNDS {
+        if !C::HAS_AES_UNIT {
             return blocks
                 .iter()
                 .fold(state, |state, block| aes(&keys, [state ^ cpu.load(block)], |_| ())[0]);
@@ -325,7 +325,7 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
         mut buf: Buf<'_>,
         hash: &mut impl BurstHash<C>,
     ) {
-        if const { !C::OVERLAPS_ROUNDS } {
+        if const { !C::HAS_AES_UNIT } {
             self.ctr::<K>(cpu, first, buf.reborrow());
             return hash.update(buf.get_out());
         }

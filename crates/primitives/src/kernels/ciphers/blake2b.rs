@@ -10,9 +10,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::base::wipe;
+use crate::base::wipe_if_enabled;
 use crate::cpu::{Backend, Cpu, Soft, Vector, Word, WordCpu, Words};
-use crate::engine::permutation::{SerialJob, SlicedJob};
+use crate::engine::permutation::{SerialRoutine, SlicedRoutine};
 use crate::unroll;
 
 /// The words that each `G` of a round takes.
@@ -42,32 +42,32 @@ impl Blake2b {
 
     /// Runs work on many independent blocks.
     #[cfg_attr(optimised, inline(always))]
-    pub fn sliced<J: SlicedJob>(&self, job: J) {
-        with_words!(self.backend, |cpu| self.sliced_on(cpu, job));
+    pub fn sliced<J: SlicedRoutine>(&self, routine: J) {
+        with_words!(self.backend, |cpu| self.sliced_on(cpu, routine));
     }
 
     /// Runs work on one block after another.
     #[cfg_attr(optimised, inline(always))]
-    pub fn serial<J: SerialJob>(&self, job: J) {
+    pub fn serial<J: SerialRoutine>(&self, routine: J) {
         if self.backend.quick_vector_adds() {
-            with_words!(self.backend, |cpu| self.rows_on(cpu, job));
+            with_words!(self.backend, |cpu| self.rows_on(cpu, routine));
         } else {
             Soft::SCALAR.with_features(
                 #[cfg_attr(optimised, inline(always))]
-                || self.scalar(job),
+                || self.scalar(routine),
             );
         }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn sliced_on<C: WordCpu, J: SlicedJob>(self, cpu: C, job: J) {
+    fn sliced_on<C: WordCpu, J: SlicedRoutine>(self, cpu: C, routine: J) {
         let zero = C::Word::splat(cpu, 0);
-        if const { C::FEW_REGISTERS } && job.blocks() > C::Word::LANES {
+        if const { C::FEW_REGISTERS } && routine.blocks() > C::Word::LANES {
             let mut room = ArrayVec::<_, 4>::new();
-            for _ in 0..job.blocks().div_ceil(C::Word::LANES).min(room.capacity()) {
+            for _ in 0..routine.blocks().div_ceil(C::Word::LANES).min(room.capacity()) {
                 room.push([zero; 16]);
             }
-            job.run(
+            routine.run(
                 cpu,
                 &mut room,
                 #[cfg_attr(optimised, inline(always))]
@@ -76,9 +76,9 @@ impl Blake2b {
                     true => take_turns::<C, true>(cpu, sweep, self.rounds),
                 },
             );
-            return wipe(room.as_flattened_mut(), zero);
+            return wipe_if_enabled(room.as_flattened_mut(), zero);
         }
-        job.run(
+        routine.run(
             cpu,
             &mut [[zero; 16]],
             #[cfg_attr(optimised, inline(always))]
@@ -87,8 +87,8 @@ impl Blake2b {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn scalar<J: SerialJob>(self, job: J) {
-        job.run(
+    fn scalar<J: SerialRoutine>(self, routine: J) {
+        routine.run(
             Soft::SCALAR,
             #[cfg_attr(optimised, inline(always))]
             |state: &mut [u64; 16]| permute::<Soft, _>(state, self.rounds, J::INVERSE),
@@ -96,27 +96,27 @@ impl Blake2b {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn rows_on<C: WordCpu, J: SerialJob>(self, cpu: C, job: J) {
+    fn rows_on<C: WordCpu, J: SerialRoutine>(self, cpu: C, routine: J) {
         if C::SHUFFLES {
-            job.run(
+            routine.run(
                 cpu,
                 #[cfg_attr(optimised, inline(always))]
                 |rows: &mut [Words<C::FourWords>; 4]| permute_rows(rows, self.rounds, J::INVERSE),
             );
         } else {
-            self.scalar(job);
+            self.scalar(routine);
         }
     }
 }
 
-/// `G` or its inverse on each of `N` groups of four words, step by step so that they overlap.
+/// `G` or its inverse on each of `N` quartets of words, step by step so that they overlap.
 #[cfg_attr(optimised, inline(always))]
-fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], groups: [[usize; 4]; N], inverse: bool) {
+fn mix<C: Cpu, W: Word<C>, const N: usize>(s: &mut [W], quartets: [[usize; 4]; N], inverse: bool) {
     unroll!(step in [0, 1, 2, 3] {
         let step = if inverse { 3 - step } else { step };
         let bits = [32, 24, 16, 63][step];
         for i in 0..N {
-            let [a, b, c, d] = groups[i];
+            let [a, b, c, d] = quartets[i];
             let (sum, addend, rotated) = if step % 2 == 0 { (a, b, d) } else { (c, d, b) };
             if inverse {
                 s[rotated] = s[rotated].rotr(64 - bits) ^ s[sum];

@@ -11,7 +11,7 @@
 use crate::base::{Block, Buf, Secret};
 use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, optimise_once};
 use crate::engine::keystream::{BURST, Keystream, apply};
-use crate::engine::tweakable::{Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn};
+use crate::engine::tweakable::{Tweak, TweakCounter, TweakRoutine, Tweakable, TweakableOn};
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak, powers};
 use crate::unroll;
 
@@ -26,7 +26,7 @@ const RCON: [u8; 17] = [
 /// Runs a block for each round key from 1 on, unrolled where a round is little code.
 macro_rules! each_round {
     ($round:ident in 1..$keys:ident $body:block) => {
-        if C::INLINE_ROUNDS {
+        if C::HAS_AES_UNIT {
             unroll!($round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] {
                 if $round < $keys $body
             });
@@ -174,7 +174,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
         cpu: C,
         input: (Tweak<C::LogicWide>, C::LogicWide),
     ) -> C::LogicWide {
-        if C::INLINE_ROUNDS {
+        if C::HAS_AES_UNIT {
             return self.encrypt_registers(cpu, [input])[0];
         }
         let ([first, second], block) = input;
@@ -189,7 +189,7 @@ impl<const KEYS: usize, const TWEAK: usize> Deoxys<KEYS, TWEAK> {
 
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_on<C: AesCpu>(&self, cpu: C, tweak: &[u8], block: &mut Block) {
-        if !C::INLINE_ROUNDS {
+        if !C::HAS_AES_UNIT {
             return self.encrypt_in_loop(load_tweak(cpu, tweak), cpu.load(block)).store(block);
         }
         let keys = self.round_keys(load_tweak(cpu, tweak));
@@ -230,8 +230,8 @@ impl<const KEYS: usize, const TWEAK: usize> Tweakable for Deoxys<KEYS, TWEAK> {
     const TWEAK_BLOCKS: usize = TWEAK;
 
     #[cfg_attr(optimised, inline(always))]
-    fn run(&self, job: impl TweakJob) {
-        with_aes!(self.backend, |cpu| job.run(cpu, self));
+    fn run(&self, routine: impl TweakRoutine) {
+        with_aes!(self.backend, |cpu| routine.run(cpu, self));
     }
 
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, mut buf: Buf<'_>) {
@@ -258,7 +258,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize> TweakableOn<C, C::LogicWi
         // Each register keeps up to eight more alive, so two at a time is all that fits. The CPU
         // overlaps successive pairs.
         let mut i = 0;
-        while C::OVERLAPS_ROUNDS && registers - i >= 2 {
+        while C::HAS_AES_UNIT && registers - i >= 2 {
             let [first, second] = self.encrypt_registers(cpu, [input(i), input(i + 1)]);
             output(i, first);
             output(i + 1, second);
@@ -311,7 +311,7 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     #[cfg_attr(optimised, inline(always))]
     fn keys<V: AesVector<C>>(self) -> [V; KEYS] {
         let block = V::splat(self.cpu.load(&self.counter.block));
-        if !C::INLINE_ROUNDS {
+        if !C::HAS_AES_UNIT {
             return [block; KEYS];
         }
         let mut keys = self.cipher.round_keys(self.tweak());
@@ -333,12 +333,12 @@ impl<C: AesCpu, const KEYS: usize, const TWEAK: usize, const END: usize> Keystre
     ) -> [V; N] {
         let cpu = self.cpu;
         let counts = V::constant(cpu, index.into()).add64(V::indices(cpu));
-        if const { !C::INLINE_ROUNDS && N == 1 } {
+        if const { !C::HAS_AES_UNIT && N == 1 } {
             let mut tweak = self.tweak::<V>();
             tweak[TWEAK - 1] = tweak[TWEAK - 1] ^ counts.shuffle(&Count::<END>::PLACES[0]);
             return [self.cipher.encrypt_in_loop(tweak, keys[0]); N];
         }
-        assert!(C::INLINE_ROUNDS, "software takes one register at a time");
+        assert!(C::HAS_AES_UNIT, "software takes one register at a time");
 
         // The count is in TK1, which is only permuted. Within an aligned burst adding is XORing,
         // so a round key is one value for the burst XOR a constant for the register.

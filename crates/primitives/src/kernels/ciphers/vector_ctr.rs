@@ -7,7 +7,7 @@
     allow(dead_code, unused_variables, reason = "there are no vectors")
 )]
 
-use crate::base::{Block, Buf, wipe};
+use crate::base::{Block, Buf, wipe_if_enabled};
 use crate::cpu::{ByteTables, Vector, VectorToken, WordCpu, aes_on_vectors};
 
 /// Writes the counter blocks from the given index on.
@@ -43,6 +43,6 @@ fn apply_on<C: WordCpu<Bits: ByteTables<C>>>(
             buf = buf.split_at(done).1;
         }
     }
-    wipe(blocks, [0; 16]);
-    wipe(&mut registers, zero);
+    wipe_if_enabled(blocks, [0; 16]);
+    wipe_if_enabled(&mut registers, zero);
 }

@@ -3,7 +3,7 @@
 //! BRW takes one multiplication for every two blocks. Three blocks hash to `(a + k)(b + k²) + c`.
 //! Each fourth block `d` closes a subtree of `2^j` blocks: it multiplies the hash of the others by
 //! `d + k^(2^j)`. The hash is the sum of the closed subtrees and the last blocks. We go through the
-//! input once, in *groups* of four blocks, and keep the closed subtrees on a stack that merges them
+//! input once, in *quads* of four blocks, and keep the closed subtrees on a stack that merges them
 //! as a binary counter carries.
 //!
 //! A block is a little-endian integer whose bit `i` is the coefficient of x^i. Even lanes of a
@@ -22,7 +22,7 @@ type Pair = [u8; 32];
 /// Powers `k^(2^j)` that are kept. Higher ones are needed once in 64 KiB, and made on demand.
 const STORED: usize = 12;
 
-/// Levels of the tree above a group of four blocks: enough for 2^44 bytes.
+/// Levels of the tree above a quad of four blocks: enough for 2^44 bytes.
 const LEVELS: usize = 39;
 
 /// Modulo x^128 + x^7 + x^2 + x + 1.
@@ -108,7 +108,7 @@ pub struct BrwState<'a, C> {
     /// Entry `z` is a finished subtree of `4 << z` blocks, if that bit of `blocks` is set.
     /// It is made on first use, since zeroing it would slow inputs too short to have a subtree.
     stack: Option<Secret<[Pair; LEVELS]>>,
-    /// The blocks of a group that is not yet whole.
+    /// The blocks of a quad that is not yet whole.
     pending: Secret<[Block; 4]>,
     blocks: u64,
 }
@@ -120,33 +120,33 @@ type Low<V> = [Product<V>; 2];
 type Run<C> = (Low<<C as AesCpu>::Two>, Low<<C as AesCpu>::AesWide>);
 
 impl<C: AesCpu> BrwState<'_, C> {
-    /// Groups in each subtree of a burst. The widest registers take two subtrees side by side.
-    const GROUPS: usize = if C::AesWide::BLOCKS == 1 { 2 } else { 4 };
+    /// Quads in each subtree of a burst. The widest registers take two subtrees side by side.
+    const QUADS: usize = if C::AesWide::BLOCKS == 1 { 2 } else { 4 };
     const BURST_BYTES: usize = BURST * C::AesWide::BYTES;
-    /// Whether two smaller subtrees at once beat single groups.
+    /// Whether two smaller subtrees at once beat single quads.
     const PAIRS: bool = C::AesWide::BLOCKS == 4;
 
-    /// Group `j`, counted from 1, of the subtrees of `groups` groups that fill `data`.
+    /// Quad `j`, counted from 1, of the subtrees of `quads` quads that fill `data`.
     #[cfg_attr(optimised, inline(always))]
-    fn load<V: AesVector<C>>(&self, data: &[u8], groups: usize, j: usize) -> [V; 4] {
+    fn load<V: AesVector<C>>(&self, data: &[u8], quads: usize, j: usize) -> [V; 4] {
         let mut blocks = [V::constant(self.cpu, 0); 4];
         for i in 0..4 {
             let at = 64 * (j - 1) + 16 * i;
             blocks[i] = V::from_lanes(
                 #[cfg_attr(optimised, inline(always))]
-                |lane| self.cpu.load(&data[lane / 2 * 64 * groups + at..]),
+                |lane| self.cpu.load(&data[lane / 2 * 64 * quads + at..]),
             );
         }
         blocks
     }
 
-    /// Absorbs such a group.
+    /// Absorbs such a quad.
     #[cfg_attr(optimised, inline(always))]
-    fn group<V: AesVector<C>>(
+    fn quad<V: AesVector<C>>(
         &mut self,
         low: &mut Low<V>,
         [a, b, c, d]: [V; 4],
-        groups: usize,
+        quads: usize,
         j: usize,
     ) {
         let (cpu, key, z) = (self.cpu, self.key, j.trailing_zeros() as usize);
@@ -155,7 +155,7 @@ impl<C: AesCpu> BrwState<'_, C> {
             sum = sum ^ low[level];
         }
         let v = reduce(sum) ^ c;
-        if j < groups {
+        if j < quads {
             low[z] = Product::of(v, d ^ key.power(cpu, z + 2));
             low[z] = low[z].pin();
             return;
@@ -182,13 +182,13 @@ impl<C: AesCpu> BrwState<'_, C> {
         reduce(Product::of(v, d ^ self.key.power(self.cpu, z + 2))).store(&mut stack[z]);
     }
 
-    /// Does group `j` of the subtrees that the widest registers take at once.
+    /// Does quad `j` of the subtrees that the widest registers take at once.
     #[cfg_attr(optimised, inline(always))]
-    fn wide_group(&mut self, run: &mut Run<C>, data: &[u8], groups: usize, j: usize) {
+    fn wide_quad(&mut self, run: &mut Run<C>, data: &[u8], quads: usize, j: usize) {
         if const { C::AesWide::BLOCKS == 4 } {
-            self.group(&mut run.1, self.load(data, groups, j), groups, j);
+            self.quad(&mut run.1, self.load(data, quads, j), quads, j);
         } else {
-            self.group(&mut run.0, self.load(data, groups, j), groups, j);
+            self.quad(&mut run.0, self.load(data, quads, j), quads, j);
         }
     }
 
@@ -202,15 +202,15 @@ impl<C: AesCpu> BrwState<'_, C> {
     /// Absorbs the largest subtrees that can start here, and gives the rest.
     #[cfg_attr(optimised, inline(always))]
     fn absorb_subtrees<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
-        if !C::FAST_PRODUCTS {
+        if !C::HAS_AES_UNIT {
             // Larger subtrees spare reductions, which cost software little.
-            return self.absorb_group(data);
+            return self.absorb_quad(data);
         }
         // The conditions are constants, so that sizes which this CPU never uses are not compiled.
         if self.lead() == 0
             && let Some((burst, rest)) = data.split_at_checked(Self::BURST_BYTES)
         {
-            if const { Self::GROUPS == 4 } {
+            if const { Self::QUADS == 4 } {
                 self.subtrees::<4>(burst);
             } else {
                 self.subtrees::<2>(burst);
@@ -231,27 +231,27 @@ impl<C: AesCpu> BrwState<'_, C> {
                 return rest;
             }
         }
-        self.absorb_group(data)
+        self.absorb_quad(data)
     }
 
-    /// Absorbs as many subtrees of `GROUPS` groups as the widest registers take at once.
+    /// Absorbs as many subtrees of `QUADS` quads as the widest registers take at once.
     #[cfg_attr(optimised, inline(always))]
-    fn subtrees<const GROUPS: usize>(&mut self, data: &[u8]) {
+    fn subtrees<const QUADS: usize>(&mut self, data: &[u8]) {
         let mut run = self.begin();
-        self.wide_group(&mut run, data, GROUPS, 1);
-        if const { GROUPS > 1 } {
-            self.wide_group(&mut run, data, GROUPS, 2);
+        self.wide_quad(&mut run, data, QUADS, 1);
+        if const { QUADS > 1 } {
+            self.wide_quad(&mut run, data, QUADS, 2);
         }
-        if const { GROUPS > 2 } {
-            self.wide_group(&mut run, data, GROUPS, 3);
-            self.wide_group(&mut run, data, GROUPS, 4);
+        if const { QUADS > 2 } {
+            self.wide_quad(&mut run, data, QUADS, 3);
+            self.wide_quad(&mut run, data, QUADS, 4);
         }
     }
 
-    /// Absorbs one group, or else one block, and gives the rest.
+    /// Absorbs one quad, or else one block, and gives the rest.
     #[cfg_attr(optimised, inline(always))]
-    fn absorb_group<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
-        let (group, rest) = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
+    fn absorb_quad<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let (quad, rest) = if self.blocks.is_multiple_of(4) && data.len() >= 64 {
             data.split_at(64)
         } else {
             let rest = self.hold(data);
@@ -261,7 +261,7 @@ impl<C: AesCpu> BrwState<'_, C> {
             }
             (self.pending.as_flattened(), rest)
         };
-        self.group(&mut self.begin().0, self.load(group, 1, 1), 1, 1);
+        self.quad(&mut self.begin().0, self.load(quad, 1, 1), 1, 1);
         rest
     }
 
@@ -279,10 +279,10 @@ impl<C: AesCpu> BrwState<'_, C> {
             2 => reduce(Product::of(a, k)) ^ b,
             _ => reduce(Product::of(a ^ k, b ^ k2)) ^ c,
         };
-        let mut groups = self.blocks / 4;
-        while let (Some(stack), 1..) = (&self.stack, groups) {
-            brw = brw ^ C::Two::load(cpu, &stack[groups.trailing_zeros() as usize]);
-            groups &= groups - 1;
+        let mut quads = self.blocks / 4;
+        while let (Some(stack), 1..) = (&self.stack, quads) {
+            brw = brw ^ C::Two::load(cpu, &stack[quads.trailing_zeros() as usize]);
+            quads &= quads - 1;
         }
         let lengths = C::Two::constant(cpu, length_block(first_len, second_len));
         let mut hash = [0; 32];
@@ -303,13 +303,13 @@ impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
                     input.body = self.absorb_subtrees(input.body);
                 }
                 while !input.end.is_empty() {
-                    input.end = self.absorb_group(input.end);
+                    input.end = self.absorb_quad(input.end);
                 }
             },
         );
     }
 
-    /// Blocks that do not complete a group are only stored.
+    /// Blocks that do not complete a quad are only stored.
     #[cfg_attr(optimised, inline(always))]
     fn try_absorb_short(&mut self, mut data: &[u8]) -> bool {
         let fits = data.len() <= 16 * (3 - self.blocks as usize % 4);
@@ -322,7 +322,7 @@ impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
 
     #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
-        (16 * self.blocks).wrapping_neg() as usize % (64 * Self::GROUPS)
+        (16 * self.blocks).wrapping_neg() as usize % (64 * Self::QUADS)
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -337,9 +337,9 @@ impl<C: AesCpu> BurstHash<C> for BrwState<'_, C> {
 
     #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, run: &mut Self::Run, burst: &[u8], i: usize) {
-        let steps = BURST / Self::GROUPS;
+        let steps = BURST / Self::QUADS;
         if (i + 1).is_multiple_of(steps) {
-            self.wide_group(run, burst, Self::GROUPS, (i + 1) / steps);
+            self.wide_quad(run, burst, Self::QUADS, (i + 1) / steps);
         }
     }
 

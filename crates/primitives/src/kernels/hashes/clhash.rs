@@ -8,7 +8,7 @@
 
 use crate::base::{Secret, long_path};
 use crate::cpu::{AesCpu, AesVector, Vector, optimise_once};
-use crate::engine::hash::{BurstHash, HashInput, SHORT};
+use crate::engine::hash::{BurstHash, HashInput, INLINE_LEN};
 use crate::engine::keystream::BURST;
 use crate::kernels::hashes::product::Product;
 
@@ -116,7 +116,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
         let (mut lanes, burst) = (self.begin(), BURST * C::AesWide::BYTES);
         while !body.is_empty() {
             // Software multiplies so slowly that unrolling gains nothing, so it takes no bursts.
-            if const { !C::FAST_PRODUCTS } || self.lead() > 0 || body.len() < burst {
+            if const { !C::HAS_AES_UNIT } || self.lead() > 0 || body.len() < burst {
                 body = self.piece(&mut lanes, body);
                 continue;
             }
@@ -148,7 +148,7 @@ impl<C: AesCpu, const LEN: usize> ClhashState<'_, C, LEN> {
     /// Absorbs block by block. The chunk must be open, and have room.
     #[cfg_attr(optimised, inline(always))]
     fn within_chunk(&mut self, data: &[u8]) {
-        let (cpu, key) = (self.sum.cpu(), &self.key.0[self.position()..][..SHORT + 16]);
+        let (cpu, key) = (self.sum.cpu(), &self.key.0[self.position()..][..INLINE_LEN + 16]);
         crate::unroll!(at in [0, 16, 32, 48] {
             if at >= data.len() {
                 return;
@@ -212,7 +212,7 @@ impl<C: AesCpu, const LEN: usize> BurstHash<C> for ClhashState<'_, C, LEN> {
     #[cfg_attr(optimised, inline(always))]
     fn try_absorb_short(&mut self, data: &[u8]) -> bool {
         let has_room = !self.chunk_is_full() && self.position() + data.len() <= Self::CHUNK;
-        let fits = C::FAST_PRODUCTS && has_room;
+        let fits = C::HAS_AES_UNIT && has_room;
         if fits {
             self.within_chunk(data);
         }

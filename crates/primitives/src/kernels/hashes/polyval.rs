@@ -5,12 +5,12 @@
 //! coefficient of x^i, which is the order that the carry-less multiplier takes.
 //!
 //! Horner's rule would make every block wait for the reduction before it. So we keep a table of
-//! powers of `H`, multiply a group of blocks by one power each, and reduce their sum once. GCM-SIV
+//! powers of `H`, multiply a stretch of blocks by one power each, and reduce their sum once. GCM-SIV
 //! has a new key for every message, so a table is only as long as that message repays.
 
 use crate::base::{Block, Secret};
 use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, optimise_once};
-use crate::engine::hash::{BurstHash, HashInput, SHORT};
+use crate::engine::hash::{BurstHash, HashInput, INLINE_LEN};
 use crate::engine::keystream::BURST;
 use crate::kernels::doubling::double_modulo;
 use crate::kernels::hashes::product::{Product, word_sum};
@@ -23,7 +23,7 @@ pub(super) const MODULUS: u64 = 0xc200_0000_0000_0000;
 /// The powers for a burst of the widest registers.
 const MOST: usize = 4 * BURST;
 
-/// Up to this many blocks are hashed inline, with one reduction. They fill a [`SHORT`] input.
+/// Up to this many blocks are hashed inline, with one reduction. They fill [`INLINE_LEN`] bytes.
 const FEW: usize = 4;
 
 /// `product * x^-128` in the field: two Montgomery steps.
@@ -79,7 +79,7 @@ impl<const GHASH: bool> Powers<GHASH> {
             key = double_modulo(key.reverse(), u128::from(MODULUS) << 64 | 1);
         }
 
-        if !C::FAST_PRODUCTS {
+        if !C::HAS_AES_UNIT {
             // In software a reduction is cheap beside a product, so Horner's rule is best.
             self.count = 1;
             return key.store(&mut self.table[MOST - 1]);
@@ -164,7 +164,7 @@ impl<const GHASH: bool> Powers<GHASH> {
         cpu.with_features(
             #[cfg_attr(optimised, inline(always))]
             move || {
-                if !C::FAST_PRODUCTS {
+                if !C::HAS_AES_UNIT {
                     let key = cpu.load(self.from(1));
                     if let Some(vectors) = cpu.plain_vectors()
                         && input.body.len() >= vector_polyval::SHORTEST
@@ -196,11 +196,11 @@ impl<const GHASH: bool> Powers<GHASH> {
                     sum = run.sum;
                 }
                 while input.len() > 0 {
-                    let group = match input.body.split_off(..16 * self.count) {
+                    let stretch = match input.body.split_off(..16 * self.count) {
                         Some(body) => HashInput { body, end: &[] },
                         None => core::mem::take(&mut input),
                     };
-                    sum = self.group::<C>(sum, group);
+                    sum = self.stretch::<C>(sum, stretch);
                 }
                 sum
             },
@@ -209,7 +209,7 @@ impl<const GHASH: bool> Powers<GHASH> {
 
     /// Adds blocks that share a reduction.
     #[cfg_attr(optimised, inline(always))]
-    fn group<C: AesCpu>(&self, sum: C::One, mut input: HashInput<'_>) -> C::One {
+    fn stretch<C: AesCpu>(&self, sum: C::One, mut input: HashInput<'_>) -> C::One {
         let (cpu, bytes) = (sum.cpu(), C::AesWide::BYTES);
         let (highest, powers) = self.from(input.len().div_ceil(16)).split_at(bytes);
         let first = match input.body.split_off(..bytes) {
@@ -228,13 +228,13 @@ impl<const GHASH: bool> Powers<GHASH> {
         for (data, power) in input.body.chunks_exact(bytes).zip(powers.chunks_exact(bytes)) {
             products = products ^ Self::term::<C>(C::AesWide::load(cpu, data), power);
         }
-        for i in 0..SHORT / bytes {
+        for i in 0..INLINE_LEN / bytes {
             if input.end.len() > i * bytes {
                 let blocks = C::AesWide::load_padded(cpu, &input.end[i * bytes..]);
                 products = products ^ Self::term::<C>(blocks, &last_powers[i * bytes..]);
             }
         }
-        // Only the first register depends on the previous group's sum, so it is added last.
+        // Only the first register depends on the previous stretch's sum, so it is added last.
         let first = Product::of(
             Self::convert(first) ^ C::AesWide::widen(sum),
             C::AesWide::load(cpu, highest),
@@ -271,7 +271,7 @@ impl<C: AesCpu, const GHASH: bool> PolyvalState<'_, C, GHASH> {
     #[cfg_attr(optimised, inline(always))]
     pub fn finish(mut self, last: C::One) -> C::One {
         let last = self.sum ^ Powers::<GHASH>::convert(last);
-        if !C::FAST_PRODUCTS {
+        if !C::HAS_AES_UNIT {
             return Powers::<GHASH>::convert(multiply(last, self.cpu.load(self.powers.from(1))));
         }
         self.add(last, 1);
@@ -335,7 +335,7 @@ impl<C: AesCpu, const GHASH: bool> BurstHash<C> for PolyvalState<'_, C, GHASH> {
 
     #[cfg_attr(optimised, inline(always))]
     fn try_absorb_short(&mut self, data: &[u8]) -> bool {
-        if !C::FAST_PRODUCTS || data.is_empty() {
+        if !C::HAS_AES_UNIT || data.is_empty() {
             return data.is_empty();
         }
         let is_short = self.next_exponent > 0;

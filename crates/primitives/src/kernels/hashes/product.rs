@@ -48,7 +48,7 @@ impl<V: Copy> Product<V> {
         V: AesVector<C>,
     {
         optimise_once!(a.cpu(), {
-            if !C::FAST_PRODUCTS {
+            if !C::HAS_AES_UNIT {
                 return Self::karatsuba(a, b, word_sum(b)).finish_karatsuba();
             }
             let middle = a.clmul_cross(b) ^ b.clmul_cross(a);

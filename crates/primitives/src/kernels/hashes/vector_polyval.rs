@@ -8,7 +8,7 @@
     allow(dead_code, unused_variables, reason = "there are no vectors")
 )]
 
-use crate::base::{Block, wipe};
+use crate::base::{Block, wipe_if_enabled};
 use crate::cpu::{ByteTables, Cpu, Multiplier, Soft, Vector, VectorToken, WordCpu};
 use crate::kernels::doubling::double_modulo;
 use crate::kernels::hashes::polyval::{MODULUS, square};
@@ -46,7 +46,7 @@ fn absorb_on<C: WordCpu<Bits: ByteTables<C>>>(
     }
     let mut multiplier = Multiplier::blank(zero);
     multiplier.fill(cpu, &multiples);
-    wipe(&mut multiples, zero);
+    wipe_if_enabled(&mut multiples, zero);
 
     for blocks in data.chunks_exact(C::Bits::BYTES) {
         let blocks = C::Bits::load(cpu, blocks);

@@ -12,7 +12,7 @@ use crate::stream::{Encoder, Error, Options};
 /// A [`Writer`](crate::stream::Writer) for tokio and `futures-io`.
 ///
 /// **Call `shutdown` or `close`.** That writes the last chunk, once, and later writes fail. Dropping
-/// writes nothing, so the output of an interrupted job does not open.
+/// writes nothing, so the output of an interrupted write does not open.
 ///
 /// A call may be cancelled at any point: a `write` that has not returned has taken nothing. After
 /// any error but `Interrupted`, every later call fails. The sink must be `Unpin`; put any other in

@@ -7,7 +7,7 @@
 
 use super::narrow::{self, PT};
 use super::sliced::{self, SLICES, Uniform};
-use crate::base::{Block, Buf, Secret, wipe};
+use crate::base::{Block, Buf, Secret, wipe_if_enabled};
 use crate::cpu::{Cpu, Vector, WordCpu, transpose_bits};
 use crate::engine::tweakable::TweakCounter;
 
@@ -115,7 +115,7 @@ fn apply_stretch<C: WordCpu, const END: usize>(
                 }
                 count += (SLICES * C::Bits::BLOCKS) as u32;
             }
-            wipe(&mut stream, zero);
+            wipe_if_enabled(&mut stream, zero);
         },
     );
 }

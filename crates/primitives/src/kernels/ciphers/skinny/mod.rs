@@ -10,10 +10,10 @@ mod counter;
 mod narrow;
 mod sliced;
 
-use crate::base::{Block, Buf, Secret, wipe};
+use crate::base::{Block, Buf, Secret, wipe_if_enabled};
 use crate::cpu::{Backend, Cpu, Double, Vector, WIDEST, WordCpu};
 use crate::engine::tweakable::{
-    KeystreamJob, Tweak, TweakCounter, TweakJob, Tweakable, TweakableOn,
+    KeystreamRoutine, Tweak, TweakCounter, TweakRoutine, Tweakable, TweakableOn,
 };
 use crate::kernels::ciphers::tweakey::{LFSR2, LFSR3, load_tweak};
 
@@ -84,8 +84,8 @@ impl<const ROUNDS: usize, const TWEAK: usize> Tweakable for Skinny<ROUNDS, TWEAK
     const PARALLEL_BLOCKS: usize = sliced::SLICES * WIDEST;
 
     #[cfg_attr(optimised, inline(always))]
-    fn run(&self, job: impl TweakJob) {
-        with_words!(self.backend, |cpu| job.run(cpu, self));
+    fn run(&self, routine: impl TweakRoutine) {
+        with_words!(self.backend, |cpu| routine.run(cpu, self));
     }
 
     fn apply_keystream<const END: usize>(&self, counter: &TweakCounter<END>, mut buf: Buf<'_>) {
@@ -125,8 +125,8 @@ impl<C: WordCpu, const ROUNDS: usize, const TWEAK: usize> TweakableOn<C, C::Bits
                 output(start + i, blocks[i]);
             }
         }
-        wipe(&mut blocks, zero);
-        wipe(tweaks.as_flattened_mut(), zero);
+        wipe_if_enabled(&mut blocks, zero);
+        wipe_if_enabled(tweaks.as_flattened_mut(), zero);
     }
 }
 
@@ -141,7 +141,7 @@ impl<const ROUNDS: usize, const TWEAK: usize> Skinny<ROUNDS, TWEAK> {
         if const { C::SHUFFLES } && buf.len() > NARROW * C::Bits::BYTES {
             return counter::apply::<C, ROUNDS, TWEAK, END>(cpu, &self.keys, counter, buf);
         }
-        KeystreamJob { counter, buf, last: TWEAK - 1 }.run::<C, C::Bits>(cpu, self);
+        KeystreamRoutine { counter, buf, last: TWEAK - 1 }.run::<C, C::Bits>(cpu, self);
     }
 
     /// Encrypts at least the first `count` registers, and spoils the tweaks.
