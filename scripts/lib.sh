@@ -116,7 +116,7 @@ python_tools() {
 
 # Builds the wheel, and installs it there.
 install_wheel() {
-  rm -rf "$root/target/wheels"
-  CARGO_TARGET_DIR=$root/target maturin build -q --release -m "$root/python/Cargo.toml"
-  pip install -q --force-reinstall "$root"/target/wheels/mrae-*-abi3-*.whl
+  rm -rf "$root/python/target/wheels"
+  maturin build -q --release -m "$root/python/Cargo.toml"
+  pip install -q --force-reinstall "$root"/python/target/wheels/mrae-*-abi3-*.whl
 }

@@ -12,15 +12,28 @@ use pyo3::types::{PyBytes, PyMemoryView};
 #[derive(Default)]
 pub struct Bytes(Option<PyBackedBytes>);
 
+/// Refuses a buffer of objects, such as NumPy's array of strings, whose bytes are only their addresses.
+fn view_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyMemoryView>> {
+    let view = PyMemoryView::from(object)?;
+    let format: String = view.getattr(intern!(object.py(), "format"))?.extract()?;
+    // The names of a struct's fields stand between colons.
+    if format.split(':').step_by(2).any(|codes| codes.contains('O')) {
+        return Err(PyTypeError::new_err(
+            "a bytes-like object is required, not an array of objects",
+        ));
+    }
+    Ok(view)
+}
+
 impl FromPyObject<'_, '_> for Bytes {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let bytes = match object.cast::<PyBytes>() {
             Ok(bytes) => bytes.to_owned(),
-            Err(_) => PyMemoryView::from(&object)?
-                .call_method0(intern!(object.py(), "tobytes"))?
-                .cast_into()?,
+            Err(_) => {
+                view_of(&object)?.call_method0(intern!(object.py(), "tobytes"))?.cast_into()?
+            }
         };
         Ok(Self(Some(bytes.into())))
     }

@@ -47,6 +47,9 @@ impl Write for PythonFile {
         Python::attach(|py| {
             let file = self.0.bind(py);
             match file.call_method1("write", (bytes,))?.extract::<Option<usize>>()? {
+                Some(len) if len > bytes.len() => {
+                    Err(io::Error::other("write took more bytes than it was given"))
+                }
                 Some(len) => Ok(len),
                 // From a raw file that means that nothing was written, and from a simple object that all was.
                 None if file.is_instance(&py.import("io")?.getattr("RawIOBase")?)? => {

@@ -2,6 +2,7 @@ import pickle
 import random
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -57,8 +58,23 @@ def test_each_library_gives_and_takes_columns(keyring):
         assert pl.Series(opened).to_list() == pa.array(opened, pa.string()).to_pylist() == values
         assert pd.Series.from_arrow(opened).dropna().tolist() == values[::2]
         assert duckdb.from_arrow(opened.as_table("name")).fetchall() == [(value,) for value in values]
-    assert cells(keyring.seal_column(pa.nulls(3))) == [None] * 3
+    for nulls in [pa.nulls(3), pl.Series([None] * 3), pd.Series([None] * 3)]:
+        assert cells(keyring.seal_column(nulls)) == [None] * 3
     assert cells(keyring.seal_column(pa.chunked_array([], pa.string()))) == []
+
+
+def test_pandas_takes_a_result_by_position(keyring):
+    frame = pd.DataFrame({"name": ["x", "y", "z"]})[1:]
+    frame["sealed"] = keyring.seal_column(frame["name"])
+    assert frame.assign(name=keyring.open_column(frame["sealed"], text=True))["name"].tolist() == ["y", "z"]
+
+
+def test_the_addresses_of_objects_are_not_taken_for_data(keyring):
+    with pytest.raises(TypeError, match="objects"):
+        keyring.seal(np.array([b"text"], dtype=object))
+    for ids in [np.array(["a"], dtype=object), np.array([1])]:
+        with pytest.raises(TypeError, match="associated data"):
+            keyring.seal_column(pa.array(["text"]), associated_data=ids)
 
 
 def test_a_bad_cell_names_its_row_or_becomes_null(keyring):

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -72,9 +73,11 @@ def test_a_block_that_fails_completes_nothing(wrap, tmp_path, keyring):
         mrae.open(io.BytesIO(sink.getvalue()), keyring=keyring).read()
 
 
-def test_a_file_that_is_never_closed_is_not_completed(tmp_path, keyring):
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("wrap", [lambda file: file, io.TextIOWrapper, io.BufferedWriter])
+def test_a_file_that_is_never_closed_is_not_completed(wrap, tmp_path, keyring):
     with pytest.warns(RuntimeWarning, match="never closed"):
-        mrae.open(tmp_path / "file", "wb", keyring=keyring).write(b"start")
+        wrap(mrae.open(tmp_path / "file", "wb", keyring=keyring)).flush()
     with pytest.raises(ValueError, match="empty"):
         mrae.open(tmp_path / "file", "wb", passphrase="")
     assert os.listdir(tmp_path) == []
@@ -104,3 +107,19 @@ def test_a_source_may_trickle_and_its_exceptions_pass_through(keyring):
     source.rest.close()
     with pytest.raises(ValueError, match="closed file"):
         file.read()
+
+
+def test_threads_share_a_writer(tmp_path, keyring):
+    with mrae.open(tmp_path / "file", "wb", keyring=keyring) as file, ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(file.write, [DATA] * 60)) == [len(DATA)] * 60
+    with mrae.open(tmp_path / "file", keyring=keyring) as file:
+        assert file.read() == DATA * 60
+
+
+def test_a_sink_that_miscounts_is_an_error(keyring):
+    class Boastful:
+        def write(self, data):
+            return len(data) + 1
+
+    with pytest.raises(OSError, match="more bytes"):
+        mrae.open(Boastful(), "wb", keyring=keyring)

@@ -231,8 +231,10 @@ pub struct OneKey {
     pub id: u32,
 }
 
-fn options(algorithm: &str) -> Result<Options, mrae::Error> {
-    Ok(Options::default().algorithm(algorithm.parse()?)?)
+fn options(name: &str) -> Result<Options, &'static str> {
+    let options =
+        name.parse().ok().and_then(|algorithm| Options::default().algorithm(algorithm).ok());
+    options.ok_or("give aes256-gcm-siv, aes128-gcm-siv, aes128-riv, aes256-riv or mro6")
 }
 
 fn range(text: &str) -> Result<Range<u64>, &'static str> {

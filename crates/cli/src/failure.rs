@@ -93,9 +93,7 @@ fn explain(error: &Error) -> (Status, String) {
                 "it is damaged or cut; `mrae decrypt --salvage` saves what is intact".into(),
             );
         }
-        Error::NoSlotOpens(_) => {
-            (Status::Locked, "check --context, and compare with `mrae key list`")
-        }
+        Error::NoSlotOpens(_) => (Status::Locked, "give one of those, and check --context"),
         Error::Stream(OfStream::WrongKey) => (
             Status::Locked,
             "it has no key slots, so give its hex key file, or a keyring with that imported",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -94,24 +95,27 @@ class _Writer(io.BufferedIOBase):
     def __init__(self, stream: StreamWriter, owned: ExitStack) -> None:
         self._stream, self._owned, self._position = stream, owned, 0
         self._handled_at_start = sys.exc_info()[1]
+        self._lock = threading.RLock()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: ReadableBuffer) -> int:
-        if self.closed:
-            raise ValueError("write to closed file")
-        length = self._stream.write(data)
-        self._position += length
-        return length
+        with self._lock:
+            if self.closed:
+                raise ValueError("write to closed file")
+            length = self._stream.write(data)
+            self._position += length
+            return length
 
     def tell(self) -> int:
         return self._position
 
     def flush(self) -> None:
         """Sends every whole chunk. An incomplete one stays behind until the file is closed."""
-        super().flush()
-        self._stream.flush()
+        with self._lock:
+            super().flush()
+            self._stream.flush()
 
     def close(self) -> None:
         """Completes the file, unless an exception has come up since it was opened and is still being handled.
@@ -140,15 +144,20 @@ class _Writer(io.BufferedIOBase):
             self._abandon(warning)
             warnings.warn(warning, stacklevel=2)
 
+    def _dealloc_warn(self, wrapper: object) -> None:
+        """The wrappers of `io` call this when they are collected without being closed, and then close us."""
+        self.__del__()
+
     def _complete(self) -> None:
-        if not self.closed:
-            with self._owned:
-                try:
+        with self._lock, self._owned:
+            try:
+                if not self.closed:
                     self._stream.finish()
-                finally:
-                    super().close()
+            finally:
+                super().close()
 
     def _abandon(self, error: BaseException) -> None:
-        self._stream.abandon()
-        super().close()
-        self._owned.__exit__(type(error), error, error.__traceback__)
+        with self._lock:
+            self._stream.abandon()
+            super().close()
+            self._owned.__exit__(type(error), error, error.__traceback__)

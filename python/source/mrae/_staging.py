@@ -27,14 +27,16 @@ def staged(path: Path, *, replace: bool) -> Iterator[IO[bytes]]:
     else:
         path = unfinished = path.absolute()
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
+    owner = os.getpid()
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with os.fdopen(descriptor, "wb", buffering=0) as file:
             yield file
-            file.flush()
             os.fsync(file)
         unfinished.replace(path)
     except BaseException:
-        unfinished.unlink()
+        # A forked child that exits must leave the file to its parent.
+        if os.getpid() == owner:
+            unfinished.unlink()
         raise
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)

@@ -12,6 +12,7 @@ use arrow_schema::DataType;
 use mrae::Column;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyMemoryView;
 use pyo3_arrow::input::AnyArray;
 
 use crate::bytes::Bytes;
@@ -44,10 +45,15 @@ impl FromPyObject<'_, '_> for AssociatedData {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if is_arrow(&object)? {
-            object.extract().map(Self::Each)
-        } else {
-            object.extract().map(Self::Shared)
+            return object.extract().map(Self::Each);
         }
+        // NumPy's array of ids is meant for each row, and would be taken as one value for all.
+        if PyMemoryView::from(&object)?.getattr("itemsize")?.ne(1)? {
+            return Err(PyTypeError::new_err(
+                "associated data must be bytes, or an Arrow column of binary or text",
+            ));
+        }
+        object.extract().map(Self::Shared)
     }
 }
 
@@ -63,7 +69,12 @@ impl FromPyObject<'_, '_> for Cells {
         }
         let arrays = object.extract::<AnyArray>()?;
         // The producer may run a query for them, and need the GIL on threads of its own.
-        let (chunks, field) = object.py().detach(|| arrays.into_chunked_array())?.into_inner();
+        let is_untyped = arrays.field()?.data_type().is_null();
+        let (chunks, field) = match object.py().detach(|| arrays.into_chunked_array()) {
+            // Polars lays out a column of no type in a way that Arrow's crates refuse. All of it is null.
+            Err(_) if is_untyped => return Ok(Self::nulls(object.len()?)),
+            imported => imported?.into_inner(),
+        };
         check_type(field.data_type())?;
         let chunks = chunks.iter().filter(|chunk| !chunk.is_empty()).map(only_column);
         Ok(Self { chunks: chunks.collect::<PyResult<_>>()?, taken: 0 })
@@ -97,6 +108,10 @@ fn malformed() -> PyErr {
 }
 
 impl Cells {
+    fn nulls(len: usize) -> Self {
+        Self { chunks: [ArrayData::new_null(&DataType::Null, len)].into(), taken: 0 }
+    }
+
     pub fn len(&self) -> usize {
         self.chunks.iter().map(ArrayData::len).sum::<usize>() - self.taken
     }

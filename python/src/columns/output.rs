@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::{ArrayIterator, ArrayRef, LargeBinaryArray, LargeStringArray, StructArray};
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_schema::{DataType, Field};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyTuple};
+use pyo3::types::{PyCapsule, PyIterator, PyList, PyTuple};
 use pyo3_arrow::PyField;
 use pyo3_arrow::ffi::{to_array_pycapsules, to_stream_pycapsule};
 
@@ -66,7 +67,7 @@ impl Builder {
 
 /// An Arrow column of large binary or large text.
 ///
-/// Give it to `pyarrow.chunked_array`, `polars.Series`, `pandas.Series.from_arrow` or another call of a keyring.
+/// Give it to `pyarrow.chunked_array`, `polars.Series` or a keyring, or assign it to a column in pandas.
 #[pyclass(frozen, module = "mrae", name = "Column")]
 pub struct ArrowColumn(ArrayRef);
 
@@ -116,6 +117,16 @@ impl ArrowColumn {
         requested_schema: Option<Bound<'py, PyCapsule>>,
     ) -> PyResult<Bound<'py, PyTuple>> {
         Ok(to_array_pycapsules(py, self.field(""), &self.0, self.if_lossless(requested_schema))?)
+    }
+
+    /// The cells as bytes or str, and None. So a pandas DataFrame takes a column by position.
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        let cells = match (self.0.as_binary_opt::<i64>(), self.0.as_string_opt::<i64>()) {
+            (Some(binary), _) => PyList::new(py, binary)?,
+            (_, Some(text)) => PyList::new(py, text)?,
+            _ => return Err(PyTypeError::new_err("a table is read through Arrow's interface")),
+        };
+        cells.try_iter()
     }
 
     fn __len__(&self) -> usize {

@@ -44,15 +44,17 @@ impl Conversion {
 }
 
 /// As `io::copy`, but an error says which side failed.
-pub fn copy(mut source: impl BufRead, source_name: &str, output: &Output) -> Result<()> {
+pub fn copy(mut source: impl BufRead, source_name: &str, output: &Output) -> Result<u64> {
+    let mut copied = 0;
     loop {
         let data = match source.fill_buf() {
-            Ok([]) => return Ok(()),
+            Ok([]) => return Ok(copied),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             result => result.about(source_name)?,
         };
         let len = data.len();
         output.write(data)?;
         source.consume(len);
+        copied += len as u64;
     }
 }

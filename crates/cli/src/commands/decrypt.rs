@@ -89,7 +89,7 @@ fn copy_range(
         Err(_) => io::copy(&mut reader.by_ref().take(range.start), &mut io::sink()),
     };
     skipped.about(&input.name)?;
-    copy(reader.take(range.end - range.start), &input.name, output)
+    copy(reader.take(range.end - range.start), &input.name, output).map(drop)
 }
 
 /// An output that remembers whether it failed, so that an error is laid at the right file.
@@ -130,6 +130,6 @@ fn save_what_is_intact(reader: Reader<impl Read>, name: &str, output: Output) ->
     if found.is_whole() {
         return Ok(());
     }
-    Err(Failure::new(name, "it is damaged or cut; all that is intact was written")
+    Err(Failure::new(name, "it is damaged or cut; the chunks that verify were written. Keep it, since bytes that were added or lost hide intact chunks")
         .with(Status::Damaged))
 }

@@ -1,6 +1,6 @@
 //! `mrae key`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,9 @@ use mrae::keyring::{DeterministicKeyring, KeyInfo, KeyType, Keyring, Prefix};
 
 use crate::args::{KeyCommand, KeyringFile};
 use crate::failure::{About, Failure, Result, Status, tell};
-use crate::files::{self, Destination, Identity, Input, Staged, check_distinct, input_name};
+use crate::files::{
+    self, Destination, Identity, Input, Staged, check_distinct, input_name, output_name,
+};
 use crate::secrets::{AnyKeyring, KeyFile, MasterKey, either};
 
 type Changed<T> = std::result::Result<T, Error>;
@@ -36,16 +38,19 @@ pub fn key(command: &KeyCommand) -> Result<()> {
 }
 
 fn new(args: &KeyringFile, is_deterministic: bool) -> Result<()> {
-    if args.path.as_os_str() != "-"
-        && fs::symlink_metadata(&args.path).is_ok_and(|info| info.is_file())
-    {
-        return Err(Failure::new(
-            &input_name(&args.path),
-            "it exists, and may hold keys; choose another name, or use `mrae key add`",
-        ));
-    }
-    let destination = Destination::find(&args.path, false)?;
+    let exists = || {
+        let cause = "it exists, and may hold keys; choose another name, or use `mrae key add`";
+        Err(Failure::new(&output_name(&args.path), cause))
+    };
+    let destination = match Destination::find(&args.path, false) {
+        Err(_) if args.path.is_file() || args.path.is_symlink() => return exists(),
+        found => found?,
+    };
     let (master, output) = (MasterKey::load(&args.master)?, destination.open()?);
+    // As after a shell's `>>`.
+    if output.file().metadata().is_ok_and(|info| info.is_file() && info.len() > 0) {
+        return exists();
+    }
     output.check_private()?;
     let keyring = match is_deterministic {
         true => DeterministicKeyring::generate().map(AnyKeyring::Deterministic),
@@ -101,6 +106,7 @@ fn add(args: &KeyringFile, add: impl FnOnce(&mut AnyKeyring) -> Changed<u32>) ->
 }
 
 fn import(args: &KeyringFile, source: &Path, id: Option<u32>) -> Result<()> {
+    check_distinct(&[], source, "-".as_ref())?;
     let source = KeyFile::read(&Input::open(source)?, None)?;
     let key = source.bare_key().ok_or_else(|| {
         Failure::new(&source.name, "it is a keyring already; only hex digits are imported")
@@ -133,17 +139,27 @@ fn change<T>(args: &KeyringFile, change: impl FnOnce(&mut AnyKeyring) -> Changed
     let json = keyring.to_json(master.as_ref()).about(&name)?;
     let replace = || {
         let mut staged = Staged::create(target)?;
-        // If root rotates a service's keys, the service must still be able to read them.
         #[cfg(unix)]
-        std::os::unix::fs::fchown(
-            &staged.file,
-            Some(std::os::unix::fs::MetadataExt::uid(&locked.file.metadata()?)),
-            None,
-        )?;
+        keep_owner(&locked, &staged)?;
         staged.file.write_all(json.as_bytes())?;
         staged.commit(true)
     };
     replace().about(&name).map(|()| result)
+}
+
+/// If root rotates a service's keys, the service must still be able to read them.
+#[cfg(unix)]
+fn keep_owner(old: &Input, new: &Staged) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let info = old.file.metadata()?;
+    if info.mode() & 0o044 == 0o040 {
+        tell(
+            &old.name,
+            "its group could read it, and now only its owner can; `chmod g+r` shares it again",
+        );
+        _ = fchown(&new.file, None, Some(info.gid()));
+    }
+    fchown(&new.file, Some(info.uid()), None)
 }
 
 /// The file, locked until it is closed, and its path with no links in it.

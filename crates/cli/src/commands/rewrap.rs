@@ -22,14 +22,12 @@ pub fn rewrap(rewrap: &Rewrap) -> Result<()> {
         Failure::new(&input.name, "it has no key slots; decrypt it, and encrypt it again")
     })?;
     let key = old.unwrap(&slots, &header, context, &input.name)?;
-    // No chunk is opened, but a length that no whole stream has is plain to see.
-    if let Some(len) = input.remaining() {
-        let options = Options::from_header(&header).about(&input.name)?;
-        options.unverified_plaintext_len(HEADER_LEN as u64 + len).about(&input.name)?;
-    }
     output.write(&[new.wrap(&key, context)?.as_bytes(), &header].concat())?;
 
     let chunks = input.progress_bar(&output).wrap_read(&input.file);
-    copy(BufReader::with_capacity(BLOCK_LEN, chunks), &input.name, &output)?;
+    let len = copy(BufReader::with_capacity(BLOCK_LEN, chunks), &input.name, &output)?;
+    // No chunk is opened, but a length that no whole stream has is plain to see.
+    let options = Options::from_header(&header).about(&input.name)?;
+    options.unverified_plaintext_len(HEADER_LEN as u64 + len).about(&input.name)?;
     output.commit()
 }

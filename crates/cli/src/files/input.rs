@@ -1,7 +1,7 @@
 //! Where the data comes from.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -23,6 +23,8 @@ impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         let name = input_name(path);
         let file = open(path).about(&name)?;
+        // Reading nothing shows a folder or a closed stream before any output is written.
+        (&file).read(&mut []).about(&name)?;
         descriptors::widen_pipe(&file);
         Ok(Self { file, name })
     }

@@ -26,6 +26,10 @@ pub fn input_name(path: &Path) -> String {
     unless_dash(path).map_or("standard input".into(), |path| path.display().to_string())
 }
 
+pub fn output_name(path: &Path) -> String {
+    unless_dash(path).map_or("standard output".into(), |path| path.display().to_string())
+}
+
 pub fn stdout() -> Result<Output> {
     Destination::find("-".as_ref(), false)?.open()
 }

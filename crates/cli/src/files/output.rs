@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Staged, descriptors, unless_dash};
+use super::{Staged, descriptors, output_name, unless_dash};
 use crate::failure::{About, Failure, Result};
 
 /// An output that has been looked at, but not yet touched.
@@ -63,10 +63,11 @@ impl Kind {
 impl Destination {
     /// Call this before any file is opened, so that `/dev/fd/3` cannot be one of our own.
     pub fn find(path: &Path, force: bool) -> Result<Self> {
-        let (kind, name) = match unless_dash(path) {
-            Some(path) => (Kind::of(path, force), path.display().to_string()),
-            None => (descriptors::stdout().map(Kind::Inherited), "standard output".into()),
+        let kind = match unless_dash(path) {
+            Some(path) => Kind::of(path, force),
+            None => descriptors::stdout().map(Kind::Inherited),
         };
+        let name = output_name(path);
         Ok(Self { kind: kind.about(&name)?, name })
     }
 

@@ -129,7 +129,10 @@ impl KeyFile {
                 (master.open(&EncryptedKeyset::from_json(&text).about(&name)?, &name)?, true)
             }
             (Err(Error::Encrypted), None) => {
-                return Err(Failure::new(&name, "it is encrypted; give its keyring with --master"));
+                return Err(Failure::new(
+                    &name,
+                    "it is encrypted; give --master with the keyring that opens it, which must be in the clear",
+                ));
             }
             (loaded, _) => (loaded.about(&name)?, false),
         };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mrae::keyring::Keyring;
+use mrae::keyring::{self, Keyring};
 use mrae::stream::{ChunkOpener, Party, SlotInfo, Slots};
 use mrae::{Error, Key};
 
@@ -64,10 +64,10 @@ impl Holders {
         };
         let keyrings = self.key_files.into_iter().map(usable).collect::<Result<Vec<_>>>()?;
         let passphrase = match self.passphrase {
-            Some((text, name)) if passphrase::is_padded(&text) => {
+            Some((text, name)) if passphrase::has_invisible_part(&text) => {
                 return Err(Failure::new(
                     &name,
-                    "the passphrase starts or ends with white space; remove that",
+                    "the passphrase has white space at an end, or a tab or other control character; remove that",
                 ));
             }
             Some((text, _)) => Some(text),
@@ -89,14 +89,28 @@ impl Holders {
             let open = |text: &str| slots.open(header, &[Party::Passphrase(text)], context);
             if let Some((text, file)) = &self.passphrase {
                 found = open(text);
-                if found.is_err() && passphrase::is_padded(text) {
+                if found.is_err() && passphrase::has_invisible_part(text) {
                     tell(
                         file,
-                        "the white space at the start or end of its line counts as part of the passphrase",
+                        "all white space in its line counts as part of the passphrase, at the ends too",
                     );
                 }
             } else if self.may_ask {
                 found = open(&passphrase::ask("Passphrase: ")?);
+            }
+        }
+        if found.is_err() {
+            let is_named = |id| slots.list().any(|slot| slot == SlotInfo::Keyring(Some(id)));
+            for key in keyrings.iter().flat_map(Keyring::keys) {
+                if key.status == keyring::Status::Disabled && is_named(key.id) {
+                    tell(
+                        name,
+                        format!(
+                            "it names key {}, which is disabled; `mrae key enable` undoes that",
+                            key.id
+                        ),
+                    );
+                }
             }
         }
         found.about(name)

@@ -27,16 +27,25 @@ pub fn read(path: &Path) -> Result<Passphrase> {
     }
 }
 
-/// Whether it starts or ends with white space. In a file that cannot be seen, and may not be meant.
-pub fn is_padded(passphrase: &str) -> bool {
-    passphrase.trim() != passphrase
+/// Whether it has white space at an end, or a control character. In a file those cannot be seen, and
+/// may not be meant.
+pub fn has_invisible_part(passphrase: &str) -> bool {
+    passphrase.trim() != passphrase || passphrase.contains(char::is_control)
 }
 
 pub fn ask(prompt: &str) -> Result<Passphrase> {
     let failure = |error| {
         Failure::new(TERMINAL, format!("no passphrase was read: {error}; use a passphrase file"))
     };
-    rpassword::prompt_password(prompt).map(Zeroizing::new).map_err(failure)
+    let passphrase = Zeroizing::new(rpassword::prompt_password(prompt).map_err(failure)?);
+    // Each byte that is not UTF-8 arrives as this, so different passphrases would be taken for one.
+    if passphrase.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Failure::new(
+            TERMINAL,
+            "what was typed is not UTF-8; set the terminal to that",
+        ));
+    }
+    Ok(passphrase)
 }
 
 /// Twice, since a slip would lock the file for good.

@@ -89,6 +89,7 @@ fn damage_and_cuts_leave_no_output_and_keep_the_old_one() {
     folder.fails(4, "bad: it is damaged", "mrae decrypt -k key -o out bad");
     folder.run("! mrae decrypt -k key bad 2>/dev/null >start; cmp start <(head -c 327680 plain)");
     folder.fails(1, "plain: ", "mrae decrypt -k key -o out plain");
+    folder.fails(1, "name a file", "mrae encrypt -k key . >>sealed");
     folder.fails(1, "missing: No such file", "mrae decrypt -k key -o out missing");
 }
 
@@ -145,7 +146,7 @@ fn rewrap_gives_exactly_the_new_parties_and_the_same_chunks() {
     folder.fails(3, "no given key", "mrae decrypt -k key -o out new");
     folder.fails(3, "no given key", "mrae rewrap -k b --to c -o out sealed");
     folder.run(&format!("head -c {} sealed >cut", HEAD + STRIDE));
-    folder.fails(4, "cut", "mrae rewrap -k key --to c -o out cut");
+    folder.fails(4, "cut", "cat cut | mrae rewrap -k key --to c -o out");
 }
 
 #[test]

@@ -46,8 +46,20 @@ fn a_rotation_for_each_kind_in_the_clear_and_under_a_master() {
         "not for files",
         "mrae encrypt -k ring --master key --master-context a -o out plain",
     );
-    folder.fails(1, "it exists", "mrae key new key");
+    folder.run("ln -s key link");
+    for line in ["key", "link", "- >>key", "--master key - >>key"] {
+        folder.fails(1, "may hold keys", &format!("mrae key new {line}"));
+    }
     folder.run("mrae key new --master key inner; mrae encrypt -k inner --master key plain | mrae decrypt -k key -k inner --master key | cmp - plain");
+}
+
+#[test]
+fn a_disabled_key_and_a_group_that_loses_access_are_named() {
+    let folder = Folder::new();
+    folder.run("read old _ < <(mrae key list key); mrae key promote key $(mrae key add key); mrae key disable key $old");
+    folder.fails(3, "mrae key enable", "mrae decrypt -k key sealed");
+    let (status, _, error) = folder.outcome("chmod 640 key; mrae key add key");
+    assert!(status == Some(0) && error.contains("chmod g+r"));
 }
 
 #[test]
@@ -88,6 +100,7 @@ fn keysets_and_hex_keys_may_come_from_any_editor() {
         assert_eq!(folder.run("mrae decrypt -k saved old"), "text");
     }
     assert_eq!(folder.run("mrae key import --id 7 key saved"), "7\n");
+    folder.fails(1, "input and the output", "mrae key import key saved >>saved");
     for text in [
         "",
         &digits[1..],
@@ -116,6 +129,7 @@ fn a_passphrase_file_has_one_meaning_or_is_refused() {
         (b"a\nb\n", "several lines"),
         (b"cr\xe8me", "UTF-8"),
         (b"a\0b\0", "UTF-8"),
+        (b"a\tb", "a tab"),
         (b"word \n", "white space"),
     ] {
         folder.write("saved", bytes);

@@ -41,6 +41,7 @@ fn a_passphrase_is_asked_twice_to_encrypt_and_once_to_decrypt() {
         converse(&folder, "mrae decrypt --passphrase locked", &[("Passphrase: ", "guess")])
             .ends_with("status 3")
     );
+    assert!(converse(&folder, decrypt, &[("Passphrase: ", "\u{fffd}")]).contains("not UTF-8"));
     // Nobody is asked if a keyring will do.
     assert!(
         converse(&folder, "mrae decrypt --passphrase -k key -o out locked", &[])
