@@ -91,11 +91,9 @@ impl<'a> Iterator for Rooms<'a> {
         let (verdict, index) = (self.share.states.split_off_first_mut()?, self.share.first);
         let len = (self.offsets[index + 1] - self.offsets[index]) as usize;
         self.share.first += 1;
-        let request = self.requests.get(index);
-        verdict.is_absent = request.is_none();
         Some(Room {
             // An empty input is too short for every key, so it is never tried.
-            request: request.unwrap_or_default(),
+            request: self.requests.get(index).unwrap_or_default(),
             output: self.share.output.split_off_mut(..len)?,
             verdict,
         })
@@ -235,10 +233,15 @@ impl DecryptedBatch {
             share_out(self.bytes.bytes_mut(), &mut self.verdicts, offset, |share| {
                 open(Rooms { requests, offsets, share })
             });
-            let has_gap = |verdict: &Verdict| verdict.has_failed() || verdict.slack > 0;
-            if let Some(first) = self.verdicts.iter().position(has_gap) {
-                self.note_failures(requests, &cause);
-                self.close_gaps(first);
+            // Usually all opened and filled their rooms, which one quick pass shows.
+            if self
+                .verdicts
+                .iter()
+                .fold(0, |odd, verdict| odd | u8::from(!verdict.is_authentic) | verdict.slack)
+                > 0
+            {
+                self.note_unopened(requests, &cause);
+                self.close_gaps();
             }
             Ok(())
         });
@@ -260,17 +263,22 @@ impl DecryptedBatch {
         self.verdicts.resize(requests.len(), Verdict::default());
     }
 
-    fn note_failures(&mut self, requests: &Requests<'_>, cause: &dyn Fn(Request<'_>) -> Error) {
-        for index in (0..self.len()).filter(|&index| self.verdicts[index].has_failed()) {
+    fn note_unopened(&mut self, requests: &Requests<'_>, cause: &dyn Fn(Request<'_>) -> Error) {
+        for (index, verdict) in
+            self.verdicts.iter_mut().enumerate().filter(|(_, verdict)| !verdict.is_authentic)
+        {
             match requests.get(index).map(cause) {
-                None | Some(Error::Authentication) => {}
+                None => verdict.is_absent = true,
+                Some(Error::Authentication) => {}
                 Some(error) => self.failures.push((index, error)),
             }
         }
     }
 
-    /// From item `first` on, takes out the rooms of failed items, and what a plaintext left unused.
-    fn close_gaps(&mut self, first: usize) {
+    /// Takes out the rooms of failed items, and what a plaintext left unused.
+    fn close_gaps(&mut self) {
+        let has_gap = |verdict: &Verdict| verdict.has_failed() || verdict.slack > 0;
+        let Some(first) = self.verdicts.iter().position(has_gap) else { return };
         let mut start = self.offsets[first] as usize;
         let mut end = start;
         for (verdict, offset) in self.verdicts.iter().zip(&mut self.offsets[1..]).skip(first) {
