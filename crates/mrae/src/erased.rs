@@ -48,6 +48,7 @@ pub(crate) type Constructor = fn(&[u8], Backend) -> Box<dyn Erased>;
 pub(crate) type Kernel = fn(&dyn Erased, &mut [Job<'_>]);
 
 /// The kernel that suits every algorithm.
+#[allow(dead_code, reason = "a build may have no algorithm that needs it")]
 pub(crate) fn one_by_one(keyed: &dyn Erased, jobs: &mut [Job<'_>]) {
     for job in jobs {
         let (nonce, aad) = (job.nonce, job.aad);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use aead::rand_core::TryCryptoRng;
 
-use super::{Cipher, start_of};
+use super::Cipher;
 use crate::Error;
 use crate::algorithm::PaddedNonce;
 use crate::buffers::unwritten;
@@ -74,7 +74,7 @@ impl Cipher {
         plaintext: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let sealed = start_of(output, self.facts.sealed_len(associated_data, plaintext)?)?;
+        let sealed = super::start_of(output, self.facts.sealed_len(associated_data, plaintext)?)?;
         self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, sealed);
         Ok(sealed)
     }
