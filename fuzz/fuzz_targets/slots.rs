@@ -48,7 +48,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let read = Slots::read(&mut &file[..]);
     let Ok((slots, stream)) = Slots::split(&file) else { return assert!(read.is_err()) };
     assert!(read.ok() == stream.first_chunk().map(|header| (slots.clone(), *header)));
-    assert!(file.starts_with(slots.as_bytes()) && slots.list().count() == file[5].into());
+    assert!(file.starts_with(slots.as_bytes()) && slots.list().count() == usize::from(file[5]));
 
     let parties = [Party::Keyring(&KEYRING), Party::Passphrase("a guess")];
     let parties = &parties[..if is_slow(&slots.as_bytes()[8..]) { 1 } else { 2 }];
