@@ -31,7 +31,7 @@ impl Cipher {
         Ok(())
     }
 
-    /// Encrypts `buffer` in place, and fills `tag`, which has [`Algorithm::tag_len`] bytes.
+    /// Encrypts `buffer` in place, and fills `tag`, which has [`tag_len`](crate::Algorithm::tag_len) bytes.
     ///
     /// ```
     /// # let cipher = mrae::Cipher::new(mrae::Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
