@@ -120,8 +120,17 @@ enum SivOfSize {
 
 type Fields<'py> = Option<Bound<'py, PyList>>;
 
-fn extract_fields(list: Fields<'_>) -> PyResult<Vec<Bytes>> {
-    list.iter().flatten().map(|field| field.extract()).collect()
+/// As [`filled`], for work that also takes a list of fields.
+fn filled_with_fields<'py>(
+    py: Python<'py>,
+    len: usize,
+    list: Fields<'_>,
+    fill: impl FnOnce(&[&[u8]], &mut [u8]) -> PyResult<()> + Send,
+) -> PyResult<Bound<'py, PyBytes>> {
+    let owned: Vec<Bytes> =
+        list.iter().flatten().map(|field| field.extract()).collect::<PyResult<_>>()?;
+    let fields = Vec::from_iter(owned.iter().map(|field| &field[..]));
+    filled(py, len, fields.iter().map(|field| field.len()).sum(), |output| fill(&fields, output))
 }
 
 fn siv_error(error: FieldsError) -> PyErr {
@@ -162,16 +171,14 @@ impl AesSiv {
         data: Bytes,
         associated_data: Fields<'_>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let fields = extract_fields(associated_data)?;
-        let fields = Vec::from_iter(fields.iter().map(|field| &field[..]));
-        filled(py, TAG_LEN + data.len(), fields.iter().map(|field| field.len()).sum(), |output| {
+        filled_with_fields(py, TAG_LEN + data.len(), associated_data, |fields, output| {
             let (tag, body) = output.split_at_mut(TAG_LEN);
             let computed = match &self.0 {
                 SivOfSize::Small(cipher) => {
-                    cipher.encrypt_fields_detached(&fields, apart(&data, body))
+                    cipher.encrypt_fields_detached(fields, apart(&data, body))
                 }
                 SivOfSize::Large(cipher) => {
-                    cipher.encrypt_fields_detached(&fields, apart(&data, body))
+                    cipher.encrypt_fields_detached(fields, apart(&data, body))
                 }
             };
             tag.copy_from_slice(&computed.map_err(siv_error)?);
@@ -187,21 +194,25 @@ impl AesSiv {
         data: Bytes,
         associated_data: Fields<'_>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let fields = extract_fields(associated_data)?;
-        let fields = Vec::from_iter(fields.iter().map(|field| &field[..]));
-        let (tag, body) =
-            data.split_first_chunk::<TAG_LEN>().ok_or_else(|| invalid(Error::Authentication))?;
-        filled(py, body.len(), fields.iter().map(|field| field.len()).sum(), |output| {
-            match &self.0 {
-                SivOfSize::Small(cipher) => {
-                    cipher.decrypt_fields_detached(&fields, apart(body, output), tag.into())
+        filled_with_fields(
+            py,
+            data.len().saturating_sub(TAG_LEN),
+            associated_data,
+            |fields, output| {
+                let (tag, body) = data
+                    .split_first_chunk::<TAG_LEN>()
+                    .ok_or_else(|| invalid(Error::Authentication))?;
+                match &self.0 {
+                    SivOfSize::Small(cipher) => {
+                        cipher.decrypt_fields_detached(fields, apart(body, output), tag.into())
+                    }
+                    SivOfSize::Large(cipher) => {
+                        cipher.decrypt_fields_detached(fields, apart(body, output), tag.into())
+                    }
                 }
-                SivOfSize::Large(cipher) => {
-                    cipher.decrypt_fields_detached(&fields, apart(body, output), tag.into())
-                }
-            }
-            .map_err(siv_error)
-        })
+                .map_err(siv_error)
+            },
+        )
     }
 
     /// As `encrypt`, copied into a buffer of just that length, which it returns.

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use crate::args::{Conversion, Parties};
 use crate::failure::{About, Failure, Result};
-use crate::files::{Destination, Input, Output, check_distinct};
+use crate::files::{Destination, Input, Output, check_distinct, unless_dash};
 use crate::secrets::{Holders, MasterKey};
 
 impl Conversion {
@@ -33,7 +33,7 @@ impl Conversion {
     }
 
     pub fn check_takes_ciphertext(&self, output: &Output) -> Result<()> {
-        if output.is_terminal() && !(self.force && self.output.as_os_str() != "-") {
+        if output.is_terminal() && !(self.force && unless_dash(&self.output).is_some()) {
             return Err(Failure::new(
                 &output.name,
                 "it is a terminal, and ciphertext is not text; name a file with -o",

@@ -126,7 +126,7 @@ fn import(args: &KeyringFile, source: &Path, id: Option<u32>) -> Result<()> {
 /// Replaces the file in one durable step, and under a lock, so that of two changes neither is lost.
 fn change<T>(args: &KeyringFile, change: impl FnOnce(&mut AnyKeyring) -> Changed<T>) -> Result<T> {
     let name = input_name(&args.path);
-    if args.path.as_os_str() == "-" {
+    if files::unless_dash(&args.path).is_none() {
         return Err(Failure::new(&name, "it cannot be changed; name the keyring's file")
             .with(Status::Usage));
     }

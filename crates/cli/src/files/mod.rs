@@ -17,7 +17,7 @@ pub use staged::Staged;
 use crate::failure::{Failure, Result};
 
 /// `None` stands for standard input or output.
-fn unless_dash(path: &Path) -> Option<&Path> {
+pub fn unless_dash(path: &Path) -> Option<&Path> {
     (path.as_os_str() != "-").then_some(path)
 }
 
