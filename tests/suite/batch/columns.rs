@@ -138,6 +138,16 @@ fn only_what_is_marked_is_absent() {
 }
 
 #[test]
+fn a_set_bit_does_not_bring_an_absent_value_back() {
+    let cipher = cipher(Algorithm::Aes256GcmSiv);
+    let listed = Column::from_iter([None, Some("b"), Some("c")]);
+    let sealed = cipher.seal_column(b"", listed.with_validity(&[0b111], 0).unwrap()).unwrap();
+    let marked = sealed.as_column().with_validity(&[0b011], 0).unwrap();
+    let opened = cipher.open_column(b"", marked).unwrap();
+    assert!(opened.values().eq([Ok(None), Ok(Some(&b"b"[..])), Ok(None)]));
+}
+
+#[test]
 fn bad_offsets_are_named() {
     let cases: [(&[i32], usize); 5] =
         [(&[], 0), (&[-1, 2], 0), (&[0, 3, 2], 2), (&[0, 5], 1), (&[5], 0)];

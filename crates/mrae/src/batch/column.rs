@@ -36,7 +36,8 @@ use crate::Error;
 #[derive(Clone)]
 pub struct Column<'a> {
     values: Values<'a>,
-    absent: Absent<'a>,
+    /// A bitmap in which the bits of absent values are clear, and the number of the first value's bit.
+    validity: Option<(&'a [u8], usize)>,
 }
 
 /// Of offsets there is at least one, and they rise within the bytes.
@@ -44,17 +45,9 @@ pub struct Column<'a> {
 enum Values<'a> {
     Small(&'a [u8], &'a [i32]),
     Large(&'a [u8], &'a [i64]),
+    /// Those without bytes are absent, since no ciphertext is empty.
+    Ciphertexts(&'a [u8], &'a [i64]),
     Listed(Vec<Option<&'a [u8]>>),
-}
-
-/// Which values of a buffer are absent.
-#[derive(Clone, Copy)]
-enum Absent<'a> {
-    None,
-    /// Those without bytes, since no ciphertext is empty.
-    Empty,
-    /// Those whose bit is clear, counted from this bit on.
-    Unset(&'a [u8], usize),
 }
 
 fn check<T: Copy + Into<i64>>(bytes: &[u8], offsets: &[T]) -> Result<(), Error> {
@@ -85,7 +78,7 @@ impl<'a> Column<'a> {
     /// If there is no offset, or one is negative, below the one before it, or past `bytes`.
     pub fn new(bytes: &'a [u8], offsets: &'a [i32]) -> Result<Self, Error> {
         check(bytes, offsets)?;
-        Ok(Self { values: Values::Small(bytes, offsets), absent: Absent::None })
+        Ok(Self { values: Values::Small(bytes, offsets), validity: None })
     }
 
     /// The same from offsets of 64 bits, as in Arrow's large arrays.
@@ -95,11 +88,11 @@ impl<'a> Column<'a> {
     /// As [`Self::new`].
     pub fn large(bytes: &'a [u8], offsets: &'a [i64]) -> Result<Self, Error> {
         check(bytes, offsets)?;
-        Ok(Self { values: Values::Large(bytes, offsets), absent: Absent::None })
+        Ok(Self { values: Values::Large(bytes, offsets), validity: None })
     }
 
     /// Marks as absent each value whose bit is clear in Arrow's validity bitmap. The first value has
-    /// bit number `first_bit`, counted from the lowest bit of the first byte.
+    /// bit number `first_bit`, counted from the lowest bit of the first byte. It replaces an earlier bitmap.
     ///
     /// # Errors
     ///
@@ -108,19 +101,19 @@ impl<'a> Column<'a> {
         if first_bit.saturating_add(self.len()).div_ceil(8) > bitmap.len() {
             return Err(Error::Bitmap);
         }
-        Ok(Self { absent: Absent::Unset(bitmap, first_bit), ..self })
+        Ok(Self { validity: Some((bitmap, first_bit)), ..self })
     }
 
     #[inline]
     pub(super) fn of_ciphertexts(bytes: &'a [u8], offsets: &'a [i64]) -> Self {
-        Self { values: Values::Large(bytes, offsets), absent: Absent::Empty }
+        Self { values: Values::Ciphertexts(bytes, offsets), validity: None }
     }
 
     #[inline]
     pub(super) fn len(&self) -> usize {
         match &self.values {
             Values::Small(_, offsets) => offsets.len() - 1,
-            Values::Large(_, offsets) => offsets.len() - 1,
+            Values::Large(_, offsets) | Values::Ciphertexts(_, offsets) => offsets.len() - 1,
             Values::Listed(list) => list.len(),
         }
     }
@@ -130,15 +123,14 @@ impl<'a> Column<'a> {
         let value = match &self.values {
             Values::Small(bytes, offsets) => value_at(bytes, offsets, index),
             Values::Large(bytes, offsets) => value_at(bytes, offsets, index),
+            Values::Ciphertexts(bytes, offsets) => {
+                Some(value_at(bytes, offsets, index)).filter(|value| !value.is_empty())?
+            }
             Values::Listed(list) => list[index]?,
         };
-        let is_present = match self.absent {
-            Absent::None => true,
-            Absent::Empty => !value.is_empty(),
-            Absent::Unset(bitmap, first) => {
-                bitmap[(first + index) / 8] >> ((first + index) % 8) & 1 == 1
-            }
-        };
+        let is_present = self.validity.is_none_or(|(bitmap, first)| {
+            bitmap[(first + index) / 8] >> ((first + index) % 8) & 1 == 1
+        });
         is_present.then_some(value)
     }
 }
@@ -146,7 +138,7 @@ impl<'a> Column<'a> {
 impl<'a, T: AsRef<[u8]> + ?Sized> FromIterator<Option<&'a T>> for Column<'a> {
     fn from_iter<I: IntoIterator<Item = Option<&'a T>>>(values: I) -> Self {
         let list = values.into_iter().map(|value| value.map(T::as_ref)).collect();
-        Self { values: Values::Listed(list), absent: Absent::None }
+        Self { values: Values::Listed(list), validity: None }
     }
 }
 
