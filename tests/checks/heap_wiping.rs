@@ -15,7 +15,8 @@ const KEY: &[u8; 32] = &[7; 32];
 const MARK: [u8; 16] = *b"a secret message";
 
 thread_local! {
-    static SOUGHT: Cell<Option<[u8; 16]>> = const { Cell::new(None) };
+    /// By reference: a copy on the stack could get into the unused bytes of a boxed enum, and be found.
+    static SOUGHT: Cell<Option<&'static [u8]>> = const { Cell::new(None) };
     static FOUND: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -45,7 +46,7 @@ static ALLOCATOR: Watching = Watching;
 
 /// How many of the blocks that `run` frees hold `sought`.
 fn left_behind<T>(sought: [u8; 16], run: impl FnOnce() -> T) -> usize {
-    SOUGHT.set(Some(sought));
+    SOUGHT.set(Some(sought.to_vec().leak()));
     drop(black_box(run()));
     SOUGHT.set(None);
     FOUND.take()
