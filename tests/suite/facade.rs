@@ -294,7 +294,29 @@ fn errors_pass_through_io_errors_and_back_unchanged() {
         assert_eq!(Error::from(io::Error::from(error.clone())), error);
     }
     assert_eq!(Error::from(io::Error::from(OfStream::Authentication)), Error::Authentication);
+    for (error, kind) in [
+        (Error::Authentication, io::ErrorKind::InvalidData),
+        (OfStream::Truncated.into(), io::ErrorKind::InvalidData),
+        (OfStream::TooLong.into(), io::ErrorKind::FileTooLarge),
+        (Error::NotAKey(3), io::ErrorKind::Other),
+    ] {
+        assert_eq!(io::Error::from(error).kind(), kind);
+    }
     let of_sink = Error::from(io::Error::from_raw_os_error(28));
+    assert_eq!(of_sink, of_sink.clone());
+    assert_ne!(of_sink, io::Error::from_raw_os_error(28).into());
     assert_eq!(io::Error::from(of_sink.clone()).kind(), io::Error::from_raw_os_error(28).kind());
     assert_eq!(io::Error::from(of_sink).raw_os_error(), Some(28));
+}
+
+#[test]
+fn a_cause_that_streams_share_with_other_calls_has_one_form() {
+    use mrae::stream::Error as OfStream;
+
+    let (needed, available) = (2, 1);
+    assert_eq!(Error::from(OfStream::Random), Error::Random);
+    assert_eq!(
+        Error::from(OfStream::OutputLength { needed, available }),
+        Error::OutputLength { needed, available }
+    );
 }
