@@ -196,6 +196,7 @@ fn a_bad_keyset_names_its_cause() {
     assert_eq!(read(""), Error::JsonSyntax { line: 1, column: 1 });
     assert_eq!(read("{\n\"key\": [,"), Error::JsonSyntax { line: 2, column: 9 });
     assert_eq!(read(r#"{"keys": []}"#), Error::JsonField { line: 1, column: 2 });
+    assert_eq!(read("{\n\n  \"key\": 7}"), Error::JsonField { line: 3, column: 10 });
     // An error of `serde_json` would quote this.
     assert!(matches!(
         keyset(1.into(), with(good_entry(1), "keyData", "GiBzZWNyZXQ")),
@@ -215,6 +216,10 @@ fn a_bad_keyset_names_its_cause() {
     assert_eq!(read(files!("multi.encrypted").0), Error::Encrypted);
     assert_eq!(EncryptedKeyset::from_json(files!("multi").0).unwrap_err(), Error::NotEncrypted);
     assert_eq!(EncryptedKeyset::from_binary(files!("multi").1).unwrap_err(), Error::NotEncrypted);
+    // Either sign of a cleartext keyset is enough: a primary's id, or a key with its data.
+    for bytes in [[0x08, 1, 0x12, 0x02, 0x10, 1], [0x12, 0x04, 0x0a, 0x02, 0x18, 1]] {
+        assert_eq!(EncryptedKeyset::from_binary(&bytes).unwrap_err(), Error::NotEncrypted);
+    }
 }
 
 #[test]

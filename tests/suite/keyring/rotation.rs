@@ -34,6 +34,7 @@ macro_rules! verdicts_are_those_of_the_single_call {
                 let by_item = keyring.reencrypt_batch(present).unwrap();
                 let mut by_item = by_item.iter();
                 assert_eq!(by_column.iter().len(), 300);
+                assert_eq!(format!("{by_column:?}"), "ReencryptedBatch { len: 300, .. }");
                 for (i, verdict) in by_column.iter().enumerate() {
                     let Some(value) = &values[i] else {
                         assert_eq!(verdict, Ok(None));
