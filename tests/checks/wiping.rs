@@ -144,6 +144,17 @@ fn zmac() {
 }
 
 #[test]
+fn zmac_over_a_cipher_of_another_size() {
+    use aead::consts::{U9, U32};
+    use mrae_zmac::{Mac, Zmac};
+
+    // It has no key, so all that differs between the two runs is the state of the MAC.
+    let cipher = mrae_primitives::TweakableFn::<_, U9, U32>::new(|_, block| block.reverse());
+    let (secret, left) = scan(|key| Zmac::new(cipher.clone()).chain_update(key));
+    assert!(secret >= 32 && left == 0, "{left} of {secret} bytes are left");
+}
+
+#[test]
 fn mem_modes() {
     use mrae_mem_modes::*;
     all_wiped!(

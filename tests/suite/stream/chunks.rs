@@ -107,6 +107,20 @@ fn limits_hold_at_the_edge_in_both_directions() {
 }
 
 #[test]
+fn several_chunks_at_once_reach_the_limit_and_do_not_pass_it() {
+    let sealer = ChunkSealer::new(KEY, CONTEXT, Options::default()).unwrap();
+    let (options, opener) = (sealer.options(), opener(sealer.header()));
+    let (len, start) = (3 << 16, (1 << 46) - (3 << 16));
+    assert_eq!(sealer.seal_part(start, &message(len + 1), true), Err(Error::TooLong));
+
+    let mut part = sealer.seal_part(start, &message(len), true).unwrap();
+    let offset = options.ciphertext_len(1 << 46).unwrap() - part.len() as u64;
+    assert!(opener.open_range(start.., offset, &part) == Ok(message(len)));
+    part.push(0);
+    assert_eq!(opener.open_range(start.., offset, &part), Err(Error::TooLong));
+}
+
+#[test]
 fn lengths_are_those_of_real_streams() {
     let options = small_chunks().algorithm(Algorithm::Mro6).unwrap();
     let sealer = || ChunkSealer::new(KEY, CONTEXT, options).unwrap();
