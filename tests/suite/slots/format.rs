@@ -90,6 +90,17 @@ fn we_write_what_the_model_writes() {
     assert_eq!(team.open(&aad(1), first).unwrap(), key[..]);
     assert_eq!(kms.keyring.open(&aad(3), third).unwrap(), key[..]);
     assert_eq!(format!("{:?}", parties[1]), "Passphrase(..)");
+    assert_eq!(
+        format!("{slots:?}"),
+        format!("[Keyring(Some({})), Passphrase, Service]", team.primary())
+    );
+}
+
+#[test]
+fn the_longest_slots_and_a_header_fill_the_longest_head() {
+    let file = [laid_out(&[(9, &[0; 65_532])]), stream().1].concat();
+    let (_, after) = Slots::split(&file[..Slots::MAX_HEAD_LEN]).unwrap();
+    assert_eq!(after.len(), stream::HEADER_LEN);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_cancelled_seek_is_completed_by_the_next_call() {
             let source = Awkward::new(Cursor::new(&stream), Layer::Tokio, seed, None);
             AsyncReader::new(Polled::new(source), KEY, CONTEXT)
         };
-        let mut readers = [reader(), reader(), reader()];
+        let mut readers = [(); 4].map(|()| reader());
         let [first, rest @ ..] = &mut readers;
         tokio::io::AsyncSeek::start_seek(Pin::new(first), target).unwrap();
         (0..polls).any(|_| tokio::io::AsyncSeek::poll_complete(Pin::new(first), cx).is_ready());
@@ -27,7 +27,8 @@ fn a_cancelled_seek_is_completed_by_the_next_call() {
             cancelled += usize::from((0..polls).all(|_| poll().is_pending()));
         }
 
-        let [first, second, third] = readers;
+        let [first, second, third, fourth] = readers;
+        assert_eq!(Futures(fourth).stream_position().unwrap(), 2000);
         let mut third = Futures(third);
         assert_eq!(third.seek(SeekFrom::Current(-1000)).unwrap(), 1000);
         let readers: [(&mut dyn Read, _); 3] =

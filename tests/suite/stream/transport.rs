@@ -164,6 +164,7 @@ fn the_kind_of_an_io_error_says_whose_fault_it_is() {
         (Error::WrongKey, ErrorKind::InvalidData),
         (Error::PartBorder { offset: 1, len: 0 }, ErrorKind::InvalidInput),
         (Error::TooLong, ErrorKind::FileTooLarge),
+        (Error::MissingFeature("riv"), ErrorKind::Unsupported),
         (Error::Poisoned, ErrorKind::Other),
     ] {
         assert_eq!(io::Error::from(error).kind(), kind);

@@ -68,6 +68,13 @@ fn the_defaults_fit_any_object_into_ten_thousand_parts() {
 }
 
 #[test]
+fn the_first_part_holds_at_least_the_header_and_a_chunk() {
+    let limits = PartLimits { least_len: 1, most_parts: 10_000 };
+    let upload = Upload::new(sealer(), 10_000, VERSION, limits).unwrap();
+    assert_eq!(upload.parts().next().unwrap().ciphertext, 0..(HEADER + STRIDE) as u64);
+}
+
+#[test]
 fn a_part_gets_no_second_content_and_no_other_length() {
     let (mut source, upload) =
         (message(10_000), Upload::new(sealer(), 10_000, VERSION, SMALL).unwrap());
