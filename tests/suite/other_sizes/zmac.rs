@@ -5,7 +5,7 @@ use aead::consts::{U2, U7, U8, U9, U16, U17, U32, U48, U64};
 use digest::Mac;
 use mrae_primitives::cipher::BlockCipherEncrypt;
 use mrae_primitives::cipher::tweak::TweakBlockCipherEncrypt;
-use mrae_primitives::internal::Mode;
+use mrae_primitives::internal::{FieldSize, Mode};
 use mrae_primitives::{DeoxysBc384, TweakableFn};
 use mrae_tests::model::zmac::{Cipher, E, zae, zmac_with};
 use mrae_tests::{Aead, Backend};
@@ -119,10 +119,7 @@ fn a_short_tweak_limits_the_message_in_both_directions() {
     let mut buffer = vec![3; 4097];
     assert!(cipher.seal_buffer(&[], &[], &mut buffer).is_err() && buffer == [3; 4097]);
 
-    fn most<T: ArraySize, N: ArraySize>() -> u64
-    where
-        Zae<Plugged<T, N>>: Mode,
-    {
+    fn most<T: ArraySize, N: ArraySize + FieldSize>() -> u64 {
         Zae::<Plugged<T, N>>::LIMITS.max_message
     }
     assert_eq!([most::<U8, U16>(), most::<U7, U64>()], [1 << 60, 1 << 54]);
