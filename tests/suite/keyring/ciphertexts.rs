@@ -249,3 +249,15 @@ fn a_primary_of_plain_gcm_loads_and_never_encrypts() {
     assert_eq!(keyring.open_detailed(b"", &new).unwrap().key_id, new_key);
     assert_eq!(keyring.make_primary(7), Err(unusable(7, Some("AesGcmKey"), KeyFault::OnlyOpens)));
 }
+
+/// Room is made for the shortest overhead, which is that of a raw key, so these all leave some unused.
+#[test]
+fn a_batch_with_no_failure_and_equal_gaps_is_closed_up() {
+    let mut keyring = Keyring::generate().unwrap();
+    keyring.import(KeyType::AesGcmSiv, Prefix::Raw, &[1; 32]).unwrap();
+    let sealed = keyring.seal(b"", b"text").unwrap();
+    for count in 1..=4 {
+        let opened = keyring.open_batch((0..count).map(|_| sealed[..].into())).unwrap();
+        assert_eq!(opened.as_bytes().unwrap(), b"text".repeat(count));
+    }
+}

@@ -203,3 +203,25 @@ fn seeks_and_reads_behave_as_on_the_plaintext() {
         }
     });
 }
+
+#[test]
+fn a_source_that_cannot_seek_still_has_a_position() {
+    struct Pipe(Cursor<Vec<u8>>);
+    impl Read for Pipe {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(buffer)
+        }
+    }
+    impl Seek for Pipe {
+        fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+            Err(ErrorKind::NotSeekable.into())
+        }
+    }
+    for layer in Layer::ALL {
+        let mut reader = reader(layer, Pipe(Cursor::new(seal(3 * CHUNK))));
+        for chunks in 0..3 {
+            assert_eq!(reader.stream_position().unwrap(), (chunks * CHUNK) as u64);
+            reader.read_exact(&mut [0; CHUNK]).unwrap();
+        }
+    }
+}

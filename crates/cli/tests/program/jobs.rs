@@ -94,6 +94,26 @@ fn damage_and_cuts_leave_no_output_and_keep_the_old_one() {
 }
 
 #[test]
+fn a_failure_tells_the_next_step() {
+    let folder = Folder::new();
+    folder.damage("newer", &[4]);
+    folder.write("broken", "{");
+    for (step, line) in [
+        ("give a file that mrae encrypted", "inspect plain"),
+        ("needs a newer mrae", "inspect newer"),
+        ("as `mrae key new` writes it", "key list broken"),
+        ("check the name", "inspect missing"),
+    ] {
+        folder.fails(1, step, &format!("mrae {line}"));
+    }
+    // Root may read anything.
+    if folder.run("id -u") != "0\n" {
+        let (_, _, error) = folder.outcome("chmod 0 sealed; mrae inspect sealed");
+        assert!(error.contains("check the permissions"), "{error}");
+    }
+}
+
+#[test]
 fn a_range_needs_only_its_own_chunks() {
     let folder = Folder::new();
     folder.damage("bad", &[HEAD + STRIDE - 1, HEAD + 3 * STRIDE]);
