@@ -197,6 +197,20 @@ fn stream_buffers() {
     }
 }
 
+/// `Read` lets a source use all of the buffer, however little it then reports.
+#[test]
+fn what_a_source_leaves_behind_its_bytes() {
+    struct Scribbler(usize);
+    impl Read for Scribbler {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            buffer.chunks_exact_mut(16).for_each(|piece| piece.copy_from_slice(&MARK));
+            Ok(std::mem::take(&mut self.0))
+        }
+    }
+    let pull = || EncryptingReader::new(Scribbler(1), KEY, b"")?.read_to_end(&mut Vec::new());
+    assert_eq!(left_behind(MARK, || pull().unwrap()), 0);
+}
+
 #[test]
 #[cfg(feature = "keyring")]
 fn keyrings_in_every_form() {

@@ -55,6 +55,7 @@ fn large_jobs() {
 
     batch(&data[..300_000], 10);
     batch(&data, 70_001);
+    batch(&data, 2 << 20);
     stream(&data[..1 << 20]);
     stream(&data);
     assert_eq!(threads() > before, cfg!(feature = "rayon"));

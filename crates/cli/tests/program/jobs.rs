@@ -182,6 +182,12 @@ fn inspect_needs_no_key_and_vouches_for_nothing() {
             "slots": [{ "kind": "keyring", "key_id": id }],
         })
     );
+    for (byte, kind) in [(2, "passphrase"), (3, "service"), (9, "unknown")] {
+        let mut file = folder.read("sealed");
+        file[8] = byte;
+        folder.write("other", file);
+        assert!(folder.run("mrae inspect --json other").contains(&format!(r#""kind": "{kind}""#)));
+    }
 }
 
 #[test]
@@ -220,6 +226,7 @@ fn the_program_describes_itself() {
     let folder = Folder::new();
     assert_eq!(folder.run("mrae --version"), format!("mrae {}\n", env!("CARGO_PKG_VERSION")));
     assert!(folder.run("mrae decrypt --help").contains("Examples:"));
-    assert!(folder.run("mrae man").contains(".SH \"MRAE KEY IMPORT\""));
+    let page = folder.run("mrae man");
+    assert!(page.contains(".SH \"MRAE KEY IMPORT\"") && page.contains("instead of a random one"));
     assert!(folder.run("source <(mrae completions bash); complete -p mrae").contains("_mrae"));
 }

@@ -50,6 +50,7 @@ fn a_rotation_for_each_kind_in_the_clear_and_under_a_master() {
     for line in ["key", "link", "- >>key", "--master key - >>key"] {
         folder.fails(1, "may hold keys", &format!("mrae key new {line}"));
     }
+    folder.fails(1, "name a file", "mrae key new .");
     folder.run("mrae key new --master key inner; mrae encrypt -k inner --master key plain | mrae decrypt -k key -k inner --master key | cmp - plain");
 }
 

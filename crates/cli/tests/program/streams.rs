@@ -37,6 +37,13 @@ fn a_full_stream_is_a_failure() {
     folder.fails(2, "", "mrae encrypt 2>/dev/full");
 }
 
+/// It opens, but a process has nothing at address zero.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_read_is_not_taken_for_the_end() {
+    Folder::new().fails(1, "Input/output error", "mrae encrypt -k key -o out /proc/self/mem");
+}
+
 #[test]
 fn a_reader_that_leaves_early_gets_no_message_and_no_success() {
     let folder = Folder::new();

@@ -53,6 +53,12 @@ fn a_passphrase_is_asked_twice_to_encrypt_and_once_to_decrypt() {
 fn a_terminal_gets_progress_and_no_ciphertext() {
     let folder = Folder::new();
     assert!(converse(&folder, "mrae encrypt -k key -o out plain", &[]).contains("/976.56 KiB"));
+    let shown = converse(
+        &folder,
+        "echo text | mrae encrypt -k key >short 2>/dev/null; mrae decrypt -k key short",
+        &[],
+    );
+    assert_eq!(shown, "text\r\nstatus 0", "no bar mixes with the plaintext");
     for line in ["encrypt -k key plain", "encrypt -k key -f plain", "rewrap -k key --to key sealed"]
     {
         let shown = converse(&folder, &format!("mrae {line}"), &[]);
