@@ -92,6 +92,13 @@ fn a_file_that_appears_meanwhile_is_not_replaced() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_listed_takes_a_file() {
+    Folder::new().run(
+        "mkdir -m 300 box; mrae decrypt -k key -o box/out sealed; chmod 700 box; cmp box/out plain",
+    );
+}
+
+#[test]
 fn a_name_stays_text() {
     let folder = Folder::new();
     folder.fails(1, r"mrae: a\n\u{1b}[31m: No such file", r"mrae inspect $'a\n\e[31m'");

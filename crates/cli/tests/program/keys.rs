@@ -118,6 +118,24 @@ fn keysets_and_hex_keys_may_come_from_any_editor() {
 }
 
 #[test]
+fn the_largest_keyset_loads_in_any_encoding() {
+    let folder = Folder::new();
+    let text = folder.run("cat key");
+    let padded = format!("\u{feff}{text}{}", " ".repeat((4 << 20) - text.len()));
+    folder.write("saved", Vec::from_iter(padded.encode_utf16().flat_map(u16::to_le_bytes)));
+    folder.run("mrae key list saved");
+}
+
+#[test]
+fn a_key_of_an_unknown_type_is_the_one_that_is_named() {
+    let folder = Folder::new();
+    let (id, text) = (folder.run("mrae key add key"), folder.run("cat key"));
+    let (before, after) = text.rsplit_once("AesGcmSivKey").unwrap();
+    folder.write("saved", format!("{before}HmacKey{after}"));
+    folder.fails(1, id.trim(), "mrae key list saved");
+}
+
+#[test]
 fn a_passphrase_file_has_one_meaning_or_is_refused() {
     let folder = Folder::new();
     folder.run("printf 'crème brûlée' >word; mrae encrypt --passphrase-file word -fo sealed plain");
