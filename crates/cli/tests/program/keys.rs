@@ -156,3 +156,14 @@ fn a_passphrase_file_has_one_meaning_or_is_refused() {
     }
     folder.fails(3, "white space", "mrae decrypt --passphrase-file saved sealed");
 }
+
+#[test]
+fn a_hint_is_given_only_where_it_applies() {
+    let folder = Folder::new();
+    // As long as such a file may be.
+    folder.write("word", "word".to_owned() + &"\n".repeat((64 << 10) - 4));
+    folder.run("echo wrong >guess; mrae encrypt -k key --passphrase-file word -fo sealed plain");
+    let (status, _, error) =
+        folder.outcome("mrae decrypt -k key --passphrase-file guess -c other sealed");
+    assert!(status == Some(3) && error.lines().count() == 1, "{error}");
+}
