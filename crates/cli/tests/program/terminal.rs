@@ -55,7 +55,7 @@ fn a_terminal_gets_progress_and_no_ciphertext() {
     assert!(converse(&folder, "mrae encrypt -k key -o out plain", &[]).contains("/976.56 KiB"));
     let shown = converse(
         &folder,
-        "echo text | mrae encrypt -k key >short 2>/dev/null; mrae decrypt -k key short",
+        "echo text | mrae encrypt -k key >short 2>/dev/null; mrae decrypt -k key --range 0: short",
         &[],
     );
     assert_eq!(shown, "text\r\nstatus 0", "no bar mixes with the plaintext");
