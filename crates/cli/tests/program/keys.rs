@@ -118,7 +118,7 @@ fn keysets_and_hex_keys_may_come_from_any_editor() {
 }
 
 #[test]
-fn the_largest_keyset_loads_in_any_encoding() {
+fn the_largest_keyset_loads_in_utf_16() {
     let folder = Folder::new();
     let text = folder.run("cat key");
     let padded = format!("\u{feff}{text}{}", " ".repeat((4 << 20) - text.len()));

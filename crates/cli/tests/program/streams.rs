@@ -32,7 +32,11 @@ fn a_closed_stream_is_a_failure() {
 fn a_full_stream_is_a_failure() {
     let folder = Folder::new();
     for line in PRINTING {
-        folder.fails(1, "free some space", &format!("mrae {line} >/dev/full"));
+        folder.fails(
+            1,
+            "No space left on device (os error 28); free some space",
+            &format!("mrae {line} >/dev/full"),
+        );
     }
     folder.fails(2, "", "mrae encrypt 2>/dev/full");
 }
