@@ -19,7 +19,9 @@ pub(crate) struct Incremental<K: Blockwise> {
 impl<K: Blockwise> Incremental<K> {
     #[inline(always)]
     pub(crate) fn new(key: K) -> Self {
-        Self { state: ZmacState::new(&key), key }
+        let mut mac = Self { key, state: ZmacState::blank() };
+        mac.reset();
+        mac
     }
 
     pub(crate) fn update(&mut self, data: &[u8]) {
@@ -31,8 +33,9 @@ impl<K: Blockwise> Incremental<K> {
         self.state.finish(&self.key, tag);
     }
 
+    #[inline]
     pub(crate) fn reset(&mut self) {
-        self.state.reset(&self.key);
+        self.state.start(&self.key);
     }
 }
 

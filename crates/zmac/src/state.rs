@@ -53,21 +53,23 @@ pub(crate) struct ZmacState<K: Blockwise> {
 }
 
 impl<K: Blockwise> ZmacState<K> {
+    /// A state that needs [`Self::start`].
+    ///
+    /// That is a step of its own so that the masks are written where they stay. A move would leave
+    /// an unwiped copy of them, and delay the first block.
     #[inline(always)]
-    pub(crate) fn new(key: &K) -> Self {
-        let mut state = Self {
+    pub(crate) fn blank() -> Self {
+        Self {
             chain: K::Chain::default(),
             buffer: K::Buffer::default(),
             buffered: 0,
             since_pad: SincePad::Nothing,
-        };
-        key.start(&mut state.chain);
-        state
+        }
     }
 
-    /// As [`Self::new`], but in place.
+    /// Begins a new message.
     #[inline(always)]
-    pub(crate) fn reset(&mut self, key: &K) {
+    pub(crate) fn start(&mut self, key: &K) {
         key.start(&mut self.chain);
         self.buffer.as_mut().fill(0);
         (self.buffered, self.since_pad) = (0, SincePad::Nothing);

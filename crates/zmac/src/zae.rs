@@ -34,7 +34,8 @@ fn iv<K: Blockwise>(
     len: usize,
     message: impl FnOnce(&mut ZmacState<K>),
 ) -> Iv<K::Size> {
-    let mut state = ZmacState::new(key);
+    let mut state = ZmacState::blank();
+    state.start(key);
     state.update(key, aad);
     state.pad(key);
     message(&mut state);
