@@ -93,6 +93,16 @@ def test_a_file_can_be_written_while_an_earlier_exception_is_handled(tmp_path, k
         assert list(file) == [b"one\n", b"two\n"]
 
 
+def test_an_earlier_exception_that_is_raised_once_more_completes_nothing(tmp_path, keyring):
+    try:
+        raise Boom
+    except Boom as earlier:
+        with pytest.raises(Boom), io.TextIOWrapper(mrae.open(tmp_path / "log", "wb", keyring=keyring)) as log:
+            log.write("one\n")
+            raise earlier
+    assert os.listdir(tmp_path) == []
+
+
 def test_a_source_may_trickle_and_its_exceptions_pass_through(keyring):
     class Trickle:
         def __init__(self, data):

@@ -94,7 +94,7 @@ class _Writer(io.BufferedIOBase):
 
     def __init__(self, stream: StreamWriter, owned: ExitStack) -> None:
         self._stream, self._owned, self._position = stream, owned, 0
-        self._handled_at_start = sys.exc_info()[1]
+        self._traceback_at_start = sys.exc_info()[2]
         self._lock = threading.RLock()
 
     def writable(self) -> bool:
@@ -123,8 +123,9 @@ class _Writer(io.BufferedIOBase):
         That is all we see when the `with` block of a wrapper, such as `io.TextIOWrapper`, ends in an exception. It is
         raised again, so that no caller takes the file for complete.
         """
-        error = sys.exc_info()[1]
-        if not self.closed and error is not None and error is not self._handled_at_start:
+        _, error, traceback = sys.exc_info()
+        # The traceback, unlike the exception, also differs when the same exception is raised once more.
+        if not self.closed and error is not None and traceback is not self._traceback_at_start:
             self._abandon(error)
             raise error
         self._complete()
