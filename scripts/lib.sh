@@ -42,33 +42,35 @@ missing_backends() {
   tr ' ' , <<<"${missing[*]}"
 }
 
-# Puts a toolchain on the path that has the aarch64 and WebAssembly targets and the source of the
-# standard library: rustup's if it can add them, or else conda-forge's.
-cross_toolchain() {
-  local targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown) version=1.94.0
-  export CARGO_TARGET_DIR=$root/target/cross
-  if [[ ! -x $cache/cross/bin/cargo ]]; then
-    if timeout 120 rustup target add "${targets[@]}" 2>/dev/null && rustup component add rust-src; then
-      return
-    fi
-    command -v micromamba >/dev/null || fail "cross builds need rustup or micromamba"
-    local packages=(rust rust-src "${targets[@]/#/rust-std-}")
-    micromamba create -y -q -p "$cache/cross" -c conda-forge "${packages[@]/%/=$version}" >/dev/null
-  fi
-  export PATH=$cache/cross/bin:$PATH
+# conda_rust NAME PACKAGE...: puts a toolchain from conda-forge on the path. It lives in our cache, and so
+# leaves the machine's own toolchains as they are.
+conda_rust() {
+  [[ -x $cache/$1/bin/cargo ]] || micromamba create -y -p "$cache/$1" -c conda-forge "${@:2}" >/dev/null
+  export PATH=$cache/$1/bin:$PATH
 }
 
-# Puts that version of Rust on the path: rustup's if it can install it, or else conda-forge's.
-old_toolchain() {
-  if [[ ! -x $cache/rust-$1/bin/cargo ]]; then
-    if timeout 120 rustup toolchain install --profile minimal "$1" 2>/dev/null; then
-      export RUSTUP_TOOLCHAIN=$1
-      return
-    fi
-    command -v micromamba >/dev/null || fail "Rust $1 needs rustup or micromamba"
-    micromamba create -y -q -p "$cache/rust-$1" -c conda-forge "rust=$1" >/dev/null
+# Puts a toolchain on the path that has the aarch64 and WebAssembly targets and the source of the
+# standard library: conda-forge's, or without micromamba rustup's.
+cross_toolchain() {
+  local targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown) version=1.94.0
+  local packages=(rust rust-src "${targets[@]/#/rust-std-}")
+  export CARGO_TARGET_DIR=$root/target/cross
+  if command -v micromamba >/dev/null; then
+    conda_rust "cross-$version" "${packages[@]/%/=$version}"
+  else
+    rustup target add "${targets[@]}"
+    rustup component add rust-src
   fi
-  export PATH=$cache/rust-$1/bin:$PATH
+}
+
+# Puts that version of Rust on the path, from the same places.
+old_toolchain() {
+  if command -v micromamba >/dev/null; then
+    conda_rust "rust-$1" "rust=$1"
+  else
+    rustup toolchain install --profile minimal "$1"
+    export RUSTUP_TOOLCHAIN=$1
+  fi
 }
 
 # Runs a cargo command, and prints the path of the last program that it built.
