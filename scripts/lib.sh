@@ -45,14 +45,20 @@ missing_backends() {
 # conda_rust NAME PACKAGE...: puts a toolchain from conda-forge on the path. It lives in our cache, and so
 # leaves the machine's own toolchains as they are.
 conda_rust() {
-  [[ -x $cache/$1/bin/cargo ]] || micromamba create -y -p "$cache/$1" -c conda-forge "${@:2}" >/dev/null
-  export PATH=$cache/$1/bin:$PATH
+  local folder=$cache/$1 packages=("${@:2}")
+  if ! cmp -s - "$folder/installed" <<<"${packages[*]}"; then
+    rm -rf "$folder"
+    micromamba create -y -p "$folder" -c conda-forge "${packages[@]}" >/dev/null
+    echo "${packages[*]}" >"$folder/installed"
+  fi
+  export PATH=$folder/bin:$PATH
 }
 
-# Puts a toolchain on the path that has the aarch64 and WebAssembly targets and the source of the
-# standard library: conda-forge's, or without micromamba rustup's.
+# Puts a toolchain on the path that has the targets below and the source of the standard library:
+# conda-forge's, or without micromamba rustup's.
 cross_toolchain() {
-  local targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown) version=1.94.0
+  local version=1.94.0
+  local targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin)
   local packages=(rust rust-src "${targets[@]/#/rust-std-}")
   export CARGO_TARGET_DIR=$root/target/cross
   if command -v micromamba >/dev/null; then

@@ -42,6 +42,7 @@ struct Pipeline<I> {
     lengths: Lengths,
     input: Input,
     /// Where the first block starts, if blocks can be read by their position.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix reads by position"))]
     start: Option<u64>,
     /// The numbered tasks that no thread has taken, or `None` once the input has ended.
     tasks: Mutex<Option<I>>,
