@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/mrae
 # The latest release, which speeds and build costs are compared with.
-release=056eb0e
+release=4ceecfe
 
 fail() {
   echo "$(basename "$0"): $*" >&2

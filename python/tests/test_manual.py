@@ -14,7 +14,7 @@ from tink import json_proto_keyset_format as keysets
 import mrae
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "python/README.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "python/README.md", "tests/released/programs.md"])
 def test_the_examples_run(page, repository, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (repository / page).read_text(), re.DOTALL)

@@ -10,35 +10,53 @@ use mrae::aead;
 
 #[cfg(any(with = "mrae/dct", with = "mrae/default"))]
 use mrae::dct::Dct;
-#[cfg(any(with = "mrae/gcm-siv", with = "mrae/stream", with = "mrae/default"))]
+#[cfg(any(
+    with = "mrae/aes-gcm-siv",
+    with = "mrae/gcm-siv",
+    with = "mrae/stream",
+    with = "mrae/default"
+))]
 use mrae::gcm_siv::Aes256GcmSiv;
-#[cfg(with = "mrae/keyring")]
-use mrae::keyring::{DeterministicKeyring, Keyring};
+#[cfg(any(with = "mrae/keyring", with = "mrae/passphrase"))]
+use mrae::keyring::{DeterministicKeyring, KeyService, Keyring, seal_envelope};
 #[cfg(any(with = "mrae/mem-modes", with = "mrae/default"))]
 use mrae::mem_modes::Mro6;
 #[cfg(any(with = "mrae/riv", with = "mrae/default"))]
 use mrae::riv::Aes256Riv;
-#[cfg(any(with = "mrae/siv", with = "mrae/keyring"))]
+#[cfg(any(with = "mrae/siv", with = "mrae/keyring", with = "mrae/default"))]
 use mrae::siv::Aes256Siv;
 #[cfg(any(with = "mrae/tokio", with = "mrae/futures-io"))]
 use mrae::stream::{AsyncEncryptingReader, AsyncReader, AsyncWriter};
 #[cfg(any(with = "mrae/stream-core", with = "mrae/stream"))]
-use mrae::stream::{ChunkOpener, ChunkSealer, Decoder, Encoder, decrypt};
+use mrae::stream::{ChunkOpener, ChunkSealer, Decoder, Encoder, Upload, decrypt};
+#[cfg(any(with = "mrae/keyring,mrae/stream", with = "mrae/passphrase"))]
+use mrae::stream::{Party, Slots};
 #[cfg(any(with = "mrae/zmac", with = "mrae/default"))]
 use mrae::zmac::ZaeDeoxys256;
-#[cfg(any(with = "mrae/gcm-siv", with = "mrae/default", with = "mrae-gcm-siv/default"))]
+#[cfg(any(
+    with = "mrae/gcm-siv",
+    with = "mrae/default",
+    with = "mrae-gcm-siv/ccs2015",
+    with = "mrae-gcm-siv/default"
+))]
 use mrae_gcm_siv::ccs2015::OneKey;
 
 #[cfg(any(with = "mrae/alloc", with = "mrae/stream", with = "mrae/default"))]
-use mrae::{Algorithm, Cipher, Error, aead::Aead as _, aead::rand_core::TryCryptoRng};
+use mrae::{Algorithm, Cipher, Column, Error, Key, aead::Aead as _, aead::rand_core::TryCryptoRng};
 
 #[cfg(any(with = "mrae/alloc,mrae/zmac", with = "mrae/default"))]
 use mrae::{KeyWrap, SecretBytes};
 
 #[cfg(any(with = "mrae/alloc,mrae/getrandom", with = "mrae/stream", with = "mrae/default"))]
 fn random() {
-    let _ = (mrae::generate_key::<32>, mrae::Cipher::seal);
+    let _ = (mrae::generate_key::<32>, mrae::Key::generate, mrae::Cipher::seal);
 }
+
+#[cfg(with = "mrae/passphrase")]
+const _: Party<'_> = Party::Passphrase("");
+
+#[cfg(any(with = "mrae/std,mrae/stream-core", with = "mrae/rayon,mrae/stream-core"))]
+const _: fn(&mrae::stream::Upload) -> &dyn Sync = |upload| upload;
 
 #[cfg(any(with = "mrae/stream", with = "mrae/default"))]
 fn stream() {

@@ -26,15 +26,27 @@ fn fixture(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
     }
 }
 
+/// A line that a release wrote, in a way that today's calls need not offer.
+#[cfg(feature = "keyring")]
+fn released(name: &str) -> Vec<u8> {
+    fixture(name, || panic!("the fixture has lost its line {name}"))
+}
+
+#[cfg(feature = "keyring")]
+fn released_keyring() -> mrae::keyring::Keyring {
+    let json = String::from_utf8(released("keyring-json")).unwrap();
+    mrae::keyring::Keyring::from_cleartext_json(&json).unwrap()
+}
+
 #[test]
 fn the_released_lines_are_as_they_were() {
     use sha2::Digest;
 
-    let lines = include_str!("../fixtures/version-1.txt").lines().take(50);
+    let lines = include_str!("../fixtures/version-1.txt").lines().take(61);
     let digest = sha2::Sha256::digest(String::from_iter(lines));
     assert_eq!(
         hex::encode(digest),
-        "60ae84f032ce963c8deaa20fdb2e48a57efc2765783461754d109ba8eb1bb95a"
+        "f6f48547845d6bd619d0fe0ffd41965ea4ec4d74a65c2ebae5741029cee6b67c"
     );
 }
 
@@ -133,13 +145,12 @@ fn keyrings_open_their_fixtures() {
 #[test]
 #[cfg(feature = "keyring")]
 fn key_slots_and_envelopes_open_their_fixtures() {
-    use mrae::keyring::{Keyring, open_envelope, seal_envelope};
+    use mrae::keyring::{open_envelope, seal_envelope};
     use mrae::stream::{ChunkSealer, PartLimits, Party, Slots, Upload};
 
     use crate::support::run;
 
-    let json = fixture("keyring-json", Vec::new);
-    let keyring = Keyring::from_cleartext_json(str::from_utf8(&json).unwrap()).unwrap();
+    let keyring = released_keyring();
     let (key, parties) = (
         mrae::Key::try_from(&KEY[..32]).unwrap(),
         [Party::Keyring(&keyring), Party::Passphrase("a fixture")],
@@ -168,4 +179,42 @@ fn key_slots_and_envelopes_open_their_fixtures() {
     let envelope =
         fixture("kms-envelope", || run(seal_envelope(&keyring, AAD, &message(40))).unwrap());
     assert_eq!(run(open_envelope(&keyring, AAD, &envelope)).unwrap(), message(40));
+}
+
+/// A passphrase that a release accepted, and that is now refused for new files.
+#[cfg(feature = "keyring")]
+const UNTIDY: &str = " a\tfixture\u{200b}\n";
+
+#[test]
+#[cfg(feature = "keyring")]
+fn slots_that_are_kept_apart_open_their_stream() {
+    use mrae::stream::{Party, Slots};
+
+    let (slots, stream) = (released("key-slots-apart"), released("stream-of-slots-apart"));
+    let (slots, _) = Slots::split(&slots).unwrap();
+    for party in [Party::Keyring(&released_keyring()), Party::Passphrase(UNTIDY)] {
+        let key = slots.open(&stream, &[party], AAD).unwrap();
+        assert_eq!(mrae::stream::decrypt(&key, AAD, &stream), Ok(message(40)));
+    }
+}
+
+#[test]
+#[cfg(feature = "keyring")]
+fn an_upload_that_a_release_began_is_completed() {
+    use mrae::stream::{Party, Slots, Upload};
+
+    let (ticket, mut object) =
+        (released("ticket-of-begun-upload"), released("first-part-of-begun-upload"));
+    let (keyring, source) = (released_keyring(), message(2000));
+    let (slots, header) = Slots::split(&ticket).unwrap();
+    let key = slots.open(header, &[Party::Keyring(&keyring)], AAD).unwrap();
+    let upload = Upload::resume(&ticket, &key, AAD, 2000, NONCE).unwrap();
+    for part in upload.parts().skip(1) {
+        let needed = part.plaintext.start as usize..part.plaintext.end as usize;
+        object.extend(upload.seal(part.index, &source[needed]).unwrap());
+    }
+    let mut plaintext = Vec::new();
+    let mut reader = Reader::with_slots(&object[..], &[Party::Keyring(&keyring)], AAD).unwrap();
+    reader.read_to_end(&mut plaintext).unwrap();
+    assert_eq!(plaintext, source);
 }

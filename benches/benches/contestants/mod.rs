@@ -101,13 +101,7 @@ impl Contestant {
 pub fn all(backend: Backend) -> Vec<Contestant> {
     let mut peers = peers::all();
     let mut field = Vec::new();
-    // The latest release lacks these, so they cannot stand in `tree.rs`.
-    let newer = [
-        working::cipher::<mrae::mem_modes::Mros4>("mros4", backend),
-        working::cipher::<mrae::mem_modes::Mros6>("mros6", backend),
-        working::cipher::<mrae::mem_modes::MroChaCha20>("mro-chacha20", backend),
-    ];
-    for ours in working::types(backend.name()).into_iter().chain(newer) {
+    for ours in working::types(backend.name()) {
         let name = ours.name;
         field.push(ours);
         field.extend(peers.extract_if(.., |(rival, _)| *rival == name).map(|(_, peer)| peer));

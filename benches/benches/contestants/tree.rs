@@ -69,6 +69,9 @@ pub fn types(backend: &str) -> Vec<Contestant> {
         cipher::<mem_modes::Mrs6>("mrs6", backend),
         cipher::<mem_modes::Mrso4>("mrso4", backend),
         cipher::<mem_modes::Mrso6>("mrso6", backend),
+        cipher::<mem_modes::Mros4>("mros4", backend),
+        cipher::<mem_modes::Mros6>("mros6", backend),
+        cipher::<mem_modes::MroChaCha20>("mro-chacha20", backend),
         cipher::<siv::Aes128Siv>("aes128-siv", backend),
         cipher::<siv::Aes256Siv>("aes256-siv", backend),
     ]
