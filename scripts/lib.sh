@@ -11,6 +11,13 @@ fail() {
   exit 1
 }
 
+# absent MESSAGE GREP-ARGUMENT...: fails if grep finds a line. Unlike `! grep`, it also fails if grep does.
+absent() {
+  local status=0
+  grep "${@:2}" || status=$?
+  ((status == 1)) || fail "$1"
+}
+
 step() { printf '\n== [%ss] %s\n' "$SECONDS" "$*"; }
 
 # Installs the Debian packages that are missing.

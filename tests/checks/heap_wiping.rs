@@ -1,4 +1,4 @@
-//! Looks for secrets in every block that the `mrae` crate frees.
+//! Looks for secrets in every block that the `mrae` crate frees, and for freed memory in all that it gives out.
 
 #![allow(unsafe_code, reason = "only an allocator sees a block as it is freed")]
 
@@ -6,13 +6,21 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Read, Write};
+use std::pin::Pin;
+use std::task::{Context, Poll};
 
 use mrae::aead::Payload;
-use mrae::stream::{AsyncReader, ChunkOpener, EncryptingReader, Reader, Writer};
+use mrae::aead::rand_core::{TryCryptoRng, TryRng};
+use mrae::stream::{
+    AsyncEncryptingReader, AsyncReader, ChunkOpener, EncryptingReader, Reader, Writer,
+};
 use mrae::{Algorithm, Cipher, KeyWrap, SecretBatch};
+use mrae_tests::streams::{Futures, Tokio};
 
 const KEY: &[u8; 32] = &[7; 32];
 const MARK: [u8; 16] = *b"a secret message";
+/// Fills each new block, and stands for what another part of the program had freed there.
+const FREED: u8 = 0xa5;
 
 thread_local! {
     /// By reference: a copy on the stack could get into the unused bytes of a boxed enum, and be found.
@@ -26,13 +34,18 @@ struct Watching;
 unsafe impl GlobalAlloc for Watching {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise is passed on.
-        unsafe { System.alloc_zeroed(layout) }
+        let block = unsafe { System.alloc(layout) };
+        if !block.is_null() {
+            // SAFETY: the block has that size.
+            unsafe { block.write_bytes(FREED, layout.size()) };
+        }
+        block
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if let Some(sought) = SOUGHT.get() {
-            // SAFETY: the block is still allocated, and was zeroed when it was made.
+            // SAFETY: the block is still allocated, and was filled when it was made.
             let bytes = unsafe { std::slice::from_raw_parts(block, layout.size()) };
             FOUND.set(FOUND.get() + usize::from(bytes.windows(16).any(|window| window == sought)));
         }
@@ -316,4 +329,148 @@ fn file_keys_passphrases_and_envelopes() {
         block_on(open_envelope(&keyring, b"", &block_on(seal_envelope(&keyring, b"", &MARK))?))
     };
     assert_eq!(left_behind(MARK, || life().unwrap()), 0);
+}
+
+fn shows_freed_memory(bytes: &[u8]) -> bool {
+    bytes.windows(6).any(|window| window == [FREED; 6])
+}
+
+#[test]
+fn the_marker_shows_in_a_buffer_that_was_not_written() {
+    let mut bytes = black_box(Vec::<u8>::with_capacity(16));
+    // SAFETY: our allocator has written all of it.
+    unsafe { bytes.set_len(16) };
+    assert!(shows_freed_memory(&bytes));
+}
+
+/// A source, or a generator, that looks at each buffer before it writes to it.
+struct Spy<'a>(&'a [u8]);
+
+impl Read for Spy<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        assert!(!shows_freed_memory(buffer));
+        self.0.read(buffer)
+    }
+}
+
+impl tokio::io::AsyncRead for Spy<'_> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        buffer: &mut tokio::io::ReadBuf<'_>,
+    ) -> Poll<std::io::Result<()>> {
+        Poll::Ready(self.read(buffer.initialize_unfilled()).map(|len| buffer.advance(len)))
+    }
+}
+
+impl futures_io::AsyncRead for Spy<'_> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        buffer: &mut [u8],
+    ) -> Poll<std::io::Result<usize>> {
+        Poll::Ready(self.read(buffer))
+    }
+}
+
+impl TryRng for Spy<'_> {
+    type Error = std::convert::Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Ok(0)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Ok(0)
+    }
+
+    fn try_fill_bytes(&mut self, buffer: &mut [u8]) -> Result<(), Self::Error> {
+        assert!(!shows_freed_memory(buffer));
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Spy<'_> {}
+
+#[test]
+fn no_source_is_shown_freed_memory() {
+    for len in [0, 100, 5000, 300_000] {
+        let message = vec![1; len];
+        let stream = mrae::stream::encrypt(KEY, b"", &message).unwrap();
+        let reader = || AsyncReader::new(Spy(&stream), KEY, b"");
+        let puller = || AsyncEncryptingReader::new(Spy(&message), KEY, b"").unwrap();
+        for capacity in [0, 50, len + 7] {
+            let all = |reader: &mut dyn Read| {
+                let mut output = Vec::with_capacity(capacity);
+                reader.read_to_end(&mut output).map(|_| output).unwrap()
+            };
+            assert!(all(&mut Reader::new(Spy(&stream), KEY, b"").unwrap()) == message);
+            assert!(all(&mut Tokio(reader())) == message && all(&mut Futures(reader())) == message);
+            for pulled in [
+                all(&mut EncryptingReader::new(Spy(&message), KEY, b"").unwrap()),
+                all(&mut Tokio(puller())),
+                all(&mut Futures(puller())),
+            ] {
+                assert!(mrae::stream::decrypt(KEY, b"", &pulled).unwrap() == message);
+            }
+        }
+    }
+}
+
+#[test]
+fn bytes_that_a_source_only_claims_are_zeros() {
+    struct Boaster(usize);
+    impl Read for Boaster {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            let len = self.0.min(buffer.len());
+            self.0 -= len;
+            Ok(len)
+        }
+    }
+    let mut stream = Vec::new();
+    EncryptingReader::new(Boaster(60_000), KEY, b"").unwrap().read_to_end(&mut stream).unwrap();
+    assert!(mrae::stream::decrypt(KEY, b"", &stream).unwrap() == [0; 60_000]);
+}
+
+#[test]
+fn no_generator_and_no_caller_is_shown_freed_memory() {
+    let algorithms = Algorithm::ALL.iter().filter(|algorithm| algorithm.nonce_len() > 0);
+    for (&algorithm, backend) in
+        algorithms.flat_map(|a| mrae_tests::backends().into_iter().map(move |b| (a, b)))
+    {
+        let cipher =
+            Cipher::with_backend(algorithm, &vec![7; algorithm.key_len()], backend).unwrap();
+        for len in [16, 700, 5001] {
+            let msg = &vec![1; len];
+            let sealed = cipher.seal_with_rng(&mut Spy(&[]), b"", msg).unwrap();
+            assert!(!shows_freed_memory(&sealed) && cipher.open(b"", &sealed).unwrap() == *msg);
+            let items = (0..9).map(|_| Payload { msg, aad: b"" });
+            let batch = cipher.seal_batch_with_rng(&mut Spy(&[]), items).unwrap();
+            assert!(batch.iter().all(|item| item == sealed));
+        }
+    }
+}
+
+#[test]
+fn an_unwritten_output_is_never_given_out() {
+    use mrae_primitives::internal::{LazyBytes, append_with};
+
+    let append = |write: fn(LazyBytes<'_>)| {
+        std::panic::catch_unwind(|| {
+            let mut bytes = Vec::with_capacity(64);
+            let done = append_with(&mut bytes, 64, |output| {
+                write(output);
+                Ok::<_, ()>(())
+            });
+            done.map(|()| bytes).unwrap()
+        })
+    };
+    assert_eq!(append(|output| assert_eq!(output.into_slice(), [0; 64])).unwrap(), [0; 64]);
+    assert_eq!(append(|output| _ = output.for_input(&[1; 64]).get_out()).unwrap(), [0; 64]);
+    assert!(append(|mut output| output.put(&[1; 63])).is_err());
+    assert!(append(|output| _ = output.for_input(&[1; 64])).is_err());
+    let front_only = |output: LazyBytes<'_>| {
+        output.split_for_threads(9, |front, _| front.lend(|bytes| _ = bytes.into_slice()));
+    };
+    assert!(append(front_only).is_err());
 }

@@ -143,16 +143,26 @@ fn zmac() {
     all_wiped!(Zae<Skinny256>, Zae<mrae_primitives::Parallel<Skinny256>>);
 }
 
+/// Odd sizes leave padding between the fields, and a closure's captures cannot wipe themselves.
 #[test]
-fn zmac_over_a_cipher_of_another_size() {
+fn zmac_and_zae_over_a_cipher_of_another_size() {
+    use aead::array::Array;
     use aead::consts::{U9, U32};
-    use mrae_zmac::{Mac, Zmac};
+    use mrae_zmac::{Mac, Zae, Zmac, ZmacTag16};
 
-    // It has no key, so all that differs between the two runs is the state of the MAC.
-    let cipher = mrae_primitives::TweakableFn::<_, U9, U32>::new(|_, block| block.reverse());
-    let (secret, left) = scan(|key| Zmac::new(cipher.clone()).chain_update(&key[..79]));
-    // Only its fields are wiped, and the few bytes of padding between them may differ too.
-    assert!(secret >= 64 && left < 16, "{left} of {secret} bytes are left");
+    let cipher = |key: &[u8]| {
+        let key = *key.first_chunk::<3>().unwrap();
+        mrae_primitives::TweakableFn::new(move |_: &Array<u8, U9>, block: &mut Array<u8, U32>| {
+            block.iter_mut().zip(key.iter().cycle()).for_each(|(byte, key)| *byte ^= key);
+        })
+    };
+    for (secret, left) in [
+        scan(|key| Zmac::new(cipher(key)).chain_update(&key[..79])),
+        scan(|key| ZmacTag16::new(cipher(key)).chain_update(&key[..79])),
+        scan(|key| Zae::new(cipher(key))),
+    ] {
+        assert!(secret >= 64 && left == 0, "{left} of {secret} bytes are left");
+    }
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn counter_wraps_in_every_position() {
                 cipher.ctr_and_absorb::<Le32>(
                     cpu,
                     first,
-                    fused[..].as_mut().into(),
+                    &mut fused[..].as_mut().into(),
                     &mut powers.start(cpu, BLOCKS + 1),
                 );
             });

@@ -1,10 +1,11 @@
 //! The command line. These comments are also its help and its manual page.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use mrae::stream::Options;
+use mrae::stream::{Options, Others};
+
+use crate::discretion::{FileArg, Role};
 
 const OVERVIEW: &str = "\
 Examples:
@@ -38,15 +39,17 @@ Examples:
   mrae decrypt -k team.json -o report.pdf report.mrae
   mrae decrypt --passphrase --range 1000000:1000100 log.mrae
 
-A pipe may get the authentic start of a damaged file before the error, so check the exit status.")]
+A damaged file is written to a pipe up to the damage, and only then fails, so check the exit status.")]
     Decrypt(Decrypt),
     /// Copy a file for other parties, without encrypting it again
     #[command(after_help = "\
 Example:
   mrae rewrap -k old.json --to new.json -o report.new report.mrae && mv report.new report.mrae
 
-The copy has exactly the new parties. Someone who opened the file before may have kept its key; to \
-lock them out, decrypt it and encrypt it again. The chunks are copied, and not verified.")]
+The new parties replace those whose keys or passphrase you gave, and a new passphrase replaces the \
+old one. If the file has other parties, say what becomes of them. Each chunk is verified as it is \
+copied. Someone who opened the file before may have kept its key; to lock them out, decrypt it and \
+encrypt it again.")]
     Rewrap(Rewrap),
     /// Show what a file says about itself, which needs no key and is unverified
     #[command(after_help = "Example:\n  mrae inspect --json report.mrae")]
@@ -76,21 +79,21 @@ Example, a rotation:
 #[command(group(ArgGroup::new("party").required(true).multiple(true)))]
 pub struct Parties {
     /// A keyring; give this once for each
-    #[arg(short, long = "key", value_name = "KEYFILE", group = "party")]
-    pub keys: Vec<PathBuf>,
+    #[arg(short, long = "key", value_name = "KEYFILE", group = "party", value_parser = FileArg::parser(Role::Keys))]
+    pub keys: Vec<FileArg>,
     /// Ask for a passphrase on the terminal
     #[arg(long, group = "party")]
     pub passphrase: bool,
     /// Read a passphrase from this file, which has one line
-    #[arg(long, value_name = "FILE", group = "party", conflicts_with = "passphrase")]
-    pub passphrase_file: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", group = "party", conflicts_with = "passphrase", value_parser = FileArg::parser(Role::Passphrase))]
+    pub passphrase_file: Option<FileArg>,
 }
 
 #[derive(Args)]
 pub struct Master {
     /// The keyring that key files are encrypted under
-    #[arg(id = "master", long, value_name = "KEYFILE")]
-    pub file: Option<PathBuf>,
+    #[arg(id = "master", long, value_name = "KEYFILE", value_parser = FileArg::parser(Role::Keys))]
+    pub file: Option<FileArg>,
     /// The associated data that they are encrypted with
     #[arg(
         id = "master_context",
@@ -111,15 +114,15 @@ pub struct Conversion {
     /// Text that the file is bound to; it is not stored, and is needed to open the file
     #[arg(short, long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     pub context: String,
-    /// Where to write
-    #[arg(short, long, default_value = "-", hide_default_value = true)]
-    pub output: PathBuf,
+    /// Where to write; with -, even a terminal gets plaintext that is not text
+    #[arg(short, long, value_parser = FileArg::parser(Role::Output))]
+    pub output: Option<FileArg>,
     /// Replace OUTPUT if it exists; it can never be a file that the command reads
     #[arg(short, long)]
     pub force: bool,
     /// What to read
-    #[arg(default_value = "-", hide_default_value = true)]
-    pub input: PathBuf,
+    #[arg(default_value = "-", hide_default_value = true, value_parser = FileArg::parser(Role::Input))]
+    pub input: FileArg,
 }
 
 #[derive(Args)]
@@ -149,17 +152,31 @@ pub struct Rewrap {
     #[command(flatten)]
     pub conversion: Conversion,
     /// A keyring that opens the copy; give this once for each
-    #[arg(long, value_name = "KEYFILE", group = "new party")]
-    to: Vec<PathBuf>,
+    #[arg(long, value_name = "KEYFILE", group = "new party", value_parser = FileArg::parser(Role::Keys))]
+    to: Vec<FileArg>,
     /// Ask on the terminal for a passphrase that opens the copy
     #[arg(long, group = "new party")]
     to_passphrase: bool,
     /// Read that passphrase from this file
-    #[arg(long, value_name = "FILE", group = "new party", conflicts_with = "to_passphrase")]
-    to_passphrase_file: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", group = "new party", conflicts_with = "to_passphrase", value_parser = FileArg::parser(Role::Passphrase))]
+    to_passphrase_file: Option<FileArg>,
+    /// Keep the parties that you did not give, which needs none of their secrets
+    #[arg(long)]
+    keep_others: bool,
+    /// Leave out the parties that you did not give, so that they cannot open the copy
+    #[arg(long, conflicts_with = "keep_others")]
+    drop_others: bool,
 }
 
 impl Rewrap {
+    pub fn others(&self) -> Others {
+        match (self.keep_others, self.drop_others) {
+            (true, _) => Others::Keep,
+            (_, true) => Others::Drop,
+            _ => Others::Refuse,
+        }
+    }
+
     pub fn new_parties(&self) -> Parties {
         Parties {
             keys: self.to.clone(),
@@ -175,8 +192,8 @@ pub struct Inspect {
     #[arg(long)]
     pub json: bool,
     /// The encrypted file
-    #[arg(default_value = "-", hide_default_value = true)]
-    pub input: PathBuf,
+    #[arg(default_value = "-", hide_default_value = true, value_parser = FileArg::parser(Role::Input))]
+    pub input: FileArg,
 }
 
 #[derive(Subcommand)]
@@ -206,10 +223,10 @@ pub enum KeyCommand {
         #[command(flatten)]
         keyring: KeyringFile,
         /// The file of hex digits
-        #[arg(value_name = "HEXFILE")]
-        source: PathBuf,
+        #[arg(value_name = "HEXFILE", value_parser = FileArg::parser(Role::Keys))]
+        source: FileArg,
         /// The id to give it, instead of a random one
-        #[arg(long)]
+        #[arg(long, value_parser = key_id)]
         id: Option<u32>,
     },
 }
@@ -217,8 +234,8 @@ pub enum KeyCommand {
 #[derive(Args)]
 pub struct KeyringFile {
     /// The keyring
-    #[arg(value_name = "FILE")]
-    pub path: PathBuf,
+    #[arg(id = "keyring", value_name = "FILE", value_parser = FileArg::parser(Role::Keys))]
+    pub file: FileArg,
     #[command(flatten)]
     pub master: Master,
 }
@@ -228,7 +245,14 @@ pub struct OneKey {
     #[command(flatten)]
     pub keyring: KeyringFile,
     /// The key's id, as `mrae key list` shows it
+    #[arg(value_parser = key_id)]
     pub id: u32,
+}
+
+// These never quote what they refuse, which may be a secret in the wrong place.
+
+fn key_id(text: &str) -> Result<u32, &'static str> {
+    text.parse().or(Err("give a key's id, a number such as `mrae key list` shows"))
 }
 
 fn options(name: &str) -> Result<Options, &'static str> {

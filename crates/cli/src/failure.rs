@@ -94,12 +94,20 @@ fn explain(error: &Error) -> (Status, String) {
             );
         }
         Error::NoSlotOpens(_) => (Status::Locked, "give one of those, and check --context"),
+        Error::Stream(OfStream::WrongContext(_)) => (Status::Locked, "check --context"),
+        Error::Key { fault: KeyFault::Disabled, .. } => {
+            (Status::Locked, "`mrae key enable` does that")
+        }
+        Error::OtherSlots(_) => {
+            (Status::Failed, "add --keep-others to keep them, or --drop-others to lock them out")
+        }
         Error::Stream(OfStream::WrongKey) => (
             Status::Locked,
             "it has no key slots, so give its hex key file, or a keyring with that imported",
         ),
         Error::Stream(
-            OfStream::ShortSlots
+            OfStream::ChangedHeader
+            | OfStream::ShortSlots
             | OfStream::SlotCount(_)
             | OfStream::SlotsLength
             | OfStream::SecondPassphrase
@@ -128,6 +136,12 @@ fn explain(error: &Error) -> (Status, String) {
                 (Status::Failed, "check the permissions of the file and its folder")
             }
             ErrorKind::StorageFull => (Status::Failed, "free some space, and run this again"),
+            ErrorKind::AlreadyExists => {
+                return (
+                    Status::Failed,
+                    "it exists; choose another name, or use --force to replace it".into(),
+                );
+            }
             ErrorKind::IsADirectory => (Status::Failed, "name a file"),
             _ => return (Status::Failed, error.to_string()),
         },

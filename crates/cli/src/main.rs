@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod discretion;
 mod failure;
 mod files;
 mod pipeline;
@@ -27,7 +28,9 @@ fn run() -> Result<()> {
         Ok(Command::Key(command)) => commands::key(&command),
         Ok(Command::Completions { shell }) => commands::completions(shell),
         Ok(Command::Man) => commands::man(),
-        Err(error) if error.use_stderr() => Err(Failure::usage(&error)),
+        Err(error) if error.use_stderr() => {
+            Err(Failure::usage(&discretion::without_secrets(error)))
+        }
         Err(help) => files::print(help.render().to_string().as_bytes()),
     }
 }

@@ -7,7 +7,7 @@
 use aead::array::{Array, ArraySize};
 use aead::consts::{U15, U16, U32, U48};
 use mrae_primitives::cipher::BlockCipherEncrypt;
-use mrae_primitives::internal::{Be32, Buf, Foreign, Powers, RoundKeys, Secret, Soft, read_le};
+use mrae_primitives::internal::{Be32, Foreign, LazyBuf, Powers, RoundKeys, Secret, Soft, read_le};
 use mrae_primitives::universal_hash::UniversalHash;
 use mrae_primitives::{Backend, impl_aead, impl_generic, impl_joined_key, impl_keyed, with_aes};
 
@@ -55,23 +55,23 @@ impl<const N: usize> Tuned<N> {
         Self { keys: Keys { hash, ciphers }, backend }
     }
 
-    fn encrypt_body(&self, nonce: &Array<u8, impl ArraySize>, aad: &[u8], mut buf: Buf<'_>) -> Tag {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).encrypt_body(cpu, aad, buf.reborrow()))
+    fn encrypt_body(
+        &self,
+        nonce: &Array<u8, impl ArraySize>,
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+    ) -> Tag {
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).encrypt_body(cpu, aad, buf))
     }
 
     fn decrypt_body(
         &self,
         nonce: &Array<u8, impl ArraySize>,
         aad: &[u8],
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.keys.siv(nonce).decrypt_body(
-            cpu,
-            aad,
-            buf.reborrow(),
-            tag
-        ))
+        with_aes!(self.backend, |cpu| self.keys.siv(nonce).decrypt_body(cpu, aad, buf, tag))
     }
 }
 
@@ -81,11 +81,17 @@ impl<
     const N: usize,
 > Keys<Foreign<H>, Foreign<E>, N>
 {
-    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>) -> Tag {
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag {
         self.siv(nonce).encrypt_body(Soft::SCALAR, aad, buf)
     }
 
-    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+    fn decrypt_body(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
         self.siv(nonce).decrypt_body(Soft::SCALAR, aad, buf, tag)
     }
 }

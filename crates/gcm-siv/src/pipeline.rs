@@ -5,7 +5,7 @@
 //! hashed between the AES rounds. Their keys are derived several at a time, one in each lane.
 
 use mrae_primitives::internal::{
-    AesCpu, Blank, Buf, Job, KeyPowers, LANES, Le32, RoundKeys, Row, TagSlot, Unit, Vector,
+    AesCpu, Blank, Job, KeyPowers, LANES, LazyBuf, Le32, RoundKeys, Row, TagSlot, Unit, Vector,
     apply_beside,
 };
 
@@ -148,9 +148,9 @@ fn encrypt_body<C: AesCpu, const KEYS: usize, const BLOCKS: usize>(
 
 /// The buffer and the tag of a job that has been hashed, unless it was only a preview.
 #[inline(always)]
-fn with_tag<'j>(job: &'j mut Job<'_>) -> Option<(Buf<'j>, &'j [u8])> {
+fn with_tag<'j, 'a>(job: &'j mut Job<'a>) -> Option<(&'j mut LazyBuf<'a>, &'j [u8])> {
     match &job.tag {
-        TagSlot::Write(tag) | TagSlot::Previewed(tag) => Some((job.buf.reborrow(), tag)),
+        TagSlot::Write(tag) | TagSlot::Previewed(tag) => Some((&mut job.buf, tag)),
         _ => None,
     }
 }

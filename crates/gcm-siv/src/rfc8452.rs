@@ -5,8 +5,8 @@ use aead::consts::{U12, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
 use mrae_primitives::cipher::BlockCipherEncrypt;
 use mrae_primitives::internal::{
-    AesCpu, BlockCipher, Buf, Cpu, Foreign, Job, Powers, RoundKeys, Secret, Single, Soft, Vector,
-    read_le,
+    AesCpu, BlockCipher, Cpu, Foreign, Job, LazyBuf, Powers, RoundKeys, Secret, Single, Soft,
+    Vector, read_le,
 };
 use mrae_primitives::{
     Backend, Polyval, impl_aead, impl_batch, impl_generic, impl_keyed, with_aes,
@@ -43,7 +43,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         )
     }
 
-    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], mut buf: Buf<'_>) -> Tag {
+    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag {
         with_aes!(self.backend, |cpu| {
             let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
             let nonce = read_le(nonce);
@@ -53,11 +53,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
             // The key schedule is one long chain. Any earlier, its waiting instructions would fill
             // the CPU's scheduler and hold up the hash; here it runs beside the hash's last steps.
             cipher.expand(cpu, cipher_key);
-            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).encrypt_hashed(
-                cpu,
-                hash,
-                buf.reborrow(),
-            )
+            Siv::<Rfc8452, _, _>::new(&powers, [&cipher; 2], nonce).encrypt_hashed(cpu, hash, buf)
         })
     }
 
@@ -65,10 +61,10 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         &self,
         nonce: &Nonce,
         aad: &[u8],
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        with_aes!(self.backend, |cpu| self.decrypt_on(cpu, nonce, aad, buf.reborrow(), tag))
+        with_aes!(self.backend, |cpu| self.decrypt_on(cpu, nonce, aad, buf, tag))
     }
 
     #[inline(always)]
@@ -77,7 +73,7 @@ impl<const KEYS: usize, const BLOCKS: usize> Tuned<KEYS, BLOCKS> {
         cpu: C,
         nonce: &Nonce,
         aad: &[u8],
-        buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         tag: &Tag,
     ) -> aead::Result<()> {
         let (mut cipher, mut powers) = (RoundKeys::<KEYS>::BLANK, Powers::<false>::BLANK);
@@ -183,11 +179,17 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Generic<Aes> {
         run(Siv::new(&Foreign(Polyval::new((&keys[0]).into())), [&cipher; 2], nonce))
     }
 
-    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>) -> Tag {
+    fn encrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag {
         self.with_siv(nonce, |siv| siv.encrypt_body(Soft::SCALAR, aad, buf))
     }
 
-    fn decrypt_body(&self, nonce: &Nonce, aad: &[u8], buf: Buf<'_>, tag: &Tag) -> aead::Result<()> {
+    fn decrypt_body(
+        &self,
+        nonce: &Nonce,
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+        tag: &Tag,
+    ) -> aead::Result<()> {
         self.with_siv(nonce, |siv| siv.decrypt_body(Soft::SCALAR, aad, buf, tag))
     }
 }

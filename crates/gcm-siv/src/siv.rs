@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 
 use aead::consts::U16;
 use mrae_primitives::internal::{
-    AesCpu, BlockCipher, Buf, BurstHash, Counter, Cpu, Foreign, Limits, Powers, Soft, SoftBlock,
-    Vector, is_zero, release_or_restore,
+    AesCpu, BlockCipher, BurstHash, Counter, Cpu, Foreign, LazyBuf, Limits, Powers, Soft,
+    SoftBlock, Vector, is_zero, release_or_restore,
 };
 use mrae_primitives::universal_hash::UniversalHash;
 
@@ -65,10 +65,10 @@ pub(crate) trait Hash<C: AesCpu> {
         cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         lengths: C::One,
     ) -> C::One {
-        cipher.ctr::<K>(cpu, counter, buf.reborrow());
+        cipher.ctr_lazy::<K>(cpu, counter, buf);
         self.hash(cpu, aad, buf.get_out(), lengths)
     }
 }
@@ -89,7 +89,7 @@ impl<C: AesCpu, const GHASH: bool> Hash<C> for Powers<GHASH> {
         cipher: &impl BlockCipher<C>,
         counter: C::One,
         aad: &[u8],
-        buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         lengths: C::One,
     ) -> C::One {
         let mut hasher = self.start(cpu, Self::blocks(aad.len(), buf.len()));
@@ -126,7 +126,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
     }
 
     #[inline(always)]
-    pub(crate) fn encrypt_body<C: AesCpu>(self, cpu: C, aad: &[u8], buf: Buf<'_>) -> Tag
+    pub(crate) fn encrypt_body<C: AesCpu>(self, cpu: C, aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag
     where
         H: Hash<C>,
         E: BlockCipher<C>,
@@ -137,12 +137,17 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
 
     /// The rest of [`Self::encrypt_body`], for a caller that already has the [`Format::hash`].
     #[inline(always)]
-    pub(crate) fn encrypt_hashed<C: AesCpu>(self, cpu: C, hash: C::One, buf: Buf<'_>) -> Tag
+    pub(crate) fn encrypt_hashed<C: AesCpu>(
+        self,
+        cpu: C,
+        hash: C::One,
+        buf: &mut LazyBuf<'_>,
+    ) -> Tag
     where
         E: BlockCipher<C>,
     {
         let tag = self.tag::<C>(hash);
-        self.stream_cipher.ctr::<F::Counter>(cpu, F::counter::<C>(tag), buf);
+        self.stream_cipher.ctr_lazy::<F::Counter>(cpu, F::counter::<C>(tag), buf);
         tag.to_bytes().into()
     }
 
@@ -151,7 +156,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         self,
         cpu: C,
         aad: &[u8],
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         tag: &Tag,
     ) -> aead::Result<()>
     where
@@ -161,17 +166,11 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
         let (tag, cipher) = (cpu.load(tag), self.stream_cipher);
         let counter = F::counter::<C>(tag);
         let lengths = cpu.block(F::length_block(aad.len(), buf.len()));
-        let hash = self.hash.decrypt_and_hash::<F::Counter>(
-            cpu,
-            cipher,
-            counter,
-            aad,
-            buf.reborrow(),
-            lengths,
-        );
+        let hash =
+            self.hash.decrypt_and_hash::<F::Counter>(cpu, cipher, counter, aad, buf, lengths);
         release_or_restore(
             is_zero::<C>(self.tag::<C>(hash) ^ tag),
-            buf,
+            buf.as_buf(),
             #[inline(always)]
             |buf| cipher.ctr_out_of_line::<F::Counter>(cpu, counter, buf),
         )

@@ -1,37 +1,61 @@
-//! Buffers for a call's output.
+//! Buffers for a call's output, which are not zeroed where a keystream is about to overwrite them.
 
 use alloc::vec::Vec;
 
-use mrae_primitives::internal::{Buf, lengthen_unwritten};
+use aead::TagPosition;
+use mrae_primitives::internal::{LazyBytes, append_with};
 
-/// Room for an output. **Every byte must be written before any is given out**, since until then it
-/// holds whatever was freed there.
-#[inline]
-pub(crate) fn unwritten(len: usize) -> Vec<u8> {
-    /// From here on allocators map fresh pages, which are zero at no cost. They are then first touched
-    /// by the threads that write them.
-    const FRESH: usize = 32 << 20;
-    if len >= FRESH {
-        return alloc::vec![0; len];
-    }
-    let mut bytes = Vec::with_capacity(len);
-    lengthen_unwritten(&mut bytes, len);
+/// A new output of `len` bytes, all of which `write` must write.
+#[inline(always)]
+pub(crate) fn filled(len: usize, write: impl FnOnce(LazyBytes<'_>)) -> Vec<u8> {
+    let Ok(bytes) = try_filled(len, |output| {
+        write(output);
+        Ok::<_, core::convert::Infallible>(())
+    });
     bytes
 }
 
-/// As [`unwritten`], in the allocation of `bytes` if that is large enough.
-#[inline]
-pub(crate) fn reuse(bytes: &mut Vec<u8>, len: usize) {
-    if len > bytes.capacity() {
-        *bytes = unwritten(len);
-    } else {
-        bytes.truncate(len);
-        lengthen_unwritten(bytes, len);
-    }
+/// The same for a `write` that may fail. What it wrote is then wiped.
+#[inline(always)]
+pub(crate) fn try_filled<E>(
+    len: usize,
+    write: impl FnOnce(LazyBytes<'_>) -> Result<(), E>,
+) -> Result<Vec<u8>, E> {
+    let mut bytes = Vec::with_capacity(len);
+    append_with(&mut bytes, len, write).map(|()| bytes)
 }
 
-/// From `input` to an `output` of the same length.
+/// The same in the allocation of `bytes`, if that is large enough.
 #[inline]
-pub(crate) fn apart<'a>(input: &'a [u8], output: &'a mut [u8]) -> Buf<'a> {
-    Buf::new(input, output).expect("equal lengths")
+pub(crate) fn refill<E>(
+    bytes: &mut Vec<u8>,
+    len: usize,
+    write: impl FnOnce(LazyBytes<'_>) -> Result<(), E>,
+) -> Result<(), E> {
+    if len <= bytes.len() {
+        bytes.truncate(len);
+        return write(bytes.as_mut_slice().into());
+    }
+    if len > bytes.capacity() {
+        *bytes = Vec::with_capacity(len);
+    }
+    bytes.clear();
+    append_with(bytes, len, write)
+}
+
+/// Room for a ciphertext, and for its tag.
+#[inline]
+pub(crate) fn with_tag(
+    mut output: LazyBytes<'_>,
+    tag_len: usize,
+    position: TagPosition,
+) -> (LazyBytes<'_>, &mut [u8]) {
+    let (body, tag) = match position {
+        TagPosition::Postfix => (output.take(output.len() - tag_len), output),
+        TagPosition::Prefix => {
+            let tag = output.take(tag_len);
+            (output, tag)
+        }
+    };
+    (body, tag.into_slice())
 }

@@ -5,7 +5,7 @@ use core::any::Any;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Buf, Job, Mode};
+use mrae_primitives::internal::{Job, LazyBuf, Mode};
 
 use crate::Algorithm;
 use crate::table::with_algorithms;
@@ -13,8 +13,14 @@ use crate::table::with_algorithms;
 /// [`Mode`] on slices. The caller has checked every length against the algorithm's facts.
 pub(crate) trait Erased: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn duplicate(&self) -> Box<dyn Erased>;
-    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]);
-    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()>;
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: &mut LazyBuf<'_>, tag: &mut [u8]);
+    fn decrypt_body(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+        tag: &[u8],
+    ) -> aead::Result<()>;
 }
 
 pub(crate) fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
@@ -29,11 +35,17 @@ impl<A: Mode + Clone + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Erase
         Box::new(self.clone())
     }
 
-    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &mut [u8]) {
+    fn encrypt_body(&self, nonce: &[u8], aad: &[u8], buf: &mut LazyBuf<'_>, tag: &mut [u8]) {
         tag.copy_from_slice(&Mode::encrypt_body(self, sized(nonce), aad, buf));
     }
 
-    fn decrypt_body(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> aead::Result<()> {
+    fn decrypt_body(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+        tag: &[u8],
+    ) -> aead::Result<()> {
         Mode::decrypt_body(self, sized(nonce), aad, buf, sized(tag))
     }
 }

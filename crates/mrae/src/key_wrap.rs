@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use aead::{AeadInOut, KeyInit};
+use aead::KeyInit;
 use mrae_primitives::impl_opaque_debug;
+use mrae_primitives::internal::Mode;
 use mrae_zmac::ZaeDeoxysKey256;
 
-use crate::buffers::{apart, unwritten};
+use crate::buffers::{filled, try_filled};
 use crate::fields::with_encoded;
 use crate::{Error, SecretBytes};
 
@@ -45,13 +46,11 @@ impl KeyWrap {
     /// Encrypts a secret of any length, and binds it to `fields`, which are not stored.
     #[must_use]
     pub fn wrap(&self, fields: &[&[u8]], secret: &[u8]) -> Vec<u8> {
-        let mut wrapped = unwritten(TAG_LEN + secret.len());
-        let (tag, ciphertext) = wrapped.split_at_mut(TAG_LEN);
-        let result = with_encoded(fields, |aad| {
-            self.0.encrypt_inout_detached(&[].into(), aad, apart(secret, ciphertext))
-        });
-        tag.copy_from_slice(&result.expect("no memory holds 2^61 bytes"));
-        wrapped
+        filled(TAG_LEN + secret.len(), |mut output| {
+            let mut tag = output.take(TAG_LEN);
+            let buf = &mut output.for_input(secret);
+            tag.put(&with_encoded(fields, |aad| self.0.encrypt_body(&[].into(), aad, buf)));
+        })
     }
 
     /// The inverse of [`Self::wrap`].
@@ -63,11 +62,10 @@ impl KeyWrap {
         let Some((tag, ciphertext)) = wrapped.split_first_chunk::<TAG_LEN>() else {
             return Err(Error::Authentication);
         };
-        let mut secret = SecretBytes::unwritten(ciphertext.len());
-        let result = with_encoded(fields, |aad| {
-            let buf = apart(ciphertext, secret.bytes_mut());
-            self.0.decrypt_inout_detached(&[].into(), aad, buf, tag.into())
+        let secret = try_filled(ciphertext.len(), |output| {
+            let buf = &mut output.for_input(ciphertext);
+            with_encoded(fields, |aad| self.0.decrypt_body(&[].into(), aad, buf, tag.into()))
         });
-        result.map(|()| secret).map_err(|_| Error::Authentication)
+        secret.map(SecretBytes::from_vec).map_err(|_| Error::Authentication)
     }
 }

@@ -38,6 +38,8 @@ mod random;
 mod secret_bytes;
 #[cfg(feature = "alloc")]
 mod sharing;
+#[cfg(any(feature = "keyring", feature = "stream-core"))]
+mod stack;
 #[cfg(feature = "stream-core")]
 pub mod stream;
 #[cfg(feature = "alloc")]

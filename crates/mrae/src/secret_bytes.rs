@@ -8,8 +8,6 @@ use mrae_primitives::internal::declassify_verdict;
 use mrae_primitives::internal::subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
-use crate::buffers;
-
 /// Bytes that are wiped when dropped, and that `Debug` does not show.
 ///
 /// `==` takes a time that depends only on the lengths.
@@ -39,12 +37,6 @@ impl SecretBytes {
         Self(alloc::vec![0; len])
     }
 
-    /// See [`buffers::unwritten`].
-    #[inline]
-    pub(crate) fn unwritten(len: usize) -> Self {
-        Self(buffers::unwritten(len))
-    }
-
     #[inline]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.0
@@ -71,14 +63,14 @@ impl SecretBytes {
         }
     }
 
-    /// Gives it this length, for a caller who is about to write whatever it gains.
+    /// Gives it this length. It keeps its content only if its allocation is large enough.
     #[inline]
     pub(crate) fn reuse(&mut self, len: usize) {
         if len > self.capacity() {
-            *self = Self::unwritten(len);
+            *self = Self::zeros(len);
         } else {
             wipe(self.0.get_mut(len..).unwrap_or_default());
-            buffers::reuse(&mut self.0, len);
+            self.0.resize(len, 0);
         }
     }
 

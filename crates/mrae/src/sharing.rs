@@ -1,10 +1,12 @@
 //! Sharing much work among the cores, if the feature `rayon` is on.
 
+use mrae_primitives::internal::LazyBytes;
+
 /// Neighbouring items, with their place in the output and a value of the caller's for each.
 pub(crate) struct Share<'a, T> {
     /// The number of the first item.
     pub(crate) first: usize,
-    pub(crate) output: &'a mut [u8],
+    pub(crate) output: LazyBytes<'a>,
     pub(crate) states: &'a mut [T],
 }
 
@@ -12,7 +14,7 @@ pub(crate) struct Share<'a, T> {
 #[inline]
 #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one share"))]
 pub(crate) fn share_out<T: Send>(
-    output: &mut [u8],
+    output: LazyBytes<'_>,
     states: &mut [T],
     offset: impl Fn(usize) -> usize + Sync,
     run: impl Fn(Share<'_, T>) + Sync,
@@ -50,10 +52,15 @@ impl<T: Send> Share<'_, T> {
             return run(self);
         }
         let middle = self.first + self.states.len() / 2;
-        let outputs = self.output.split_at_mut(offset(middle) - offset(self.first));
-        let states = self.states.split_at_mut(middle - self.first);
-        let front = Share { first: self.first, output: outputs.0, states: states.0 };
-        let back = Share { first: middle, output: outputs.1, states: states.1 };
-        rayon_core::join(|| front.halve(most, offset, run), || back.halve(most, offset, run));
+        let (front_states, back_states) = self.states.split_at_mut(middle - self.first);
+        let halve = |first, output: mrae_primitives::internal::Sendable<'_>, states: &mut [T]| {
+            output.lend(|output| Share { first, output, states }.halve(most, offset, run));
+        };
+        self.output.split_for_threads(offset(middle) - offset(self.first), |front, back| {
+            rayon_core::join(
+                || halve(self.first, front, front_states),
+                || halve(middle, back, back_states),
+            );
+        });
     }
 }

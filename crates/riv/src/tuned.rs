@@ -106,7 +106,7 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize> Parts<C> for &'a Tuned
 
     #[inline(always)]
     fn crypt_into(self, cpu: C, _: Operation, iv: C::One, buf: Buf<'_>, state: &mut Self::State) {
-        self.cipher.ctr_and_absorb::<Xor>(cpu, self.counter::<C>(iv), buf, state);
+        self.cipher.ctr_and_absorb::<Xor>(cpu, self.counter::<C>(iv), &mut buf.into(), state);
     }
 }
 

@@ -81,7 +81,7 @@ impl<C: AesCpu, const KEYS: usize> SivLanes<C, 1> for Lanes<'_, KEYS> {
                         cipher.ctr_out_of_line::<Be32Sum>(
                             cpu,
                             counter(cpu.load(iv)),
-                            job.buf.reborrow(),
+                            job.buf.as_buf(),
                         );
                     }
                     return;

@@ -1,7 +1,7 @@
 //! ZMAC behind the `digest` traits.
 
 use aead::consts::{U16, U32};
-use mrae_primitives::internal::FieldSize;
+use mrae_primitives::internal::{FieldSize, WipedWhole};
 use mrae_primitives::{TweakableCipher, impl_generic, impl_joined_key};
 
 use crate::any_size::AnySize;
@@ -121,12 +121,12 @@ macro_rules! generic {
     ($($(#[$doc:meta])* $name:ident: $tag_size:ty;)+) => {$(
         $(#[$doc])*
         #[derive(Clone)]
-        pub struct $name<T: TweakableCipher>(Incremental<AnySize<T>>);
+        pub struct $name<T: TweakableCipher>(WipedWhole<Incremental<AnySize<T>>>);
 
         impl<T: TweakableCipher> $name<T> {
             /// From a keyed cipher. It does not compile for a tweak of less than two bytes.
             pub fn new(cipher: T) -> Self {
-                Self(Incremental::new(AnySize::new(cipher, Family::Zmac)))
+                Self(WipedWhole::new(Incremental::new(AnySize::new(cipher, Family::Zmac))))
             }
         }
 

@@ -3,8 +3,8 @@
 use aead::array::Array;
 use aead::consts::{U0, U16, U32};
 use mrae_primitives::internal::{
-    Buf, Deoxys, FieldSize, Job, Limits, Secret, Single, Tweakable, cached_pieces, declassify,
-    equal, release_or_restore,
+    Buf, Deoxys, FieldSize, Job, Limits, Secret, Single, Tweakable, WipedWhole, cached_pieces,
+    declassify, equal, release_or_restore,
 };
 use mrae_primitives::{
     Backend, TweakableCipher, impl_aead, impl_batch, impl_generic, impl_joined_key, impl_keyed,
@@ -216,12 +216,12 @@ impl<T: TweakableCipher> AnySize<T> {
 /// # Ok::<(), mrae_zmac::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Zae<T: TweakableCipher>(AnySize<T>);
+pub struct Zae<T: TweakableCipher>(WipedWhole<AnySize<T>>);
 
 impl<T: TweakableCipher> Zae<T> {
     /// From a keyed cipher. It does not compile for a tweak of less than two bytes.
     pub fn new(cipher: T) -> Self {
-        Self(AnySize::new(cipher, Family::Zae))
+        Self(WipedWhole::new(AnySize::new(cipher, Family::Zae)))
     }
 }
 

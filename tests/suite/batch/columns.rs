@@ -145,6 +145,10 @@ fn a_set_bit_does_not_bring_an_absent_value_back() {
     let marked = sealed.as_column().with_validity(&[0b011], 0).unwrap();
     let opened = cipher.open_column(b"", marked).unwrap();
     assert!(opened.values().eq([Ok(None), Ok(Some(&b"b"[..])), Ok(None)]));
+
+    let twice = Column::new(b"abc", &[0, 1, 2, 3]).unwrap().with_validity(&[0b1100], 1).unwrap();
+    let sealed = cipher.seal_column(b"", twice.with_validity(&[0b011], 0).unwrap()).unwrap();
+    assert!(sealed.values().map(|value| value.is_some()).eq([false, true, false]));
 }
 
 #[test]

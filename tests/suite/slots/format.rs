@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use mrae::keyring::{KeyType, Keyring, Prefix};
+use mrae::keyring::{KeyFault, KeyType, Keyring, Prefix};
 use mrae::stream::{self, Error as Fault, Party, Reader, SlotInfo, Slots};
 use mrae::{Algorithm, Cipher, Error, Key};
 
@@ -163,29 +163,77 @@ fn a_hostile_cost_is_refused_before_it_is_paid_and_blocks_no_other_party() {
 }
 
 #[test]
-fn a_slot_with_another_key_looks_like_one_that_does_not_open() {
-    let ((key, stream), team) = (stream(), keyring());
-    let parties = [Party::Keyring(&team), Party::Passphrase("word")];
-    let expected = Error::NoSlotOpens(vec![
-        SlotInfo::Keyring(Some(team.primary())),
-        SlotInfo::Passphrase,
-        SlotInfo::Unknown(9),
-    ]);
-    for (wrapped, kind, text) in
-        [(&[1; 32][..], 1, "word"), (&key[..31], 1, "other"), (&key[..], 3, "other")]
-    {
-        let first = team.seal(&aad(kind), wrapped).unwrap();
-        let second = passphrase_body(text, (8, 1, 1), &[7; 16], &[1; 32]);
-        assert_eq!(
-            open(&[(1, &first), (2, &second), (9, b"")], &stream, &parties),
-            Err(expected.clone())
-        );
+fn under_a_passphrase_or_a_service_another_key_looks_like_a_slot_that_does_not_open() {
+    let ((_, stream), kms) = (stream(), Kms::new());
+    let expected =
+        Error::NoSlotOpens(vec![SlotInfo::Passphrase, SlotInfo::Service, SlotInfo::Unknown(9)]);
+    for (text, kind) in [("word", 3), ("other", 1)] {
+        let first = passphrase_body(text, (8, 1, 1), &[7; 16], &[1; 32]);
+        let second = kms.keyring.seal(&aad(kind), &[1; 32]).unwrap();
+        let slots = [(2, &first[..]), (3, &second), (9, b"")];
+        assert_eq!(open(&slots, &stream, &[Party::Passphrase("word")]), Err(expected.clone()));
+        let (slots, _) = Slots::split(&laid_out(&slots)).unwrap();
+        assert_eq!(run(slots.open_with_service(&stream, &kms, CONTEXT)), Err(expected.clone()));
     }
-    assert!(
-        expected
-            .to_string()
-            .contains(&format!(": key {}, a passphrase, the unknown kind 9", team.primary()))
+    assert!(expected.to_string().contains(": a passphrase, a key service, the unknown kind 9"));
+}
+
+#[test]
+fn a_keyring_tells_why_its_slot_gave_no_key() {
+    let ((key, stream), mut team, stranger) = (stream(), keyring(), keyring());
+    let (id, good) = (team.primary(), team.seal(&aad(1), &key[..]).unwrap());
+    let other_key = team.seal(&aad(1), &[1; 32]).unwrap();
+    let other_context = team.seal(b"other", &key[..]).unwrap();
+    let with = |keyring: &Keyring, bodies: &[&[u8]]| {
+        let slots = Vec::from_iter(bodies.iter().map(|body| (1, *body)));
+        open(&slots, &stream, &[Party::Keyring(&stranger), Party::Keyring(keyring)])
+    };
+    assert_eq!(with(&team, &[&other_context]), Err(Fault::WrongContext(id).into()));
+    assert_eq!(with(&team, &[&other_context, &other_key]), Err(Fault::ChangedHeader.into()));
+    assert_eq!(with(&team, &[&other_context, &other_key, &good]), Ok(key));
+    assert_eq!(
+        with(&stranger, &[&good]),
+        Err(Error::NoSlotOpens(vec![SlotInfo::Keyring(Some(id))]))
     );
+
+    let new = team.add().unwrap();
+    team.make_primary(new).and_then(|()| team.disable(id)).unwrap();
+    assert_eq!(with(&team, &[&good]), Err(Error::Key { id, fault: KeyFault::Disabled }));
+}
+
+#[test]
+fn a_new_passphrase_can_be_typed_again_and_an_old_one_may_be_anything() {
+    let (key, stream) = stream();
+    let new = |text| Slots::new(&key, &[Party::Passphrase(text)], CONTEXT).map(drop);
+    for (texts, fault) in [
+        (
+            &["words\n", " words", "words\r\n", "words\u{a0}", "\u{3000}", "\twords"][..],
+            Fault::PassphraseSpace,
+        ),
+        (
+            &["a\tb", "a\nb", "a\0b", "words\u{1b}", "a\u{7f}b", "a\u{85}b"],
+            Fault::PassphraseControl,
+        ),
+        (
+            &[
+                "words\u{200b}",
+                "\u{feff}words",
+                "words\u{200e}",
+                "\u{ad}w",
+                "w\u{3164}",
+                "w\u{2800}",
+            ],
+            Fault::PassphraseInvisible,
+        ),
+    ] {
+        for &text in texts {
+            assert_eq!(new(text), Err(fault.into()), "{text:?}");
+            let body = passphrase_body(text, (8, 1, 1), &[7; 16], &key[..]);
+            assert_eq!(open(&[(2, &body)], &stream, &[Party::Passphrase(text)]), Ok(key.clone()));
+        }
+    }
+    // Persian has a non-joiner inside words, and Hindi ends them in marks that have no width.
+    assert_eq!(new("\u{645}\u{6cc}\u{200c}\u{631}\u{648}\u{645} \u{939}\u{948}"), Ok(()));
 }
 
 #[test]

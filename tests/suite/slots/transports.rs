@@ -55,7 +55,7 @@ fn an_upload_has_equal_parts_and_resumes_from_its_ticket_alone() -> Result<(), E
         let (key, data, parties) =
             (Key::generate()?, message(len), &vec![Party::Keyring(&team); count]);
         let sealer = ChunkSealer::new(&key, CONTEXT, Options::default().chunk_size_log2(10)?)?;
-        let limits = PartLimits { least_len, most_parts: 5 };
+        let limits = PartLimits { least_len, most_len: u64::MAX, most_parts: 5 };
         let first = Upload::with_slots(
             &Slots::new(&key, parties, CONTEXT)?,
             sealer,

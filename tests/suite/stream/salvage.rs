@@ -73,3 +73,48 @@ fn other_failures_are_no_holes() {
     let reader = Reader::new(&stream[..], KEY, CONTEXT).unwrap();
     assert_eq!(reader.salvage(&mut [0; 9][..]).unwrap_err().kind(), ErrorKind::WriteZero);
 }
+
+/// The plaintext and what was found, which must be the same after reads of any size have failed.
+fn salvage_padded(stream: &[u8], padding: &[u8]) -> (Vec<u8>, mrae::stream::Salvaged) {
+    let padded = [stream, padding].concat();
+    let [first, rest @ ..] = [0, 100, 5000].map(|size| {
+        let (mut reader, mut saved) = (Reader::new(&padded[..], KEY, CONTEXT).unwrap(), Vec::new());
+        let mut buffer = vec![0; size];
+        while let Ok(len @ 1..) = reader.read(&mut buffer) {
+            saved.extend(&buffer[..len]);
+        }
+        let found = reader.salvage(&mut saved).unwrap();
+        (saved, found)
+    });
+    assert!(rest.iter().all(|outcome| *outcome == first));
+    first
+}
+
+#[test]
+fn padding_behind_the_last_chunk_loses_nothing() {
+    for len in [0, 1, 300, CHUNK - 1, CHUNK, 2 * CHUNK + 5] {
+        let fills = [1, 2, 17, 512, CHUNK - 300, 3 * STRIDE + 7]
+            .into_iter()
+            .flat_map(|count| [vec![0; count], vec![0xff; count], vec![b' '; count]]);
+        for padding in fills.chain((len % CHUNK < 1000).then(|| b"\r\n".to_vec())) {
+            let (saved, found) = salvage_padded(&seal(len), &padding);
+            assert!(saved == message(len) && found.is_whole(), "{len} {found:?}");
+            assert_eq!((found.end, found.padding_len), (len as u64, padding.len() as u64));
+        }
+    }
+}
+
+#[test]
+fn a_tag_that_ends_like_the_padding_is_found() {
+    let stream = seal(300);
+    let (saved, found) = salvage_padded(&stream, &[stream[stream.len() - 1]; 40]);
+    assert!(saved == message(300) && found.padding_len == 40);
+}
+
+#[test]
+fn zeros_in_place_of_the_end_are_no_end() {
+    let mut stream = seal(CHUNK + 300);
+    stream[HEADER + STRIDE + 200..].fill(0);
+    let (_, found) = salvage_padded(&stream, &[0; 100]);
+    assert!(!found.is_end_verified && found.holes[0].start == CHUNK as u64);
+}

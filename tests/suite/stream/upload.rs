@@ -9,7 +9,7 @@ use super::{CHUNK, HEADER, KEY, STRIDE, message, sealer, small_chunks};
 use crate::support::{check, keyed};
 
 const VERSION: &[u8] = b"version 1";
-const SMALL: PartLimits = PartLimits { least_len: 3000, most_parts: 100 };
+const SMALL: PartLimits = PartLimits { least_len: 3000, most_len: u64::MAX, most_parts: 100 };
 
 fn seal(upload: &Upload, part: &Part, source: &[u8]) -> Result<Vec<u8>, Error> {
     upload.seal(part.index, &source[part.plaintext.start as usize..part.plaintext.end as usize])
@@ -25,7 +25,8 @@ fn parts_keep_to_the_limits_and_make_a_stream_whoever_seals_them() {
     ];
     let algorithm = prop_oneof![Just(Algorithm::Aes256GcmSiv), Just(Algorithm::Mro6)];
     check(1500, (len, least, 0..12u32, algorithm), |(len, least_len, most_parts, algorithm)| {
-        let (source, limits) = (message(len), PartLimits { least_len, most_parts });
+        let (source, limits) =
+            (message(len), PartLimits { least_len, most_len: u64::MAX, most_parts });
         let sealer = ChunkSealer::new(KEY, CONTEXT, small_chunks().algorithm(algorithm).unwrap());
         let upload = Upload::new(sealer.unwrap(), len as u64, VERSION, limits).unwrap();
         let resumed = Upload::resume(upload.ticket(), KEY, CONTEXT, len as u64, VERSION).unwrap();
@@ -69,7 +70,7 @@ fn the_defaults_fit_any_object_into_ten_thousand_parts() {
 
 #[test]
 fn the_first_part_holds_at_least_the_header_and_a_chunk() {
-    let limits = PartLimits { least_len: 1, most_parts: 10_000 };
+    let limits = PartLimits { least_len: 1, most_len: u64::MAX, most_parts: 10_000 };
     let upload = Upload::new(sealer(), 10_000, VERSION, limits).unwrap();
     assert_eq!(upload.parts().next().unwrap().ciphertext, 0..(HEADER + STRIDE) as u64);
 }
@@ -154,4 +155,20 @@ fn pieces_are_the_stream_and_take_nothing_that_would_overlap() {
     let used = new();
     used.seal_chunk(0, b"", true).unwrap();
     assert_eq!(used.into_pieces(1).err(), Some(Error::UsedSealer));
+}
+
+#[test]
+fn no_part_is_longer_than_the_store_takes() {
+    let longest = |len, limits| {
+        let sealer = ChunkSealer::new(KEY, CONTEXT, Default::default()).unwrap();
+        Ok(Upload::new(sealer, len, b"", limits)?.parts().next().unwrap().ciphertext.end)
+    };
+    assert_eq!(longest(38 << 40, PartLimits::default()), Ok(3990 << 20));
+    let refusal = Error::PartTooLong { needed: 4095 << 20, most: 4000 << 20 };
+    assert_eq!(longest(39 << 40, PartLimits::default()), Err(refusal));
+    let for_s3 = PartLimits { most_len: 5 << 30, ..PartLimits::default() };
+    assert_eq!(longest(39 << 40, for_s3), Ok(4095 << 20));
+    // The only part may be shorter than the least.
+    let tiny = PartLimits { most_len: 100, ..PartLimits::default() };
+    assert_eq!((longest(12, tiny), longest(13, tiny).is_err()), (Ok(100), true));
 }

@@ -1,12 +1,11 @@
 //! `mrae decrypt`.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 
 use mrae::stream::{self, ChunkOpener, Reader};
 
-use super::conversion::copy;
 use super::head::Head;
 use crate::args::Decrypt;
 use crate::failure::{About, Failure, Result, Status, tell};
@@ -15,6 +14,7 @@ use crate::pipeline::{self, BLOCK_LEN, Lengths};
 
 pub fn decrypt(Decrypt { conversion: args, range, salvage }: &Decrypt) -> Result<()> {
     let (input, output, [holders]) = args.begin([&args.parties])?;
+    let output = output.for_plaintext(args.names_stdout());
     let (Head { slots, header }, context, name) =
         (Head::read(&input)?, args.context.as_bytes(), &*input.name);
     let key = match slots {
@@ -24,7 +24,8 @@ pub fn decrypt(Decrypt { conversion: args, range, salvage }: &Decrypt) -> Result
 
     let opener = ChunkOpener::new(&header, &key, context).about(name)?;
     // Each thread would hold a large chunk twice, where a reader holds it once.
-    if range.is_none() && !salvage && opener.options().chunk_len() <= BLOCK_LEN {
+    let has_small_chunks = opener.options().chunk_len() <= BLOCK_LEN;
+    if range.is_none() && !salvage && has_small_chunks && !output.is_terminal() {
         in_parallel(opener, input, &output)?;
     } else {
         let source = input.progress_bar(&output).wrap_read(&input.file);
@@ -84,36 +85,22 @@ fn copy_range(
     output: &Output,
 ) -> Result<()> {
     // A pipe has to be read from its start.
-    let skipped = match (&input.file).stream_position() {
-        Ok(_) => reader.seek(SeekFrom::Start(range.start)),
-        Err(_) => io::copy(&mut reader.by_ref().take(range.start), &mut io::sink()),
+    let skipped = match input.can_seek() {
+        true => reader.seek(SeekFrom::Start(range.start)),
+        false => io::copy(&mut reader.by_ref().take(range.start), &mut io::sink()),
     };
     skipped.about(&input.name)?;
-    copy(reader.take(range.end - range.start), &input.name, output).map(drop)
-}
-
-/// An output that remembers whether it failed, so that an error is laid at the right file.
-struct Watched<'a> {
-    output: &'a Output,
-    has_failed: bool,
-}
-
-impl Write for Watched<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let result = self.output.file().write(bytes);
-        self.has_failed = result.is_err();
-        result
+    let mut wanted = reader.take(range.end - range.start);
+    while let plaintext @ [_, ..] = wanted.fill_buf().about(&input.name)? {
+        let len = plaintext.len();
+        output.write(plaintext)?;
+        wanted.consume(len);
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    Ok(())
 }
 
 fn save_what_is_intact(reader: Reader<impl Read>, name: &str, output: Output) -> Result<()> {
-    let mut sink = Watched { output: &output, has_failed: false };
-    let found =
-        reader.salvage(&mut sink).about(if sink.has_failed { &output.name } else { name })?;
+    let found = reader.salvage(&output).about(output.or_else_blame(name))?;
     output.commit()?;
     for hole in &found.holes {
         tell(
@@ -126,6 +113,9 @@ fn save_what_is_intact(reader: Reader<impl Read>, name: &str, output: Output) ->
             name,
             format!("its end is lost, so any amount may be missing after byte {}", found.end),
         );
+    }
+    if found.padding_len > 0 {
+        tell(name, format!("{} bytes come after its end, and were ignored", found.padding_len));
     }
     if found.is_whole() {
         return Ok(());

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use super::head::Head;
 use crate::args::Inspect;
+use crate::discretion::FileArg;
 use crate::failure::{About, Result};
 use crate::files::{Input, check_distinct, print};
 
 pub fn inspect(args: &Inspect) -> Result<()> {
-    check_distinct(&[], &args.input, "-".as_ref())?;
+    check_distinct(&[], &args.input, &FileArg::stdout())?;
     let input = Input::open(&args.input)?;
     let Head { slots, header } = Head::read(&input)?;
     let slots = Vec::from_iter(slots.iter().flat_map(Slots::list));

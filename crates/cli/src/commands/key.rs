@@ -1,17 +1,12 @@
 //! `mrae key`.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-
 use mrae::Error;
 use mrae::keyring::{DeterministicKeyring, KeyInfo, KeyType, Keyring, Prefix};
 
 use crate::args::{KeyCommand, KeyringFile};
+use crate::discretion::FileArg;
 use crate::failure::{About, Failure, Result, Status, tell};
-use crate::files::{
-    self, Destination, Identity, Input, Staged, check_distinct, input_name, output_name,
-};
+use crate::files::{self, Destination, Input, Locked, check_distinct};
 use crate::secrets::{AnyKeyring, KeyFile, MasterKey, either};
 
 type Changed<T> = std::result::Result<T, Error>;
@@ -38,12 +33,15 @@ pub fn key(command: &KeyCommand) -> Result<()> {
 }
 
 fn new(args: &KeyringFile, is_deterministic: bool) -> Result<()> {
+    let file = if args.file.path.is_some() { args.file.clone() } else { FileArg::stdout() };
     let exists = || {
         let cause = "it exists, and may hold keys; choose another name, or use `mrae key add`";
-        Err(Failure::new(&output_name(&args.path), cause))
+        Err(Failure::new(&file.name, cause))
     };
-    let destination = match Destination::find(&args.path, false) {
-        Err(_) if args.path.is_file() || args.path.is_symlink() => return exists(),
+    let destination = match Destination::find(&file, false) {
+        Err(_) if file.path.as_ref().is_some_and(|path| path.is_file() || path.is_symlink()) => {
+            return exists();
+        }
         found => found?,
     };
     let (master, output) = (MasterKey::load(&args.master)?, destination.open()?);
@@ -73,12 +71,12 @@ fn load(input: &Input, master: Option<&MasterKey>) -> Result<AnyKeyring> {
 
 /// Refuses to print into a file of keys, as `>>` with the wrong name would.
 fn check_stdout(args: &KeyringFile) -> Result<()> {
-    check_distinct(args.master.file.as_deref().as_slice(), &args.path, "-".as_ref())
+    check_distinct(args.master.file.as_ref().as_slice(), &args.file, &FileArg::stdout())
 }
 
 fn list(args: &KeyringFile) -> Result<()> {
     check_stdout(args)?;
-    let keyring = load(&Input::open(&args.path)?, MasterKey::load(&args.master)?.as_ref())?;
+    let keyring = load(&Input::open(&args.file)?, MasterKey::load(&args.master)?.as_ref())?;
     let line = |key: KeyInfo| {
         let key_type = key.key_type.map_or("unknown".into(), |key_type| format!("{key_type:?}"));
         let [status, prefix] = [format!("{:?}", key.status), format!("{:?}", key.prefix)]
@@ -99,14 +97,13 @@ fn list(args: &KeyringFile) -> Result<()> {
 fn add(args: &KeyringFile, add: impl FnOnce(&mut AnyKeyring) -> Changed<u32>) -> Result<()> {
     check_stdout(args)?;
     let stdout = files::stdout()?;
-    let id = change(args, add)?;
-    stdout.write(format!("{id}\n").as_bytes()).and_then(|()| stdout.commit()).inspect_err(|_| {
-        tell(&input_name(&args.path), format!("key {id} was added"));
-    })
+    let (id, synced) = publish(args, add)?;
+    let printed = stdout.write(format!("{id}\n").as_bytes()).and_then(|()| stdout.commit());
+    synced.and(printed).inspect_err(|_| tell(&args.file.name, format!("key {id} was added")))
 }
 
-fn import(args: &KeyringFile, source: &Path, id: Option<u32>) -> Result<()> {
-    check_distinct(&[], source, "-".as_ref())?;
+fn import(args: &KeyringFile, source: &FileArg, id: Option<u32>) -> Result<()> {
+    check_distinct(&[], source, &FileArg::stdout())?;
     let source = KeyFile::read(&Input::open(source)?, None)?;
     let key = source.bare_key().ok_or_else(|| {
         Failure::new(&source.name, "it is a keyring already; only hex digits are imported")
@@ -123,59 +120,23 @@ fn import(args: &KeyringFile, source: &Path, id: Option<u32>) -> Result<()> {
     })
 }
 
-/// Replaces the file in one durable step, and under a lock, so that of two changes neither is lost.
-fn change<T>(args: &KeyringFile, change: impl FnOnce(&mut AnyKeyring) -> Changed<T>) -> Result<T> {
-    let name = input_name(&args.path);
-    if files::unless_dash(&args.path).is_none() {
-        return Err(Failure::new(&name, "it cannot be changed; name the keyring's file")
-            .with(Status::Usage));
-    }
+/// The result of a change that is in the file, and whether that is durable too.
+fn publish<T>(
+    args: &KeyringFile,
+    change: impl FnOnce(&mut AnyKeyring) -> Changed<T>,
+) -> Result<(T, Result<()>)> {
+    let FileArg { path, name } = &args.file;
+    let path = path.as_ref().ok_or_else(|| {
+        Failure::new(name, "it cannot be changed; name the keyring's file").with(Status::Usage)
+    })?;
     let master = MasterKey::load(&args.master)?;
-    let (file, target) = lock(&args.path).about(&name)?;
-    let locked = Input { file, name: name.clone() };
-    let mut keyring = load(&locked, master.as_ref())?;
-    let result = change(&mut keyring).about(&name)?;
-
-    let json = keyring.to_json(master.as_ref()).about(&name)?;
-    let replace = || {
-        let mut staged = Staged::create(target)?;
-        #[cfg(unix)]
-        keep_owner(&locked, &staged)?;
-        staged.file.write_all(json.as_bytes())?;
-        staged.commit(true)
-    };
-    replace().about(&name).map(|()| result)
+    let locked = Locked::open(path, name).about(name)?;
+    let mut keyring = load(&locked.input, master.as_ref())?;
+    let result = change(&mut keyring).about(name)?;
+    let json = keyring.to_json(master.as_ref()).about(name)?;
+    Ok((result, locked.replace(json.as_bytes()).about(name)?.sync().about(name)))
 }
 
-/// If root rotates a service's keys, the service must still be able to read them.
-#[cfg(unix)]
-fn keep_owner(old: &Input, new: &Staged) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    let info = old.file.metadata()?;
-    if info.mode() & 0o044 == 0o040 {
-        tell(
-            &old.name,
-            "its group could read it, and now only its owner can; `chmod g+r` shares it again",
-        );
-        _ = fchown(&new.file, None, Some(info.gid()));
-    }
-    fchown(&new.file, Some(info.uid()), None)
-}
-
-/// The file, locked until it is closed, and its path with no links in it.
-fn lock(path: &Path) -> io::Result<(File, PathBuf)> {
-    let target = path.canonicalize()?;
-    if !target.is_file() {
-        return Err(io::Error::other(
-            "only a regular file can be changed; name the keyring's file",
-        ));
-    }
-    loop {
-        let file = File::open(&target)?;
-        file.lock()?;
-        // Whoever held the lock before us may have put another file in its place.
-        if Identity::of_file(&file) == Identity::of_path(&target) {
-            return Ok((file, target));
-        }
-    }
+fn change(args: &KeyringFile, change: impl FnOnce(&mut AnyKeyring) -> Changed<()>) -> Result<()> {
+    publish(args, change)?.1
 }

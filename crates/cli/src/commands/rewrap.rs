@@ -1,14 +1,13 @@
 //! `mrae rewrap`.
 
-use std::io::BufReader;
+use std::io::{self, BufRead, Read, Write};
 
-use mrae::stream::{HEADER_LEN, Options};
+use mrae::stream::Reader;
 
-use super::conversion::copy;
 use super::head::Head;
 use crate::args::Rewrap;
 use crate::failure::{About, Failure, Result};
-use crate::pipeline::BLOCK_LEN;
+use crate::files::Output;
 
 pub fn rewrap(rewrap: &Rewrap) -> Result<()> {
     let (args, new_parties) = (&rewrap.conversion, rewrap.new_parties());
@@ -21,13 +20,28 @@ pub fn rewrap(rewrap: &Rewrap) -> Result<()> {
     let slots = slots.ok_or_else(|| {
         Failure::new(&input.name, "it has no key slots; decrypt it, and encrypt it again")
     })?;
-    let key = old.unwrap(&slots, &header, context, &input.name)?;
-    output.write(&[new.wrap(&key, context)?.as_bytes(), &header].concat())?;
+    let (key, slots) = old.rewrap(&slots, &header, new, rewrap.others(), context, &input.name)?;
+    output.write(&[slots.as_bytes(), &header].concat())?;
 
-    let chunks = input.progress_bar(&output).wrap_read(&input.file);
-    let len = copy(BufReader::with_capacity(BLOCK_LEN, chunks), &input.name, &output)?;
-    // No chunk is opened, but a length that no whole stream has is plain to see.
-    let options = Options::from_header(&header).about(&input.name)?;
-    options.unverified_plaintext_len(HEADER_LEN as u64 + len).about(&input.name)?;
+    // The copy may be about to replace the only good one, so every chunk is verified.
+    let source =
+        Copying { source: input.progress_bar(&output).wrap_read(&input.file), output: &output };
+    let mut reader = Reader::after_header(source, &header, &key, context).about(&input.name)?;
+    while let len @ 1.. = reader.fill_buf().about(output.or_else_blame(&input.name))?.len() {
+        reader.consume(len);
+    }
     output.commit()
+}
+
+/// A source that also writes to the output all that is read from it.
+struct Copying<'a, R> {
+    source: R,
+    output: &'a Output,
+}
+
+impl<R: Read> Read for Copying<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.source.read(buffer)?;
+        self.output.write_all(&buffer[..len]).map(|()| len)
+    }
 }

@@ -11,10 +11,10 @@ pub use platform::{inherited, stdin, stdout, widen_pipe};
     reason = "no safe call runs before `main`, or takes a descriptor by its number"
 )]
 mod platform {
-    use std::fs::{self, File};
+    use std::fs::File;
     use std::io;
     use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-    use std::path::{Path, PathBuf};
+    use std::path::Path;
 
     /// Before `main`, Rust puts `/dev/null` in the place of a standard stream that is closed, and we
     /// would report success. So we do that first, with each opened the wrong way round to make it fail.
@@ -35,19 +35,9 @@ mod platform {
         Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
     }
 
-    /// A copy of the descriptor that `path` leads to, if its links end in the folder `/dev/fd`. Opening
-    /// that anew would lose its position, and replacing it would destroy a log.
+    /// A copy of the descriptor that `path` leads to, if it names one, as `/dev/fd/3` does.
     pub fn inherited(path: &Path) -> io::Result<Option<File>> {
-        let folders = ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"]
-            .map(|folder| fs::canonicalize(folder).ok());
-        let number = |entry: PathBuf| {
-            let is_descriptor = folders.contains(&Some(entry.parent()?.canonicalize().ok()?));
-            entry.file_name()?.to_str()?.parse::<u16>().ok().filter(|_| is_descriptor)
-        };
-        let Some(number) = crate::files::output::links(path)?.find_map(number) else {
-            return Ok(None);
-        };
-        fs::metadata(path)?;
+        let Some(number) = mrae_staging::descriptor_named_by(path)? else { return Ok(None) };
         // SAFETY: the line above found it open, and no other thread is running that could close it.
         let descriptor = unsafe { BorrowedFd::borrow_raw(number.into()) };
         Ok(Some(descriptor.try_clone_to_owned()?.into()))
@@ -57,7 +47,7 @@ mod platform {
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub fn widen_pipe(file: &File) {
         #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+        let _ = nix::fcntl::fcntl(file, nix::fcntl::FcntlArg::F_SETPIPE_SZ(1 << 20));
     }
 }
 

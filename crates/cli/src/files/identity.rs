@@ -71,10 +71,7 @@ mod platform {
         }
 
         fn new(handle: Handle) -> Self {
-            Self {
-                reads_back: handle.as_file().metadata().is_ok_and(|info| info.is_file()),
-                handle,
-            }
+            Self { reads_back: mrae_staging::is_stored(handle.as_file()), handle }
         }
     }
 }

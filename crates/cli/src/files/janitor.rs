@@ -2,33 +2,37 @@
 //!
 //! It is this program again. It waits for the end of a pipe that only we hold open.
 
+use std::any::Any;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
-/// How the name of an unfinished file starts. A janitor removes no other.
-pub const PREFIX: &str = ".mrae-";
+use mrae_staging::HIDDEN_PREFIX;
+
 const VARIABLE: &str = "MRAE_JANITOR";
 
-pub struct Janitor(Child);
+struct Janitor(Child);
 
-impl Janitor {
-    /// It returns once the janitor is ready, so the file can be made without a gap.
-    pub fn watch(path: &Path) -> io::Result<Self> {
-        let program = env::current_exe()
-            .or_else(|error| env::args_os().next().map(PathBuf::from).ok_or(error))?;
-        let mut command = Command::new(program);
-        command.env(VARIABLE, path).stdin(Stdio::piped()).stdout(Stdio::piped());
-        // In a group of its own, it is spared what a terminal or a shell sends to ours.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
-        let mut janitor = Self(command.spawn()?);
-        janitor.0.stdout.take().expect("a pipe").read_exact(&mut [0])?;
-        Ok(janitor)
-    }
+/// On Linux, the very program that is running, even if an upgrade has replaced its file. Elsewhere a
+/// janitor is needed from the start of a job, when that file is still there.
+fn this_program() -> io::Result<PathBuf> {
+    let running = Path::new("/proc/self/exe");
+    if cfg!(target_os = "linux") && running.exists() { Ok(running.into()) } else { env::current_exe() }
+}
+
+/// It returns once the janitor is ready, so the file can be made without a gap.
+pub fn watch(path: &Path) -> io::Result<Box<dyn Any + Send + Sync>> {
+    let mut command = Command::new(this_program()?);
+    command.env(VARIABLE, path).stdin(Stdio::piped()).stdout(Stdio::piped());
+    // In a group of its own, it is spared what a terminal or a shell sends to ours.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
+    let mut janitor = Janitor(command.spawn()?);
+    janitor.0.stdout.take().expect("a pipe").read_exact(&mut [0])?;
+    Ok(Box::new(janitor))
 }
 
 impl Drop for Janitor {
@@ -38,10 +42,10 @@ impl Drop for Janitor {
     }
 }
 
-/// The file to remove, if this process is a janitor.
+/// The file to remove, if this process is a janitor. It removes only unfinished files.
 pub fn assignment() -> Option<PathBuf> {
     let path = PathBuf::from(env::var_os(VARIABLE)?);
-    path.file_name()?.to_str()?.starts_with(PREFIX).then_some(path)
+    path.file_name()?.to_str()?.starts_with(HIDDEN_PREFIX).then_some(path)
 }
 
 pub fn serve(path: &Path) -> io::Result<()> {

@@ -1,10 +1,15 @@
 //! Where the output goes.
 
+use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
-use super::{Staged, descriptors, output_name, unless_dash};
+use mrae_staging::{Staged, Target};
+
+use super::text_only::TextOnly;
+use super::{descriptors, janitor};
+use crate::discretion::FileArg;
 use crate::failure::{About, Failure, Result};
 
 /// An output that has been looked at, but not yet touched.
@@ -15,60 +20,27 @@ pub struct Destination {
 
 enum Kind {
     Inherited(File),
-    /// A FIFO or a device, which cannot take anything back.
     Special(PathBuf),
-    Regular {
-        target: PathBuf,
-        replace: bool,
-    },
-}
-
-/// The path, and then where each link in turn points, whether or not that exists.
-pub(super) fn links(path: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
-    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    // Linux gives up after 40 links too.
-    Ok(std::iter::successors(Some(std::path::absolute(path)?), follow).take(41))
-}
-
-fn exists() -> io::Error {
-    io::Error::new(
-        ErrorKind::AlreadyExists,
-        "it exists; choose another name, or use --force to replace it",
-    )
+    Regular { target: PathBuf, replace: bool },
 }
 
 impl Kind {
-    fn of(path: &Path, force: bool) -> io::Result<Self> {
+    fn of(arg: &FileArg, replace: bool) -> io::Result<Self> {
+        let Some(path) = &arg.path else { return descriptors::stdout().map(Self::Inherited) };
         if let Some(descriptor) = descriptors::inherited(path)? {
             return Ok(Self::Inherited(descriptor));
         }
-        let kind = match fs::metadata(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            found => Some(found?.file_type()),
-        };
-        if kind.is_some_and(|kind| kind.is_dir()) {
-            return Err(ErrorKind::IsADirectory.into());
-        }
-        if fs::symlink_metadata(path).is_ok() && !force && !kind.is_some_and(stores_nothing) {
-            return Err(exists());
-        }
-        if kind.is_some_and(|kind| !kind.is_file()) {
-            return Ok(Self::Special(path.into()));
-        }
-        // Replace what a link points to, not the link.
-        Ok(Self::Regular { target: links(path)?.last().expect("the path itself"), replace: force })
+        Ok(match Target::of(path, replace)? {
+            Target::Regular(target) => Self::Regular { target, replace },
+            Target::Descriptor(_) | Target::Special => Self::Special(path.clone()),
+        })
     }
 }
 
 impl Destination {
     /// Call this before any file is opened, so that `/dev/fd/3` cannot be one of our own.
-    pub fn find(path: &Path, force: bool) -> Result<Self> {
-        let kind = match unless_dash(path) {
-            Some(path) => Kind::of(path, force),
-            None => descriptors::stdout().map(Kind::Inherited),
-        };
-        let name = output_name(path);
-        Ok(Self { kind: kind.about(&name)?, name })
+    pub fn find(arg: &FileArg, force: bool) -> Result<Self> {
+        Ok(Self { kind: Kind::of(arg, force).about(&arg.name)?, name: arg.name.clone() })
     }
 
     pub fn open(self) -> Result<Output> {
@@ -77,29 +49,46 @@ impl Destination {
             Kind::Inherited(file) => (&file).write(&[]).map(|_| Sink::Direct(file)),
             Kind::Special(path) => File::options().write(true).open(path).map(Sink::Direct),
             Kind::Regular { target, replace } => {
-                Staged::create(target).map(|staged| Sink::Staged { staged, replace })
+                Staged::create(target, replace, Some(janitor::watch)).map(Sink::Staged)
             }
         };
-        let output = Output { sink: sink.about(&self.name)?, name: self.name };
+        let output = Output {
+            sink: sink.about(&self.name)?,
+            name: self.name,
+            is_plaintext: false,
+            text_only: None,
+            has_failed: false.into(),
+        };
         descriptors::widen_pipe(output.file());
         Ok(output)
     }
 }
 
-pub struct Output {
+pub(crate) struct Output {
     sink: Sink,
     pub name: String,
+    is_plaintext: bool,
+    text_only: Option<RefCell<TextOnly>>,
+    has_failed: Cell<bool>,
 }
 
 enum Sink {
     Direct(File),
-    Staged { staged: Staged, replace: bool },
+    Staged(Staged),
 }
 
 impl Output {
+    /// The same for plaintext, of which a terminal gets only text unless it `takes_anything`.
+    pub fn for_plaintext(self, takes_anything: bool) -> Self {
+        let text_only = (self.is_terminal() && !takes_anything).then(RefCell::default);
+        Self { is_plaintext: true, text_only, ..self }
+    }
+
+    /// What is written to this passes no check for text.
     pub fn file(&self) -> &File {
         match &self.sink {
-            Sink::Direct(file) | Sink::Staged { staged: Staged { file, .. }, .. } => file,
+            Sink::Direct(file) => file,
+            Sink::Staged(staged) => staged.file(),
         }
     }
 
@@ -107,9 +96,14 @@ impl Output {
         self.file().is_terminal()
     }
 
+    /// Plaintext in a pipe may go to a pager, or to a command that is asking for a passphrase.
+    pub fn may_be_on_screen(&self) -> bool {
+        self.is_terminal() || self.is_plaintext && !mrae_staging::is_stored(self.file())
+    }
+
     /// Refuses a file that others can read, as a shell's `>` usually makes it.
     pub fn check_private(&self) -> Result<()> {
-        if is_public(&self.file().metadata().about(&self.name)?) {
+        if cfg!(unix) && is_public(&self.file().metadata().about(&self.name)?) {
             return Err(Failure::new(
                 &self.name,
                 "others can read it; give mrae the name of a new file instead",
@@ -119,38 +113,37 @@ impl Output {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.file().write_all(bytes).about(&self.name)
+        { self }.write_all(bytes).about(&self.name)
+    }
+
+    /// Which file an error is about, after a call that both read from `input_name` and wrote to this.
+    pub fn or_else_blame<'a>(&'a self, input_name: &'a str) -> &'a str {
+        if self.has_failed.get() { &self.name } else { input_name }
     }
 
     /// Makes what was written durable, and gives a new file its name.
     pub fn commit(self) -> Result<()> {
+        self.text_only.map_or(Ok(()), |check| check.into_inner().finish()).about(&self.name)?;
         let result = match self.sink {
-            Sink::Direct(file)
-                if file.metadata().is_ok_and(|info| !stores_nothing(info.file_type())) =>
-            {
-                file.sync_all()
-            }
-            Sink::Direct(_) => Ok(()),
-            Sink::Staged { staged, replace } => staged.commit(replace),
+            Sink::Direct(file) => mrae_staging::sync(&file),
+            Sink::Staged(staged) => staged.commit(),
         };
-        result
-            .map_err(
-                |error| if error.kind() == ErrorKind::AlreadyExists { exists() } else { error },
-            )
-            .about(&self.name)
+        result.about(&self.name)
     }
 }
 
-/// Whether writing to it destroys nothing. A block device holds data.
-#[cfg(unix)]
-fn stores_nothing(kind: fs::FileType) -> bool {
-    use std::os::unix::fs::FileTypeExt;
-    kind.is_fifo() || kind.is_char_device() || kind.is_socket()
-}
+impl Write for &Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let result = match &self.text_only {
+            Some(check) => check.borrow_mut().write(self.file(), bytes),
+            None => self.file().write_all(bytes),
+        };
+        result.map(|()| bytes.len()).inspect_err(|_| self.has_failed.set(true))
+    }
 
-#[cfg(not(unix))]
-fn stores_nothing(kind: fs::FileType) -> bool {
-    !kind.is_file()
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The permissions of a socket or a terminal do not say who gets what is written to it.

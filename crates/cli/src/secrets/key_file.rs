@@ -4,7 +4,7 @@ use mrae::Error;
 use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, KeyFault, Keyring};
 use zeroize::Zeroizing;
 
-use super::text;
+use super::{hex_key, text};
 use crate::args::Master;
 use crate::failure::{About, Failure, Result, Status};
 use crate::files::Input;
@@ -64,8 +64,8 @@ pub struct MasterKey {
 
 impl MasterKey {
     pub fn load(args: &Master) -> Result<Option<Self>> {
-        let Some(path) = &args.file else { return Ok(None) };
-        let file = KeyFile::read(&Input::open(path)?, None)?;
+        let Some(file) = &args.file else { return Ok(None) };
+        let file = KeyFile::read(&Input::open(file)?, None)?;
         let (name, context) = (file.name.clone(), args.context.clone().unwrap_or_default());
         Ok(Some(Self { keyring: file.into_keyring()?, context, name }))
     }
@@ -86,18 +86,17 @@ impl MasterKey {
     }
 
     fn open(&self, keyset: &EncryptedKeyset, name: &str) -> Result<AnyKeyring> {
-        let Ok(binary) =
-            self.keyring.open(self.context.as_bytes(), keyset.ciphertext()).map(Zeroizing::new)
-        else {
-            return Err(Failure::new(
-                name,
-                format!("{} does not open it; check --master and --master-context", self.name),
-            ));
+        let (master, context) = (&self.keyring, self.context.as_bytes());
+        let loaded = AnyKeyring::load(Keyring::from_encrypted(keyset, master, context), || {
+            DeterministicKeyring::from_encrypted(keyset, master, context)
+        });
+        let cause = match loaded {
+            Err(Error::Authentication | Error::TooShort) => "check --master-context, and --master",
+            Err(Error::Key { fault: KeyFault::NotFound, .. }) => "check --master",
+            Err(Error::Key { fault: KeyFault::Disabled, .. }) => "its key is disabled there",
+            loaded => return loaded.about(name),
         };
-        AnyKeyring::load(Keyring::from_cleartext_binary(&binary), || {
-            DeterministicKeyring::from_cleartext_binary(&binary)
-        })
-        .about(name)
+        Err(Failure::new(name, format!("{} does not open it; {cause}", self.name)))
     }
 }
 
@@ -114,11 +113,10 @@ enum Content {
 
 impl KeyFile {
     pub fn read(input: &Input, master: Option<&MasterKey>) -> Result<Self> {
-        let (text, name) = (text::read(input, MOST_BYTES)?, input.name.clone());
+        let name = input.name.clone();
+        let text = text::decode(&text::read(input, MOST_BYTES)?, &name)?;
         if !text.trim_start().starts_with('{') {
-            let key = from_hex(&text).ok_or_else(|| {
-                Failure::new(&name, "it is neither a JSON keyset nor a key in hex digits; `mrae key new` makes a keyring")
-            })?;
+            let key = hex_key::parse(&text).map_err(|cause| Failure::new(&name, cause))?;
             return Ok(Self { content: Content::Bare(key), is_encrypted: false, name });
         }
         let cleartext = AnyKeyring::load(Keyring::from_cleartext_json(&text), || {
@@ -133,6 +131,9 @@ impl KeyFile {
                     &name,
                     "it is encrypted; give --master with the keyring that opens it, which must be in the clear",
                 ));
+            }
+            (Err(Error::JsonSyntax { .. }), _) if hex_key::wrapping_of(&text).is_some() => {
+                return Err(Failure::new(&name, hex_key::wrapping_of(&text).unwrap_or_default()));
             }
             (loaded, _) => (loaded.about(&name)?, false),
         };
@@ -168,11 +169,4 @@ impl KeyFile {
             )),
         }
     }
-}
-
-/// White space may stand anywhere, as where `xxd -p` breaks its lines.
-fn from_hex(text: &str) -> Option<Zeroizing<Vec<u8>>> {
-    let mut digits = Zeroizing::new(String::with_capacity(text.len()));
-    digits.extend(text.split_whitespace());
-    base16ct::mixed::decode_vec(&*digits).ok().map(Zeroizing::new).filter(|key| !key.is_empty())
 }

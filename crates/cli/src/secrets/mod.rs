@@ -1,8 +1,10 @@
 //! Keys and passphrases, as people keep them. No message here quotes a file, which may be most of a key.
 
+mod hex_key;
 mod key_file;
 mod parties;
 mod passphrase;
+mod prompt;
 mod text;
 
 pub(crate) use key_file::either;

@@ -1,22 +1,21 @@
 //! From the parties on the command line to a file's key or its slots.
 
-use std::path::Path;
-
-use mrae::keyring::{self, Keyring};
-use mrae::stream::{ChunkOpener, Party, SlotInfo, Slots};
+use mrae::keyring::Keyring;
+use mrae::stream::{self, ChunkOpener, Others, Party, SlotInfo, Slots};
 use mrae::{Error, Key};
 
-use super::passphrase::{self, Passphrase};
+use super::passphrase::{Passphrase, Source};
 use super::{KeyFile, MasterKey};
 use crate::args::Parties;
-use crate::failure::{About, Failure, Result, Status, tell};
-use crate::files::{Input, input_name};
+use crate::discretion::FileArg;
+use crate::failure::{About, Failure, Result, Status};
+use crate::files::Input;
 
 const MOST_PARTIES: usize = 16;
 
 impl Parties {
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.keys.iter().chain(&self.passphrase_file).map(AsRef::as_ref)
+    pub fn files(&self) -> impl Iterator<Item = &FileArg> {
+        self.keys.iter().chain(&self.passphrase_file)
     }
 
     /// For parties that are to get a slot each.
@@ -32,88 +31,114 @@ impl Parties {
     }
 }
 
-/// Parties whose files have been read. The terminal is asked only when a passphrase is needed.
+/// Parties whose files have been read.
 pub struct Holders {
     pub key_files: Vec<KeyFile>,
-    /// With the name of its file.
-    passphrase: Option<(Passphrase, String)>,
-    may_ask: bool,
+    passphrase: Option<Source>,
+}
+
+/// Parties whose secrets are all at hand.
+struct Secrets {
+    keyrings: Vec<Keyring>,
+    passphrase: Option<Passphrase>,
+}
+
+impl Secrets {
+    fn parties(&self) -> Vec<Party<'_>> {
+        let passphrase = self.passphrase.as_ref().map(|text| Party::Passphrase(text));
+        self.keyrings.iter().map(Party::Keyring).chain(passphrase).collect()
+    }
 }
 
 impl Holders {
     pub fn load(parties: &Parties, master: Option<&MasterKey>) -> Result<Self> {
-        let key_files = parties.keys.iter().map(|path| KeyFile::read(&Input::open(path)?, master));
-        let passphrase = parties
-            .passphrase_file
-            .as_ref()
-            .map(|path| Ok((passphrase::read(path)?, input_name(path))));
+        let key_files = parties.keys.iter().map(|file| KeyFile::read(&Input::open(file)?, master));
+        let key_files = key_files.collect::<Result<_>>()?;
+        let from_file = parties.passphrase_file.as_ref().map(Source::read).transpose()?;
         Ok(Self {
-            key_files: key_files.collect::<Result<_>>()?,
-            passphrase: passphrase.transpose()?,
-            may_ask: parties.passphrase,
+            key_files,
+            passphrase: from_file.or(parties.passphrase.then_some(Source::Terminal)),
         })
     }
 
     /// A slot for each of them.
     pub fn wrap(self, key: &Key, context: &[u8]) -> Result<Slots> {
+        self.write_slots("the key slots", |parties| Slots::new(key, parties, context))
+    }
+
+    /// The key of the file `name`, and slots in which the `new` parties replace these.
+    pub fn rewrap(
+        self,
+        slots: &Slots,
+        header: &[u8],
+        new: Self,
+        others: Others,
+        context: &[u8],
+        name: &str,
+    ) -> Result<(Key, Slots)> {
+        // Only opening a passphrase's slot shows that it is the one which the user means to replace.
+        let needs_passphrase = new.passphrase.is_none() && others != Others::Drop;
+        let (key, old) = self.open(slots, header, context, name, needs_passphrase)?;
+        let rewrap = |new: &[Party<'_>]| slots.rewrap(&key, &old.parties(), new, others, context);
+        new.write_slots(name, rewrap).map(|slots| (key, slots))
+    }
+
+    fn write_slots(
+        self,
+        name: &str,
+        write: impl FnOnce(&[Party<'_>]) -> std::result::Result<Slots, Error>,
+    ) -> Result<Slots> {
         let usable = |file: KeyFile| {
             let name = file.name.clone();
             let keyring = file.into_keyring()?;
             // Tried alone, so that an error names its file.
             keyring.seal(b"", b"").about(&name).map(|_| keyring)
         };
-        let keyrings = self.key_files.into_iter().map(usable).collect::<Result<Vec<_>>>()?;
-        let passphrase = match self.passphrase {
-            Some((text, name)) if passphrase::has_invisible_part(&text) => {
-                return Err(Failure::new(
-                    &name,
-                    "the passphrase has white space at an end, or a tab or other control character; remove that",
-                ));
+        let keyrings = self.key_files.into_iter().map(usable).collect::<Result<_>>()?;
+        let passphrase = self.passphrase.as_ref().map(Source::for_writing).transpose()?;
+        write(&Secrets { keyrings, passphrase }.parties()).or_else(|error| {
+            match (error, &self.passphrase) {
+                (Error::Stream(error @ stream::Error::SlotCount(_)), _) => {
+                    Err(Failure::new(name, error))
+                }
+                (Error::Stream(error), Some(source)) => Err(Failure::new(source.name(), error)),
+                (error, _) => Err(error).about(name),
             }
-            Some((text, _)) => Some(text),
-            None => self.may_ask.then(passphrase::ask_for_new).transpose()?,
-        };
-        let mut parties = Vec::from_iter(keyrings.iter().map(Party::Keyring));
-        parties.extend(passphrase.as_ref().map(|text| Party::Passphrase(text)));
-        Slots::new(key, &parties, context).about("the key slots")
+        })
     }
 
     /// The key of the file `name`, from its slots.
     pub fn unwrap(self, slots: &Slots, header: &[u8], context: &[u8], name: &str) -> Result<Key> {
-        let (_, keyrings) = sort_by_kind(self.key_files)?;
-        let mut found =
-            slots.open(header, &Vec::from_iter(keyrings.iter().map(Party::Keyring)), context);
-        if matches!(found, Err(Error::NoSlotOpens(_)))
-            && slots.list().any(|slot| slot == SlotInfo::Passphrase)
-        {
-            let open = |text: &str| slots.open(header, &[Party::Passphrase(text)], context);
-            if let Some((text, file)) = &self.passphrase {
-                found = open(text);
-                if found.is_err() && passphrase::has_invisible_part(text) {
-                    tell(
-                        file,
-                        "all white space in its line counts as part of the passphrase, at the ends too",
-                    );
-                }
-            } else if self.may_ask {
-                found = open(&passphrase::ask("Passphrase: ")?);
-            }
-        }
-        if found.is_err() {
-            let is_named = |id| slots.list().any(|slot| slot == SlotInfo::Keyring(Some(id)));
-            for key in keyrings.iter().flat_map(Keyring::keys) {
-                if key.status == keyring::Status::Disabled && is_named(key.id) {
-                    tell(
-                        name,
-                        format!(
-                            "it names key {}, which is disabled; `mrae key enable` undoes that",
-                            key.id
-                        ),
-                    );
+        self.open(slots, header, context, name, false).map(|(key, _)| key)
+    }
+
+    /// It also gives the keyrings, and the passphrase if that opened. If a keyring will do, the
+    /// passphrase is tried only if the caller `needs_passphrase`.
+    fn open(
+        self,
+        slots: &Slots,
+        header: &[u8],
+        context: &[u8],
+        name: &str,
+        needs_passphrase: bool,
+    ) -> Result<(Key, Secrets)> {
+        let secrets = Secrets { keyrings: sort_by_kind(self.key_files)?.1, passphrase: None };
+        let mut found = slots.open(header, &secrets.parties(), context);
+        let is_worth_trying = slots.list().any(|slot| slot == SlotInfo::Passphrase)
+            && stream::Options::from_header(header).is_ok()
+            && (found.is_err() || needs_passphrase);
+        if let Some(source) = self.passphrase.filter(|_| is_worth_trying) {
+            for reading in source.for_opening()? {
+                match slots.open(header, &[Party::Passphrase(&reading)], context) {
+                    Ok(key) => return Ok((key, Secrets { passphrase: Some(reading), ..secrets })),
+                    // What a keyring found says more.
+                    Err(error) if matches!(found, Err(Error::NoSlotOpens(_))) => found = Err(error),
+                    Err(_) => {}
                 }
             }
+            source.check_after_failure()?;
         }
-        found.about(name)
+        found.map(|key| (key, secrets)).about(name)
     }
 
     /// The key of the file `name`, which is a stream with no slots.

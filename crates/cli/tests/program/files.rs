@@ -58,7 +58,7 @@ fn links_descriptors_and_fifos_are_written_through() {
 #[test]
 fn only_the_owner_can_read_what_it_makes() {
     let folder = Folder::new();
-    folder.run("umask 0; mrae decrypt -k key -o out sealed; mrae key new new; chmod 644 key; mrae key add key");
+    folder.run("umask 0; mrae decrypt -k key -o out sealed; mrae key new new; mrae key add key");
     for name in ["out", "new", "key"] {
         assert_eq!(
             folder.0.path().join(name).metadata().unwrap().permissions().mode() & 0o777,
@@ -93,7 +93,7 @@ fn a_file_that_appears_meanwhile_is_not_replaced() {
 
 #[test]
 fn a_folder_that_cannot_be_listed_takes_a_file() {
-    Folder::new().run(
+    Folder::new().run_unprivileged(
         "mkdir -m 300 box; mrae decrypt -k key -o box/out sealed; chmod 700 box; cmp box/out plain",
     );
 }
@@ -103,4 +103,13 @@ fn a_name_stays_text() {
     let folder = Folder::new();
     folder.fails(1, r"mrae: a\n\u{1b}[31m: No such file", r"mrae inspect $'a\n\e[31m'");
     folder.run(r"mrae decrypt -k key -o ./$'-é \n' sealed; cmp ./$'-é \n' plain");
+}
+
+#[test]
+fn an_upgrade_of_the_program_meanwhile_loses_no_run() {
+    Folder::new().run(
+        r#"cp "$(command -v mrae)" program; mkfifo fifo; echo old >out
+           ./program decrypt -k key -fo out fifo & exec 3>fifo; head -c 900000 sealed >&3
+           rm program; tail -c +900001 sealed >&3; exec 3>&-; wait $!; cmp out plain"#,
+    );
 }

@@ -40,7 +40,11 @@ fn every_party_opens_and_nobody_else() {
          for party in '-k key' '-k b' '-k other -k b' '--passphrase-file word'; do mrae decrypt $party all | cmp - plain; done",
     );
     folder.fails(3, "a passphrase", "mrae decrypt -k other --passphrase-file guess -o out all");
-    folder.fails(3, "--context", "mrae decrypt -k key --context other -o out all");
+    folder.fails(
+        3,
+        "is the right key, so the context is wrong",
+        "mrae decrypt -k other -k key -c other -o out all",
+    );
     folder.run(&format!(
         "mrae encrypt {} plain | mrae decrypt -k key | cmp - plain",
         "-k key ".repeat(16)
@@ -69,6 +73,7 @@ fn no_option_is_dropped() {
         "decrypt -k key --range 5:4 sealed",
         "decrypt -k key --range 5 sealed",
         "rewrap -k key sealed",
+        "rewrap -k key --to key --keep-others --drop-others sealed",
         "key add --deterministic key",
         "",
     ] {
@@ -87,7 +92,8 @@ fn damage_and_cuts_leave_no_output_and_keep_the_old_one() {
     folder.fails(4, "damaged", "cat sealed key | mrae decrypt -k key -o out");
     folder.damage("bad", &[HEAD + 5 * STRIDE, HEAD + 9 * STRIDE]);
     folder.fails(4, "bad: it is damaged", "mrae decrypt -k key -o out bad");
-    folder.run("! mrae decrypt -k key bad 2>/dev/null >start; cmp start <(head -c 327680 plain)");
+    let (status, ..) = folder.outcome("mrae decrypt -k key bad >start");
+    assert!(status == Some(4) && folder.read("start") == folder.read("plain")[..327_680]);
     folder.fails(1, "plain: ", "mrae decrypt -k key -o out plain");
     folder.fails(1, "name a file", "mrae encrypt -k key . >>sealed");
     folder.fails(1, "missing: No such file", "mrae decrypt -k key -o out missing");
@@ -106,10 +112,25 @@ fn a_failure_tells_the_next_step() {
     ] {
         folder.fails(1, step, &format!("mrae {line}"));
     }
-    // Root may read anything.
-    if folder.run("id -u") != "0\n" {
-        let (_, _, error) = folder.outcome("chmod 0 sealed; mrae inspect sealed");
-        assert!(error.contains("check the permissions"), "{error}");
+    let error =
+        folder.run_unprivileged("chmod 0 sealed; mrae inspect sealed 2>&1 || echo status $?");
+    assert!(error.contains("check the permissions") && error.ends_with("status 1\n"), "{error}");
+}
+
+#[test]
+fn a_changed_header_is_damage_once_a_keyring_has_opened_its_slot() {
+    let folder = Folder::new();
+    folder.run("echo word >word; mrae encrypt -k key --passphrase-file word -fo sealed plain");
+    // The salt, the commitment and the size of a chunk.
+    for at in [149 + 8, 149 + 71, 149 + 6] {
+        folder.damage("bad", &[at]);
+        folder.fails(4, "header is damaged", "mrae decrypt -k key -o out bad");
+        folder.fails(
+            4,
+            "header is damaged",
+            "mrae decrypt -k key --passphrase-file word -o out bad",
+        );
+        folder.fails(3, "no given key", "mrae decrypt --passphrase-file word -o out bad");
     }
 }
 
@@ -155,18 +176,14 @@ fn salvage_writes_what_is_intact_and_lists_the_rest() {
 }
 
 #[test]
-fn rewrap_gives_exactly_the_new_parties_and_the_same_chunks() {
+fn salvage_finds_the_end_before_the_padding_of_a_tape() {
     let folder = Folder::new();
-    folder.run(
-        "mrae key new b; mrae key new c; echo word >word
-         mrae rewrap -k key --to b --to c --to-passphrase-file word -o new sealed
-         for party in '-k b' '-k c' '--passphrase-file word'; do mrae decrypt $party new | cmp - plain; done",
-    );
-    assert!(folder.read("new").ends_with(&folder.read("sealed")[76..]));
-    folder.fails(3, "no given key", "mrae decrypt -k key -o out new");
-    folder.fails(3, "no given key", "mrae rewrap -k b --to c -o out sealed");
-    folder.run(&format!("head -c {} sealed >cut", HEAD + STRIDE));
-    folder.fails(4, "cut", "cat cut | mrae rewrap -k key --to c -o out");
+    for size in [512, 10_240, 4 << 20] {
+        let (status, _, error) = folder.outcome(&format!(
+            "dd status=none bs={size} conv=sync if=sealed | mrae decrypt -k key --salvage | cmp - plain"
+        ));
+        assert!(status == Some(0) && error.contains("after its end"), "{error}");
+    }
 }
 
 #[test]

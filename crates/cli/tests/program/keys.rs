@@ -55,12 +55,55 @@ fn a_rotation_for_each_kind_in_the_clear_and_under_a_master() {
 }
 
 #[test]
-fn a_disabled_key_and_a_group_that_loses_access_are_named() {
+fn a_disabled_key_is_named() {
     let folder = Folder::new();
     folder.run("read old _ < <(mrae key list key); mrae key promote key $(mrae key add key); mrae key disable key $old");
     folder.fails(3, "mrae key enable", "mrae decrypt -k key sealed");
-    let (status, _, error) = folder.outcome("chmod 640 key; mrae key add key");
-    assert!(status == Some(0) && error.contains("chmod g+r"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_change_keeps_the_mode_up_to_0640() {
+    let modes = Folder::new().run_unprivileged(
+        "for mode in 600 640 400 440 666 755; do chmod $mode key; mrae key add key >/dev/null; stat -c %a key; done",
+    );
+    assert_eq!(modes, "600\n640\n400\n440\n640\n640\n");
+}
+
+#[test]
+fn a_key_file_that_cannot_be_read_is_told_what_is_wrong() {
+    let folder = Folder::new();
+    let (json, hex) = (folder.run("cat key"), "ab".repeat(32));
+    for (text, cause) in [
+        (String::new(), "it is empty"),
+        (" \r\n".into(), "it is empty"),
+        (format!("# made in May\n{json}"), "line 1 has a comment"),
+        (format!("\n// made in May\n{hex}"), "line 2 has a comment"),
+        (format!("{hex} # made in May"), "line 1 has a comment"),
+        (format!("{json}# made in May"), "has a comment"),
+        (format!("```json\n{json}```\n"), "line 1 is a Markdown fence"),
+        (format!("```\n{hex}\n```\n"), "line 1 is a Markdown fence"),
+        (format!("0x{hex}"), "starts with 0x"),
+        (format!("\"{hex}\""), "in quotes"),
+        (hex[1..].into(), "odd number"),
+        (["ab"; 32].join(":"), "separators"),
+        ("q6urq6urq6urq6urq6urqw==".into(), "base64"),
+        (format!("KEYS={json}"), "before the JSON"),
+    ] {
+        folder.write("saved", text);
+        folder.fails(1, cause, "mrae decrypt -k saved sealed");
+    }
+}
+
+#[test]
+fn a_keyset_in_an_envelope_is_called_that() {
+    let folder = Folder::new();
+    let envelope = [&[0, 0, 0, 67][..], &[7; 200]].concat();
+    folder.write(
+        "saved",
+        Keyring::generate().unwrap().package_encrypted(envelope).unwrap().to_json(),
+    );
+    folder.fails(1, "KMS envelope", "mrae key list --master key saved");
 }
 
 #[test]
@@ -149,12 +192,32 @@ fn a_passphrase_file_has_one_meaning_or_is_refused() {
         (b"cr\xe8me", "UTF-8"),
         (b"a\0b\0", "UTF-8"),
         (b"a\tb", "a tab"),
+        ("word\u{200b}\n".as_bytes(), "invisible"),
         (b"word \n", "white space"),
     ] {
         folder.write("saved", bytes);
         folder.fails(1, cause, "mrae encrypt --passphrase-file saved -o out plain");
     }
     folder.fails(3, "white space", "mrae decrypt --passphrase-file saved sealed");
+}
+
+#[test]
+fn a_passphrase_that_a_release_took_from_a_whole_file_opens_with_that_file() {
+    let folder = Folder::new();
+    let lines = include_str!("../../../../tests/fixtures/version-1.txt").lines();
+    let mut fixture =
+        std::collections::HashMap::<_, _>::from_iter(lines.filter_map(|line| line.split_once(' ')));
+    let digits =
+        ["key-slots-apart", "stream-of-slots-apart"].map(|name| fixture.remove(name).unwrap());
+    folder.write("old", hex::decode(digits.concat()).unwrap());
+    let decrypt =
+        "mrae decrypt --passphrase-file word -c 'associated data of the fixtures' old | wc -c";
+    for ending in ["\n", "\r\n", "\n\n"] {
+        folder.write("word", format!(" a\tfixture\u{200b}{ending}"));
+        assert_eq!(folder.run(decrypt).trim(), "40");
+    }
+    folder.write("word", "two\nlines");
+    folder.fails(1, "several lines", decrypt);
 }
 
 #[test]

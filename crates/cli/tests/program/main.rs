@@ -2,9 +2,11 @@
 
 #![cfg(unix)]
 
+mod discretion;
 mod files;
 mod jobs;
 mod keys;
+mod rewrap;
 mod streams;
 mod terminal;
 
@@ -65,6 +67,17 @@ impl Folder {
         let (found, _, error) = self.outcome(script);
         assert!(found == Some(status) && error.contains(words), "{script}: {found:?} {error}");
         assert!(self.contents() == before, "{script} changed a file");
+    }
+
+    /// Runs a script that must succeed, as a user whom permissions bind. Root becomes `nobody` for it.
+    #[track_caller]
+    fn run_unprivileged(&self, script: &str) -> String {
+        self.write("script", script);
+        self.run(
+            r#"cp "$(command -v mrae)" .; as=
+               if [[ $(id -u) == 0 ]]; then chown -R 65534:65534 .; as='setpriv --reuid=65534 --regid=65534 --clear-groups'; fi
+               PATH=$PWD:$PATH $as bash -euo pipefail script"#,
+        )
     }
 
     fn contents(&self) -> std::collections::BTreeMap<PathBuf, Option<Vec<u8>>> {

@@ -92,7 +92,8 @@ impl<'a> Column<'a> {
     }
 
     /// Marks as absent each value whose bit is clear in Arrow's validity bitmap. The first value has
-    /// bit number `first_bit`, counted from the lowest bit of the first byte. It replaces an earlier bitmap.
+    /// bit number `first_bit`, counted from the lowest bit of the first byte. Values that were absent
+    /// stay so.
     ///
     /// # Errors
     ///
@@ -101,7 +102,12 @@ impl<'a> Column<'a> {
         if first_bit.saturating_add(self.len()).div_ceil(8) > bitmap.len() {
             return Err(Error::Bitmap);
         }
-        Ok(Self { validity: Some((bitmap, first_bit)), ..self })
+        // A column has room for one bitmap, so what an earlier one says goes into a list.
+        let values = match self.validity {
+            Some(_) => Values::Listed((0..self.len()).map(|index| self.get(index)).collect()),
+            None => self.values,
+        };
+        Ok(Self { values, validity: Some((bitmap, first_bit)) })
     }
 
     #[inline]

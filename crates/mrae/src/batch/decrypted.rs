@@ -4,13 +4,12 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag};
+use mrae_primitives::internal::{Job, LazyBytes, TagSlot, in_rounds, split_tag};
 
 use super::Crypt;
 use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
 use crate::algorithm::Facts;
-use crate::buffers::apart;
 use crate::sharing::{Share, share_out};
 use crate::{Error, SecretBytes};
 
@@ -72,7 +71,8 @@ impl<'a> Room<'a> {
     #[inline]
     pub(crate) fn job(self, facts: &Facts, request: Request<'a>, len: usize) -> Job<'a> {
         self.verdict.slack = (self.output.len() - len) as u8;
-        request.opening_job(facts, &mut self.output[..len], &mut self.verdict.is_authentic)
+        let output = &mut self.output[..len];
+        request.opening_job(facts, output.into(), &mut self.verdict.is_authentic)
     }
 }
 
@@ -94,7 +94,7 @@ impl<'a> Iterator for Rooms<'a> {
         Some(Room {
             // An empty input is too short for every key, so it is never tried.
             request: self.requests.get(index).unwrap_or_default(),
-            output: self.share.output.split_off_mut(..len)?,
+            output: self.share.output.take(len).into_slice(),
             verdict,
         })
     }
@@ -230,7 +230,7 @@ impl DecryptedBatch {
             self.lay_out(&requests, room_len);
             let (requests, offsets) = (&requests, &self.offsets[..]);
             let offset = |index: usize| offsets[index] as usize;
-            share_out(self.bytes.bytes_mut(), &mut self.verdicts, offset, |share| {
+            share_out(self.bytes.bytes_mut().into(), &mut self.verdicts, offset, |share| {
                 open(Rooms { requests, offsets, share })
             });
             // Usually all opened and filled their rooms, which one quick pass shows.
@@ -312,12 +312,12 @@ impl<'a> Request<'a> {
     pub(crate) fn opening_job(
         self,
         facts: &Facts,
-        output: &'a mut [u8],
+        output: LazyBytes<'a>,
         is_authentic: &'a mut bool,
     ) -> Job<'a> {
         let (body, claimed) = split_tag(self.input, facts.tag_len, facts.tag_position);
         let tag = TagSlot::Check { claimed, is_authentic };
-        Job { nonce: self.nonce, aad: self.aad, buf: apart(body, output), tag }
+        Job { nonce: self.nonce, aad: self.aad, buf: output.for_input(body), tag }
     }
 }
 

@@ -4,14 +4,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use mrae_primitives::internal::{Job, TagSlot, in_rounds, split_tag_mut};
+use mrae_primitives::internal::{Job, TagSlot, in_rounds};
 
 use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
 use super::{Column, Crypt};
 use crate::Error;
-use crate::algorithm::{Facts, PaddedNonce};
-use crate::buffers::{apart, reuse};
+use crate::algorithm::Facts;
+use crate::buffers::{refill, with_tag};
 use crate::sharing::{Share, share_out};
 
 /// The results of encrypting a batch, in the order of its items and in one buffer.
@@ -23,8 +23,14 @@ pub struct EncryptedBatch {
     bytes: Vec<u8>,
     /// Empty, or else one more than there are items.
     offsets: Vec<i64>,
+    /// Those that were drawn, one for each value that is present.
+    nonces: Vec<u8>,
     spare: Spare,
 }
+
+/// Items shorter than this share registers. Those kernels do not take unwritten outputs, and zeroing
+/// all at once is quicker than zeroing each.
+const LEAST_LAZY_LEN: usize = 512;
 
 /// Fills a slice with the nonces of all items.
 pub(crate) type Draw<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<(), Error>;
@@ -111,11 +117,11 @@ impl EncryptedBatch {
         &mut self,
         facts: &Facts,
         crypt: Crypt<'_>,
-        front: Front<'_, '_>,
+        Front { prefix, draw }: Front<'_, '_>,
         requests: &Requests<'_>,
     ) -> Result<(), Error> {
-        let drawn_len = if front.draw.is_some() { facts.random_nonce_len()? } else { 0 };
-        let (front_len, mut end) = (front.prefix.len() + drawn_len, 0usize);
+        let drawn_len = if draw.is_some() { facts.random_nonce_len()? } else { 0 };
+        let mut end = 0usize;
         self.offsets.resize(requests.len() + 1, 0);
         let mut present = requests.len();
         for (index, offset) in self.offsets[1..].iter_mut().enumerate() {
@@ -128,54 +134,42 @@ impl EncryptedBatch {
                 _ => facts.sealed_len(aad, input),
             };
             let len = len.map_err(|cause| Error::Item { index, cause: Box::new(cause) })?;
-            end = end.saturating_add(front.prefix.len() + len);
+            end = end.saturating_add(prefix.len() + len);
             *offset = end as i64;
         }
-        reuse(&mut self.bytes, end);
-        if front_len > 0 {
-            self.write_fronts(front, drawn_len, present)?;
+        if let Some(draw) = draw {
+            self.nonces.resize(present * drawn_len, 0);
+            draw(&mut self.nonces)?;
         }
 
         let &Facts { tag_len, tag_position, .. } = facts;
+        let Self { bytes, offsets, nonces, .. } = self;
         let encrypt = |Share { first, mut output, states }: Share<'_, ()>| {
+            let present_before = offsets[..=first].windows(2).filter(|ends| ends[0] < ends[1]);
+            let mut nonces = &nonces[present_before.count() * drawn_len..];
             let job_of = move |index| {
-                let Request { nonce, aad, input } = requests.get(index)?;
-                let item = output.split_off_mut(..front_len + input.len() + tag_len);
-                let (front, rest) = item.expect("room for each item").split_at_mut(front_len);
-                let nonce = if drawn_len > 0 { &front[front_len - drawn_len..] } else { nonce };
-                let (body, tag) = split_tag_mut(rest, tag_len, tag_position);
-                Some(Job { nonce, aad, buf: apart(input, body), tag: TagSlot::Write(tag) })
+                let Request { mut nonce, aad, input } = requests.get(index)?;
+                if !prefix.is_empty() {
+                    output.put(prefix);
+                }
+                if drawn_len > 0 {
+                    nonce = nonces.split_off(..drawn_len).expect("a nonce for each");
+                    output.put(nonce);
+                }
+                let (body, tag) =
+                    with_tag(output.take(input.len() + tag_len), tag_len, tag_position);
+                Some(Job { nonce, aad, buf: body.for_input(input), tag: TagSlot::Write(tag) })
             };
             in_rounds(first..first + states.len(), job_of, &|jobs| crypt(jobs));
         };
-        let offset = |index: usize| self.offsets[index] as usize;
-        share_out(&mut self.bytes, &mut alloc::vec![(); requests.len()], offset, encrypt);
-        Ok(())
-    }
-
-    /// The nonces are drawn into the start of the buffer, and move to their items from the last to
-    /// the first. No item starts before its own nonce, so none is overwritten before it has moved.
-    fn write_fronts(
-        &mut self,
-        Front { prefix, draw }: Front<'_, '_>,
-        nonce_len: usize,
-        present: usize,
-    ) -> Result<(), Error> {
-        if let Some(draw) = draw {
-            draw(&mut self.bytes[..present * nonce_len])?;
-        }
-        let items = self.offsets.windows(2).rev().filter(|ends| ends[0] < ends[1]);
-        for (index, start) in (0..present).rev().zip(items.map(|ends| ends[0])) {
-            // A copy of fixed size is quicker. What follows the nonce is overwritten later.
-            let nonce: PaddedNonce =
-                *self.bytes[index * nonce_len..].first_chunk().expect("an item");
-            let (front, rest) = self.bytes[start as usize..].split_at_mut(prefix.len());
-            *rest.first_chunk_mut().expect("room for a tag") = nonce;
-            if !prefix.is_empty() {
-                front.copy_from_slice(prefix);
+        refill(bytes, end, |mut output| {
+            if end / LEAST_LAZY_LEN < present {
+                output = output.into_slice().into();
             }
-        }
-        Ok(())
+            let offset = |index: usize| offsets[index] as usize;
+            share_out(output, &mut alloc::vec![(); requests.len()], offset, encrypt);
+            Ok(())
+        })
     }
 }
 

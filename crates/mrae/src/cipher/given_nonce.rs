@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Cipher, start_of};
 use crate::Error;
-use crate::buffers::unwritten;
+use crate::buffers::{filled, try_filled};
 
 /// With your nonce.
 impl Cipher {
@@ -20,10 +20,8 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut ciphertext =
-            unwritten(self.facts.encrypted_len(nonce, associated_data, plaintext)?);
-        self.write_encrypted(nonce, associated_data, plaintext, &mut ciphertext);
-        Ok(ciphertext)
+        let len = self.facts.encrypted_len(nonce, associated_data, plaintext)?;
+        Ok(filled(len, |output| self.write_encrypted(nonce, associated_data, plaintext, output)))
     }
 
     /// As [`encrypt`](Self::encrypt), into the start of `output`. Gives the part that it wrote,
@@ -41,7 +39,7 @@ impl Cipher {
     ) -> Result<&'a mut [u8], Error> {
         let ciphertext =
             start_of(output, self.facts.encrypted_len(nonce, associated_data, plaintext)?)?;
-        self.write_encrypted(nonce, associated_data, plaintext, ciphertext);
+        self.write_encrypted(nonce, associated_data, plaintext, (&mut *ciphertext).into());
         Ok(ciphertext)
     }
 
@@ -57,10 +55,8 @@ impl Cipher {
         associated_data: &[u8],
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut plaintext =
-            unwritten(self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?);
-        self.write_decrypted(nonce, associated_data, ciphertext, &mut plaintext)?;
-        Ok(plaintext)
+        let len = self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?;
+        try_filled(len, |output| self.write_decrypted(nonce, associated_data, ciphertext, output))
     }
 
     /// As [`decrypt`](Self::decrypt), into the start of `output`. Gives the part that it wrote.
@@ -77,7 +73,7 @@ impl Cipher {
     ) -> Result<&'a mut [u8], Error> {
         let len = self.facts.decrypted_len(nonce, associated_data, ciphertext.len())?;
         let plaintext = start_of(output, len)?;
-        self.write_decrypted(nonce, associated_data, ciphertext, plaintext)?;
+        self.write_decrypted(nonce, associated_data, ciphertext, (&mut *plaintext).into())?;
         Ok(plaintext)
     }
 }

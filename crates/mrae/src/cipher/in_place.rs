@@ -25,7 +25,7 @@ impl Cipher {
         self.facts.encrypted_len(nonce, associated_data, buffer)?;
         let tag = &mut [0; MAX_TAG_LEN][..tag_len];
         // Encrypted first, since a buffer that grows leaves its old content in freed memory.
-        self.keyed.encrypt_body(nonce, associated_data, buffer.as_mut_slice().into(), tag);
+        self.keyed.encrypt_body(nonce, associated_data, &mut buffer.as_mut_slice().into(), tag);
         buffer.extend_from_slice(tag);
         move_tag_into_place(buffer, tag, tag_position);
         Ok(())
@@ -55,7 +55,7 @@ impl Cipher {
     ) -> Result<(), Error> {
         self.facts.encrypted_len(nonce, associated_data, buffer)?;
         self.facts.check_tag(tag)?;
-        self.keyed.encrypt_body(nonce, associated_data, buffer.into(), tag);
+        self.keyed.encrypt_body(nonce, associated_data, &mut buffer.into(), tag);
         Ok(())
     }
 
@@ -73,7 +73,7 @@ impl Cipher {
         let Facts { tag_len, tag_position, .. } = *self.facts;
         let len = self.facts.decrypted_len(nonce, associated_data, buffer.len())?;
         let (body, tag) = split_tag_mut(buffer, tag_len, tag_position);
-        self.verify(nonce, associated_data, body.into(), tag)?;
+        self.verify(nonce, associated_data, &mut body.into(), tag)?;
         move_message_to_start(buffer, tag_len, tag_position);
         buffer.truncate(len);
         Ok(())
@@ -94,6 +94,6 @@ impl Cipher {
     ) -> Result<(), Error> {
         self.facts.check_tag(tag)?;
         self.facts.decrypted_len(nonce, associated_data, buffer.len() + tag.len())?;
-        self.verify(nonce, associated_data, buffer.into(), tag)
+        self.verify(nonce, associated_data, &mut buffer.into(), tag)
     }
 }

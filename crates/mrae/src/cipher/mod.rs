@@ -8,10 +8,10 @@ use alloc::boxed::Box;
 use core::fmt;
 
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Buf, split_tag, split_tag_mut};
+use mrae_primitives::internal::{LazyBuf, LazyBytes, split_tag};
 
 use crate::algorithm::{Facts, PaddedNonce};
-use crate::buffers::apart;
+use crate::buffers::with_tag;
 use crate::erased::{Constructor, Erased, constructor};
 use crate::{Algorithm, Error};
 
@@ -93,12 +93,11 @@ impl Cipher {
         nonce: &PaddedNonce,
         aad: &[u8],
         plaintext: &[u8],
-        output: &mut [u8],
+        mut output: LazyBytes<'_>,
     ) {
         let nonce = &nonce[..self.facts.nonce_len];
-        let (front, rest) = output.split_at_mut(nonce.len());
-        front.copy_from_slice(nonce);
-        self.write_encrypted(nonce, aad, plaintext, rest);
+        output.put(nonce);
+        self.write_encrypted(nonce, aad, plaintext, output);
     }
 
     #[inline]
@@ -107,10 +106,10 @@ impl Cipher {
         nonce: &[u8],
         aad: &[u8],
         plaintext: &[u8],
-        output: &mut [u8],
+        output: LazyBytes<'_>,
     ) {
-        let (body, tag) = split_tag_mut(output, self.facts.tag_len, self.facts.tag_position);
-        self.keyed.encrypt_body(nonce, aad, apart(plaintext, body), tag);
+        let (body, tag) = with_tag(output, self.facts.tag_len, self.facts.tag_position);
+        self.keyed.encrypt_body(nonce, aad, &mut body.for_input(plaintext), tag);
     }
 
     #[inline]
@@ -119,14 +118,20 @@ impl Cipher {
         nonce: &[u8],
         aad: &[u8],
         ciphertext: &[u8],
-        output: &mut [u8],
+        output: LazyBytes<'_>,
     ) -> Result<(), Error> {
         let (body, tag) = split_tag(ciphertext, self.facts.tag_len, self.facts.tag_position);
-        self.verify(nonce, aad, apart(body, output), tag)
+        self.verify(nonce, aad, &mut output.for_input(body), tag)
     }
 
     #[inline]
-    fn verify(&self, nonce: &[u8], aad: &[u8], buf: Buf<'_>, tag: &[u8]) -> Result<(), Error> {
+    fn verify(
+        &self,
+        nonce: &[u8],
+        aad: &[u8],
+        buf: &mut LazyBuf<'_>,
+        tag: &[u8],
+    ) -> Result<(), Error> {
         self.keyed.decrypt_body(nonce, aad, buf, tag).map_err(|_| Error::Authentication)
     }
 }

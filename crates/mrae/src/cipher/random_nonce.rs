@@ -7,7 +7,7 @@ use aead::rand_core::TryCryptoRng;
 use super::Cipher;
 use crate::Error;
 use crate::algorithm::PaddedNonce;
-use crate::buffers::unwritten;
+use crate::buffers::filled;
 #[cfg(feature = "getrandom")]
 use crate::random;
 
@@ -24,9 +24,9 @@ impl Cipher {
     #[cfg(feature = "getrandom")]
     #[inline(always)]
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut sealed = unwritten(self.facts.sealed_len(associated_data, plaintext)?);
-        self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, &mut sealed);
-        Ok(sealed)
+        let len = self.facts.sealed_len(associated_data, plaintext)?;
+        let nonce = random::nonce(self.facts)?;
+        Ok(filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output)))
     }
 
     /// As `seal`, with the nonce drawn from `rng`.
@@ -40,9 +40,9 @@ impl Cipher {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        let mut sealed = unwritten(self.facts.sealed_len(associated_data, plaintext)?);
-        self.write_sealed(&self.draw_nonce(rng)?, associated_data, plaintext, &mut sealed);
-        Ok(sealed)
+        let len = self.facts.sealed_len(associated_data, plaintext)?;
+        let nonce = self.draw_nonce(rng)?;
+        Ok(filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output)))
     }
 
     pub(crate) fn draw_nonce<R: TryCryptoRng + ?Sized>(
@@ -75,7 +75,8 @@ impl Cipher {
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
         let sealed = super::start_of(output, self.facts.sealed_len(associated_data, plaintext)?)?;
-        self.write_sealed(&random::nonce(self.facts)?, associated_data, plaintext, sealed);
+        let nonce = random::nonce(self.facts)?;
+        self.write_sealed(&nonce, associated_data, plaintext, (&mut *sealed).into());
         Ok(sealed)
     }
 

@@ -84,6 +84,9 @@ pub enum Error {
     /// No key or passphrase that was given opens any of these slots with this context.
     #[cfg(all(feature = "keyring", feature = "stream"))]
     NoSlotOpens(alloc::vec::Vec<crate::stream::SlotInfo>),
+    /// A change of parties would leave out these slots, whose parties were not given.
+    #[cfg(all(feature = "keyring", feature = "stream"))]
+    OtherSlots(alloc::vec::Vec<crate::stream::SlotInfo>),
     /// A source or a sink failed.
     #[cfg(feature = "std")]
     Io(Cause),
@@ -147,6 +150,15 @@ pub enum Error {
     /// The input has no encrypted keyset, or one that is not base64.
     #[cfg(feature = "keyring")]
     NotEncrypted,
+    /// What was given as a keyset's ciphertext has keys in the clear.
+    #[cfg(feature = "keyring")]
+    StillCleartext,
+    /// The keyset is in a KMS envelope, and one that a keyring had encrypted was expected.
+    #[cfg(feature = "keyring")]
+    InEnvelope,
+    /// The data key of an envelope is of a type that we cannot use.
+    #[cfg(feature = "keyring")]
+    EnvelopeKeyType,
     /// A call to a key service failed, so that trying again may help.
     #[cfg(feature = "keyring")]
     Service(Cause),

@@ -7,6 +7,13 @@ use crate::Algorithm;
 #[cfg(feature = "keyring")]
 use crate::keyring::{MAX_KEYS, MAX_LEN};
 
+#[cfg(all(feature = "keyring", feature = "stream"))]
+fn list(slots: &[crate::stream::SlotInfo], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let separators = [": "].into_iter().chain(core::iter::repeat(", "));
+    separators.zip(slots).try_for_each(|(before, slot)| write!(f, "{before}{slot}"))?;
+    f.write_str(" (unverified)")
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -60,9 +67,12 @@ impl fmt::Display for Error {
             #[cfg(all(feature = "keyring", feature = "stream"))]
             Self::NoSlotOpens(slots) => {
                 f.write_str("no given key or passphrase opens it with this context; its slots name")?;
-                let separators = [": "].into_iter().chain(core::iter::repeat(", "));
-                separators.zip(slots).try_for_each(|(before, slot)| write!(f, "{before}{slot}"))?;
-                f.write_str(" (unverified)")
+                list(slots, f)
+            }
+            #[cfg(all(feature = "keyring", feature = "stream"))]
+            Self::OtherSlots(slots) => {
+                f.write_str("it has other parties, who would be locked out; their slots name")?;
+                list(slots, f)
             }
             #[cfg(feature = "std")]
             Self::Io(cause) => (**cause).fmt(f),
@@ -121,6 +131,12 @@ impl fmt::Display for Error {
             Self::Encrypted => {
                 f.write_str("the keyset is encrypted; read it as an EncryptedKeyset")
             }
+            #[cfg(feature = "keyring")]
+            Self::StillCleartext => f.write_str("the ciphertext is a keyset in the clear; encrypt it first"),
+            #[cfg(feature = "keyring")]
+            Self::InEnvelope => f.write_str("the keyset is in a KMS envelope; open that with the key service that sealed it"),
+            #[cfg(feature = "keyring")]
+            Self::EnvelopeKeyType => f.write_str("the envelope's data key is not of AES-GCM-SIV, AES-GCM, ChaCha20-Poly1305 or XChaCha20-Poly1305"),
             #[cfg(feature = "keyring")]
             Self::NotEncrypted => {
                 f.write_str("the input has no encrypted keyset, or one that is not valid base64")

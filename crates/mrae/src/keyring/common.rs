@@ -142,16 +142,14 @@ macro_rules! impl_keyring {
                 ///
                 /// # Errors
                 ///
-                /// As [`Keyring::open`] if `master` or the associated data is wrong. Otherwise
-                /// as [`from_cleartext_json`](Self::from_cleartext_json).
+                /// As [`Keyring::open`] if `master` or the associated data is wrong, and
+                /// [`Error::InEnvelope`] if it is in a KMS envelope. Otherwise as [`from_cleartext_json`](Self::from_cleartext_json).
                 pub fn from_encrypted(
                     keyset: &EncryptedKeyset,
                     master: &Keyring,
                     associated_data: &[u8],
                 ) -> Result<Self, Error> {
-                    Self::from_cleartext_binary(&SecretBytes::from_vec(
-                        master.open(associated_data, keyset.ciphertext())?,
-                    ))
+                    Self::from_cleartext_binary(&keyset.decrypt(master, associated_data)?)
                 }
 
                 /// JSON with **the keys in the clear**.
@@ -187,12 +185,13 @@ macro_rules! impl_keyring {
                 ///
                 /// # Errors
                 ///
-                /// If the ciphertext is empty, or so long that the keyset would not load again.
+                /// If the ciphertext is empty, is still a keyset in the clear, or is so long that the
+                /// keyset would not load again.
                 pub fn package_encrypted(
                     &self,
                     ciphertext: Vec<u8>,
                 ) -> Result<EncryptedKeyset, Error> {
-                    EncryptedKeyset::new(SecretBytes::from_vec(ciphertext), Some(&self.0.store()))
+                    EncryptedKeyset::package(SecretBytes::from_vec(ciphertext), &self.0.store())
                 }
             }
 

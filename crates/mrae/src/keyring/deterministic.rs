@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 use aead::Payload;
 
 use super::common::impl_keyring;
-use super::entry::{Entry, Kind, PREFIX_LEN};
+use super::entry::{Entry, Kind};
 use super::keyset::Keyset;
 use super::{Error, Opened, ReencryptedBatch};
 use crate::batch::without_nonces;
-use crate::buffers::unwritten;
+use crate::buffers::filled;
 use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
 
 /// Keys of AES-256-SIV, for values that you search for. Tink calls this a `DeterministicAead`.
@@ -38,12 +38,11 @@ fn encrypt_under(
     aad: &[u8],
     plaintext: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    let mut ciphertext =
-        unwritten(key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?);
-    // Under a raw key, the tag overwrites these bytes.
-    ciphertext[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
-    cipher.write_encrypted(&[], aad, plaintext, &mut ciphertext[key.prefix_len()..]);
-    Ok(ciphertext)
+    let len = key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?;
+    Ok(filled(len, |mut output| {
+        key.put_prefix(&mut output);
+        cipher.write_encrypted(&[], aad, plaintext, output);
+    }))
 }
 
 impl DeterministicKeyring {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use prost::Message;
 use zeroize::Zeroizing;
 
-use super::{Error, check_len, json, proto};
+use super::{Error, Keyring, check_len, envelope, json, proto, unverified_key_id};
 use crate::SecretBytes;
 
 /// A keyring that is encrypted under another keyring, or under a [`KeyService`](super::KeyService).
@@ -42,10 +42,32 @@ pub struct EncryptedKeyset {
 }
 
 impl EncryptedKeyset {
-    pub(super) fn new(
-        ciphertext: SecretBytes,
-        keyset: Option<&proto::Keyset>,
-    ) -> Result<Self, Error> {
+    /// From a caller's encryption of `keyset`.
+    pub(super) fn package(ciphertext: SecretBytes, keyset: &proto::Keyset) -> Result<Self, Error> {
+        // Each key of either form names its type, so this also finds a keyset inside other bytes.
+        const TYPE_NAME: &[u8] = b"google.crypto.tink.";
+        check_len(ciphertext.len())?;
+        if ciphertext.windows(TYPE_NAME.len()).any(|window| window == TYPE_NAME) {
+            return Err(Error::StillCleartext);
+        }
+        Self::new(ciphertext, Some(keyset))
+    }
+
+    /// The binary keyset.
+    pub(super) fn decrypt(&self, master: &Keyring, aad: &[u8]) -> Result<SecretBytes, Error> {
+        let ciphertext = self.ciphertext();
+        master.open(aad, ciphertext).map(SecretBytes::from_vec).map_err(|error| {
+            // The length that starts an envelope also reads as the prefix of a legacy key.
+            let is_named = master.keys().any(|key| Some(key.id) == unverified_key_id(ciphertext));
+            if envelope::split(ciphertext).is_some() && !is_named {
+                Error::InEnvelope
+            } else {
+                error
+            }
+        })
+    }
+
+    fn new(ciphertext: SecretBytes, keyset: Option<&proto::Keyset>) -> Result<Self, Error> {
         if ciphertext.is_empty() {
             return Err(Error::NotEncrypted);
         }

@@ -1,5 +1,7 @@
 //! One key: its stored form, and the cipher that it gives if it is enabled.
 
+use mrae_primitives::internal::LazyBytes;
+
 use super::key_cipher::KeyCipher;
 use super::{KeyFault, KeyType, Prefix, Status, proto};
 use crate::algorithm::Facts;
@@ -101,6 +103,13 @@ impl Entry {
     #[inline]
     pub(super) fn prefix_len(&self) -> usize {
         if self.prefix == Prefix::Raw { 0 } else { PREFIX_LEN }
+    }
+
+    #[inline]
+    pub(super) fn put_prefix(&self, output: &mut LazyBytes<'_>) {
+        if self.prefix != Prefix::Raw {
+            output.put(&self.prefix_bytes());
+        }
     }
 
     /// The cipher, if this key may encrypt.

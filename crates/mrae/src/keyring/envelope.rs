@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use bytes::Bytes;
 
-use super::key_cipher::gcm_siv;
+use super::entry::Kind;
+use super::key_cipher::KeyCipher;
 use super::service::failure;
 use super::{KeyService, KeyType, proto};
 use crate::{Algorithm, Cipher, Error, Key, SecretBytes};
@@ -44,11 +45,13 @@ pub async fn seal_envelope(
     Ok([&(wrapped.len() as u32).to_be_bytes()[..], &wrapped, &sealed].concat())
 }
 
-/// The inverse of [`seal_envelope`], which also opens Tink's envelopes with a data key of AES-GCM-SIV.
+/// The inverse of [`seal_envelope`]. It also opens Tink's envelopes, if their data key is of a type that
+/// a [`Keyring`](super::Keyring) opens, such as `AES256_GCM`.
 ///
 /// # Errors
 ///
-/// [`Error::Service`] if the call fails, and otherwise [`Error::Authentication`].
+/// [`Error::Service`] if the call fails, [`Error::EnvelopeKeyType`] for another type of data key, and
+/// otherwise [`Error::Authentication`].
 pub async fn open_envelope(
     service: &impl KeyService,
     associated_data: &[u8],
@@ -56,21 +59,25 @@ pub async fn open_envelope(
 ) -> Result<SecretBytes, Error> {
     let (wrapped, sealed) = split(envelope).ok_or(Error::Authentication)?;
     let message = service.decrypt(b"", wrapped).await.map_err(failure)?;
-    let cipher = message.and_then(data_cipher).ok_or(Error::Authentication)?;
-    cipher.open(associated_data, sealed).map(SecretBytes::from_vec)
+    let message = Bytes::from_owner(SecretBytes::from_vec(message.ok_or(Error::Authentication)?));
+
+    // An envelope does not name the type of its key, and the messages of several look alike.
+    let cipher_of = |key_type| {
+        let data = proto::KeyData::of_type(key_type, message.clone());
+        KeyCipher::new(&data, Kind::Randomised).ok()
+    };
+    let mut ciphers = KeyType::ALL.into_iter().filter_map(cipher_of).peekable();
+    if ciphers.peek().is_none() || proto::has_parameters(&message) {
+        return Err(Error::EnvelopeKeyType);
+    }
+    let plaintext = ciphers.find_map(|cipher| cipher.open_one(associated_data, sealed));
+    plaintext.map(SecretBytes::from_vec).ok_or(Error::Authentication)
 }
 
-fn split(envelope: &[u8]) -> Option<(&[u8], &[u8])> {
+/// The wrapped key and the sealed value.
+pub(super) fn split(envelope: &[u8]) -> Option<(&[u8], &[u8])> {
     let (len, rest) = envelope.split_first_chunk()?;
     let len =
         usize::try_from(u32::from_be_bytes(*len)).ok().filter(|len| WRAPPED_LENS.contains(len))?;
     rest.split_at_checked(len)
-}
-
-fn data_cipher(message: Vec<u8>) -> Option<Cipher> {
-    let message = Bytes::from_owner(SecretBytes::from_vec(message));
-    match proto::read_secret(&message, KeyType::AesGcmSiv)? {
-        (0, secret) => gcm_siv(&secret),
-        _ => None,
-    }
 }

@@ -33,6 +33,14 @@ pub enum KeyType {
 }
 
 impl KeyType {
+    pub(super) const ALL: [Self; 5] = [
+        Self::AesGcmSiv,
+        Self::AesGcm,
+        Self::AesSiv,
+        Self::ChaCha20Poly1305,
+        Self::XChaCha20Poly1305,
+    ];
+
     pub(super) fn url(self) -> &'static str {
         match self {
             Self::AesGcmSiv => "type.googleapis.com/google.crypto.tink.AesGcmSivKey",
@@ -46,15 +54,7 @@ impl KeyType {
     }
 
     pub(super) fn from_url(url: &str) -> Option<Self> {
-        [
-            Self::AesGcmSiv,
-            Self::AesGcm,
-            Self::AesSiv,
-            Self::ChaCha20Poly1305,
-            Self::XChaCha20Poly1305,
-        ]
-        .into_iter()
-        .find(|known| known.url() == url)
+        Self::ALL.into_iter().find(|known| known.url() == url)
     }
 }
 

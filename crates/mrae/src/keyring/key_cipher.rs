@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::panic::RefUnwindSafe;
 
 use aead::array::typenum::Unsigned;
@@ -13,9 +14,13 @@ use mrae_primitives::internal::{Buf, Job};
 
 use super::entry::Kind;
 use super::{KeyFault, KeyType, proto};
+use crate::Algorithm::{Aes128GcmSiv, Aes256GcmSiv, Aes256Siv};
+use crate::Cipher;
 use crate::algorithm::Facts;
+use crate::batch::Request;
+use crate::buffers::try_filled;
 use crate::erased::sized;
-use crate::{Algorithm, Cipher};
+use crate::stack::wiping_the_stack;
 
 /// Each is on the heap, so a list of keys can grow without leaving round keys behind.
 #[derive(Clone)]
@@ -44,14 +49,15 @@ impl KeyCipher {
         if version != 0 {
             return Err(KeyFault::WrongVersion(version));
         }
-        let cipher = match (key_type, secret.len()) {
-            (KeyType::AesGcmSiv, _) => gcm_siv(&secret).map(Self::Ours),
-            (KeyType::AesSiv, _) => Cipher::new(Algorithm::Aes256Siv, &secret).ok().map(Self::Ours),
+        let cipher = wiping_the_stack(|| match (key_type, secret.len()) {
+            (KeyType::AesGcmSiv, 16) => Cipher::new(Aes128GcmSiv, &secret).ok().map(Self::Ours),
+            (KeyType::AesGcmSiv, _) => Cipher::new(Aes256GcmSiv, &secret).ok().map(Self::Ours),
+            (KeyType::AesSiv, _) => Cipher::new(Aes256Siv, &secret).ok().map(Self::Ours),
             (KeyType::AesGcm, 16) => Self::only_opening::<Aes128Gcm>(&secret),
             (KeyType::AesGcm, _) => Self::only_opening::<Aes256Gcm>(&secret),
             (KeyType::ChaCha20Poly1305, _) => Self::only_opening::<ChaCha20Poly1305>(&secret),
             (KeyType::XChaCha20Poly1305, _) => Self::only_opening::<XChaCha20Poly1305>(&secret),
-        };
+        });
         cipher.ok_or(KeyFault::WrongLength(secret.len()))
     }
 
@@ -72,15 +78,29 @@ impl KeyCipher {
         }
     }
 
+    /// The plaintext of a nonce and a ciphertext, if they are authentic.
+    #[inline(always)]
+    pub(super) fn open_one(&self, aad: &[u8], input: &[u8]) -> Option<Vec<u8>> {
+        let facts = self.facts();
+        let (request, len) =
+            Request { nonce: &[], aad, input }.parse(facts, facts.nonce_len).ok()?;
+        let plaintext = try_filled(len, |output| {
+            let mut is_authentic = false;
+            self.open(&mut request.opening_job(facts, output, &mut is_authentic));
+            is_authentic.then_some(()).ok_or(())
+        });
+        plaintext.ok()
+    }
+
     /// Does a job that opens.
     #[inline]
-    pub(super) fn open(&self, job: &mut Job<'_>) {
+    fn open(&self, job: &mut Job<'_>) {
         let (nonce, aad) = (job.nonce, job.aad);
         job.run(
             |_, _| unreachable!("the job opens"),
             |buf, tag| match self {
                 Self::Ours(cipher) => cipher.keyed.decrypt_body(nonce, aad, buf, tag).is_ok(),
-                Self::OnlyOpens(_, cipher) => cipher.opens(nonce, aad, buf, tag),
+                Self::OnlyOpens(_, cipher) => cipher.opens(nonce, aad, buf.as_buf(), tag),
             },
         );
     }
@@ -91,13 +111,5 @@ impl KeyCipher {
             Self::Ours(cipher) => cipher.crypt_batch(jobs),
             Self::OnlyOpens(..) => jobs.iter_mut().for_each(|job| self.open(job)),
         }
-    }
-}
-
-/// AES-GCM-SIV with a key of either size.
-pub(super) fn gcm_siv(secret: &[u8]) -> Option<Cipher> {
-    match secret.len() {
-        16 => Cipher::new(Algorithm::Aes128GcmSiv, secret).ok(),
-        _ => Cipher::new(Algorithm::Aes256GcmSiv, secret).ok(),
     }
 }

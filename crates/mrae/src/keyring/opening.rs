@@ -11,7 +11,6 @@ use super::{Error, KeyFault, Status};
 use crate::DecryptedBatch;
 use crate::algorithm::Facts;
 use crate::batch::{Input, Request, Room};
-use crate::buffers::unwritten;
 
 /// A plaintext, and the key that opened it.
 #[derive(Clone, PartialEq, Eq)]
@@ -47,14 +46,10 @@ impl Keyset {
     #[inline(always)]
     pub(super) fn open(&self, aad: &[u8], ciphertext: &[u8]) -> Result<(Vec<u8>, &Entry), Error> {
         for key in self.by_prefix(ciphertext).into_iter().chain(self.enabled_raw()) {
-            let Some(cipher) = &key.cipher else { continue };
-            let (facts, request) = (cipher.facts(), Request { nonce: &[], aad, input: ciphertext });
-            if let Some((request, len)) = split(facts, key, request) {
-                let (mut plaintext, mut is_authentic) = (unwritten(len), false);
-                cipher.open(&mut request.opening_job(facts, &mut plaintext, &mut is_authentic));
-                if is_authentic {
-                    return Ok((plaintext, key));
-                }
+            if let (Some(cipher), Some(input)) = (&key.cipher, ciphertext.get(key.prefix_len()..))
+                && let Some(plaintext) = cipher.open_one(aad, input)
+            {
+                return Ok((plaintext, key));
             }
         }
         Err(self.why_not_opened(ciphertext))

@@ -140,8 +140,11 @@ fn check_fields(mut message: &[u8], levels: &[Level]) -> Option<()> {
 
 impl KeyData {
     pub(super) fn new(key_type: KeyType, secret: &[u8]) -> Self {
+        Self::of_type(key_type, Bytes::from_owner(write_secret(key_type, secret)))
+    }
+
+    pub(super) fn of_type(key_type: KeyType, value: Bytes) -> Self {
         const SYMMETRIC: i32 = 1;
-        let value = Bytes::from_owner(write_secret(key_type, secret));
         Self { type_url: key_type.url().into(), value, key_material_type: Some(SYMMETRIC) }
     }
 
@@ -161,6 +164,12 @@ pub(super) fn write_secret(key_type: KeyType, secret: &[u8]) -> SecretBytes {
 pub(super) fn read_secret(value: &Bytes, key_type: KeyType) -> Option<(u32, Bytes)> {
     let mut message = Secret::decode(value.clone()).ok()?;
     Some((message.version, message.key(key_type).clone()))
+}
+
+/// Whether a `value` has more than a key, as those of AES-EAX and AES-CTR-HMAC do and none of ours does.
+pub(super) fn has_parameters(value: &Bytes) -> bool {
+    Secret::decode(value.clone())
+        .is_ok_and(|message| !message.in_field_2.is_empty() && !message.in_field_3.is_empty())
 }
 
 impl Secret {

@@ -6,12 +6,12 @@ use aead::Payload;
 use aead::rand_core::TryCryptoRng;
 
 use super::common::impl_keyring;
-use super::entry::{Kind, PREFIX_LEN};
+use super::entry::Kind;
 use super::keyset::Keyset;
 use super::{Error, Opened, ReencryptedBatch};
 use crate::algorithm::PaddedNonce;
 use crate::batch::without_nonces;
-use crate::buffers::unwritten;
+use crate::buffers::filled;
 use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch, random};
 
 /// Keys of AES-GCM-SIV, which seal with random nonces. Tink calls this an `Aead`.
@@ -54,11 +54,12 @@ impl Keyring {
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let (key, cipher) = self.0.encrypter()?;
-        let mut sealed = unwritten(key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?);
-        // Under a raw key, the nonce overwrites these bytes.
-        sealed[..PREFIX_LEN].copy_from_slice(&key.prefix_bytes());
-        cipher.write_sealed(&draw(cipher)?, aad, plaintext, &mut sealed[key.prefix_len()..]);
-        Ok(sealed)
+        let len = key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?;
+        let nonce = draw(cipher)?;
+        Ok(filled(len, |mut output| {
+            key.put_prefix(&mut output);
+            cipher.write_sealed(&nonce, aad, plaintext, output);
+        }))
     }
 
     /// Decrypts with whichever enabled key is right.

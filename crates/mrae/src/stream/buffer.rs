@@ -2,13 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::Options;
-use crate::buffers::unwritten;
+use mrae_primitives::internal::LazyBytes;
+
+use super::{Error, Options};
+use crate::buffers::refill;
 use crate::secret_bytes::wipe;
 
 /// A small stream should not pay for allocating a whole chunk, and none for wiping ciphertext.
 pub(super) struct ChunkBuffer {
-    /// Its users know which of these they have written.
     bytes: Vec<u8>,
     /// How many at the start may be plaintext.
     secret_len: usize,
@@ -34,17 +35,34 @@ impl ChunkBuffer {
     /// The first `len` bytes, for ciphertext. If it grows, there is room for a tag after them.
     pub(super) fn for_ciphertext(&mut self, len: usize) -> &mut [u8] {
         if len > self.bytes.len() {
-            // The old and the new allocation exist together for a moment. Skipping the sizes near
-            // the limit keeps their sum close to one chunk.
-            let size = (len + self.tag_len).max(4 * self.bytes.len());
-            let mut larger = unwritten(if size > self.limit / 3 { self.limit } else { size });
-            if !self.bytes.is_empty() {
-                larger[..self.bytes.len()].copy_from_slice(&self.bytes);
-                wipe(&mut self.bytes[..self.secret_len]);
-            }
-            self.bytes = larger;
+            self.reserve(len);
+            self.bytes.resize(len, 0);
         }
         &mut self.bytes[..len]
+    }
+
+    fn reserve(&mut self, len: usize) {
+        if len > self.bytes.capacity() {
+            // The old and the new allocation exist together for a moment. Skipping the sizes near
+            // the limit keeps their sum close to one chunk.
+            let size = (len + self.tag_len).max(4 * self.bytes.capacity());
+            let mut larger =
+                Vec::with_capacity(if size > self.limit / 3 { self.limit } else { size });
+            larger.extend_from_slice(&self.bytes);
+            wipe(&mut self.bytes[..self.secret_len]);
+            self.bytes = larger;
+        }
+    }
+
+    /// Replaces all its content by a full sealed chunk, which `seal` writes.
+    pub(super) fn overwrite(
+        &mut self,
+        seal: impl FnOnce(LazyBytes<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if self.bytes.len() < self.limit {
+            wipe(&mut self.bytes[..core::mem::take(&mut self.secret_len)]);
+        }
+        refill(&mut self.bytes, self.limit, seal)
     }
 
     /// The same for bytes that must be wiped.
@@ -66,8 +84,9 @@ impl ChunkBuffer {
     #[cfg(feature = "stream")]
     pub(super) fn end_of_room(&mut self, at: usize, end: usize) -> usize {
         const LEAST: usize = 1 << 11;
-        self.for_ciphertext((at + 1).max(LEAST.min(end)));
-        self.bytes.len().min(end)
+        self.reserve((at + 1).max(LEAST.min(end)));
+        // A source must get zeros, and a small stream should not pay for a whole chunk of them.
+        self.bytes.capacity().min(end).min(self.bytes.len().max(4 * at).max(LEAST))
     }
 }
 

@@ -4,12 +4,11 @@ use alloc::boxed::Box;
 
 use arrayvec::ArrayVec;
 use mrae_primitives::Backend;
-use mrae_primitives::internal::{Block, Buf, Job, TagSlot};
+use mrae_primitives::internal::{Block, Job, LazyBuf, LazyBytes, TagSlot};
 
 use super::options::ALGORITHMS;
 use super::{Error, Options};
 use crate::algorithm::PaddedNonce;
-use crate::buffers::apart;
 use crate::erased::{Erased, Kernel, constructor, kernel, one_by_one};
 use crate::sharing::{Share, share_out};
 
@@ -86,7 +85,7 @@ impl Chunks {
     fn run<'a, const N: usize>(
         &self,
         first: u64,
-        chunks: impl IntoIterator<Item = (Buf<'a>, TagSlot<'a>)>,
+        chunks: impl IntoIterator<Item = (LazyBuf<'a>, TagSlot<'a>)>,
     ) {
         let mut nonces = [self.nonce; N];
         let numbered = nonces.iter_mut().zip(first..).zip(chunks);
@@ -103,7 +102,7 @@ impl Chunks {
         &self,
         first: u64,
         count: usize,
-        mut chunks: impl Iterator<Item = (Buf<'a>, TagSlot<'a>)>,
+        mut chunks: impl Iterator<Item = (LazyBuf<'a>, TagSlot<'a>)>,
     ) {
         for done in (0..count).step_by(ROUND) {
             self.run::<ROUND>(first + done as u64, &mut chunks);
@@ -116,7 +115,7 @@ impl Chunks {
         &self,
         first: u64,
         plaintext: &[u8],
-        output: &mut [u8],
+        output: LazyBytes<'_>,
     ) -> Result<(), Error> {
         let (full, stride, tag_len) =
             (self.options.chunk_len(), self.options.sealed_chunk_len(), self.options.tag_len());
@@ -129,16 +128,14 @@ impl Chunks {
             output,
             &mut alloc::vec![(); count],
             |index| index * stride,
-            |share| {
-                let mut rest = &plaintext[share.first * full..];
-                let chunks = share.output.chunks_mut(stride).map(|sealed| {
-                    let (body, tag) = sealed.split_at_mut(sealed.len() - tag_len);
-                    (
-                        apart(rest.split_off(..body.len()).expect("its plaintext"), body),
-                        TagSlot::Write(tag),
-                    )
+            |Share { first: skipped, mut output, states }| {
+                let mut rest = &plaintext[skipped * full..];
+                let chunks = states.iter().map(|()| {
+                    let chunk = rest.split_off(..full.min(rest.len())).expect("its plaintext");
+                    let body = output.take(chunk.len()).for_input(chunk);
+                    (body, TagSlot::Write(output.take(tag_len).into_slice()))
                 });
-                self.run_all(first + share.first as u64, share.states.len(), chunks);
+                self.run_all(first + skipped as u64, states.len(), chunks);
             },
         );
         Ok(())
@@ -149,7 +146,7 @@ impl Chunks {
         &self,
         first: u64,
         sealed: &[u8],
-        output: &mut [u8],
+        output: LazyBytes<'_>,
     ) -> Result<(), Error> {
         let (full, stride, tag_len) =
             (self.options.chunk_len(), self.options.sealed_chunk_len(), self.options.tag_len());
@@ -168,8 +165,8 @@ impl Chunks {
                 let chunks = sealed[skipped * stride..].chunks(stride).zip(states).map(
                     |(sealed, is_authentic)| {
                         let (body, claimed) = sealed.split_at(sealed.len() - tag_len);
-                        let plaintext = output.split_off_mut(..body.len()).expect("room for it");
-                        (apart(body, plaintext), TagSlot::Check { claimed, is_authentic })
+                        let buf = output.take(body.len()).for_input(body);
+                        (buf, TagSlot::Check { claimed, is_authentic })
                     },
                 );
                 self.run_all(first + skipped as u64, count, chunks);
@@ -183,7 +180,7 @@ impl Chunks {
     pub(super) fn seal(
         &self,
         index: u64,
-        buf: Buf<'_>,
+        buf: LazyBuf<'_>,
         tag: &mut [u8],
         previewed: Option<Block>,
         next: Option<&[u8]>,
@@ -193,7 +190,12 @@ impl Chunks {
             // With nothing to overlap, a small stream would notice the way through the kernel.
             None if next.is_none() => {
                 let (nonce, is_last) = (&mut { self.nonce }, buf.len() < self.options.chunk_len());
-                self.cipher.encrypt_body(self.number(nonce, index, is_last), &[], buf, tag);
+                self.cipher.encrypt_body(
+                    self.number(nonce, index, is_last),
+                    &[],
+                    &mut { buf },
+                    tag,
+                );
                 return Ok(None);
             }
             Some(known) => {
@@ -210,7 +212,7 @@ impl Chunks {
         Ok(next_tag)
     }
 
-    pub(super) fn open(&self, index: u64, buf: Buf<'_>, claimed: &[u8]) -> Result<(), Error> {
+    pub(super) fn open(&self, index: u64, buf: LazyBuf<'_>, claimed: &[u8]) -> Result<(), Error> {
         self.check_limits(index, buf.len())?;
         let mut verdict = false;
         self.run::<1>(index, [(buf, TagSlot::Check { claimed, is_authentic: &mut verdict })]);
@@ -229,14 +231,14 @@ impl Chunks {
         self.cipher.encrypt_body(
             &self.ticket_nonce()[..self.nonce_len],
             claims,
-            (&mut [][..]).into(),
+            &mut (&mut [][..]).into(),
             tag,
         );
     }
 
     pub(super) fn accepts_ticket(&self, claims: &[u8], tag: &[u8]) -> bool {
         let nonce = &self.ticket_nonce()[..self.nonce_len];
-        self.cipher.decrypt_body(nonce, claims, (&mut [][..]).into(), tag).is_ok()
+        self.cipher.decrypt_body(nonce, claims, &mut (&mut [][..]).into(), tag).is_ok()
     }
 }
 

@@ -188,6 +188,29 @@ impl Decoder {
         (self.held, self.filled, self.ended) = (start..start, 0, false);
     }
 
+    /// Looks in the bytes that failed for the last chunk with padding behind it, as tapes and disks
+    /// leave. If it is there, the decoder holds it, and this gives the bytes of padding so far.
+    pub(super) fn open_padded(&mut self) -> Option<u64> {
+        /// A tag may end in bytes that look like the padding, but hardly in more than these.
+        const MOST_ALIKE: usize = 8;
+        /// So many bytes of any kind are tried too, such as a line ending.
+        const MOST_STRAY: usize = 16;
+        let (Damage { chunk, .. }, options) = (self.damage?, self.options());
+        let (tag_len, arrived) = (options.tag_len(), self.filled + options.tag_len());
+        let sealed = self.buffer.for_plaintext(arrived);
+        let before_padding = sealed.iter().rposition(|&byte| Some(&byte) != sealed.last())? + 1;
+        let stray = if self.filled < options.chunk_len() { MOST_STRAY } else { 0 };
+        let mut lens = before_padding.saturating_sub(stray).max(tag_len)
+            ..arrived.min(before_padding + MOST_ALIKE + 1);
+        // A chunk that fails gets its ciphertext back, and so can be tried again.
+        let len = lens.find(|&len| {
+            let (body, tag) = sealed[..len].split_at_mut(len - tag_len);
+            self.opener.chunks.open(chunk, body.into(), tag).is_ok()
+        })?;
+        self.damage = None;
+        self.advance(Ok(()), len - tag_len).ok().map(|()| (arrived - len) as u64)
+    }
+
     /// Steps over the chunk that failed. Gives the plaintext that is lost with it, from the position
     /// on, and whether more chunks can follow.
     pub(super) fn skip_damage(&mut self) -> Option<(Range<u64>, bool)> {
@@ -216,6 +239,12 @@ impl Decoder {
     /// Decrypts the next chunk in the caller's buffer, and counts it as consumed.
     pub(super) fn bypass(&mut self, body: &mut [u8], tag: &[u8]) -> Result<(), Error> {
         let verdict = self.opener.chunks.open(self.next_chunk(), (&mut *body).into(), tag);
+        if verdict.is_err() {
+            // Salvage looks at these bytes again.
+            let kept = self.buffer.for_ciphertext(body.len() + tag.len()).split_at_mut(body.len());
+            kept.0.copy_from_slice(body);
+            kept.1.copy_from_slice(tag);
+        }
         self.advance(verdict, body.len())?;
         (self.held.start, self.position) = (self.held.end, self.held.end);
         Ok(())

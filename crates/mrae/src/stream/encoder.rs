@@ -9,7 +9,6 @@ use super::buffer::ChunkBuffer;
 use super::chunks::Chunks;
 use super::header::Header;
 use super::{ChunkSealer, Error, HEADER_LEN};
-use crate::buffers::apart;
 
 /// Turns fragments of plaintext into a stream, and leaves all I/O to the caller.
 ///
@@ -207,11 +206,12 @@ impl Encoder {
         previewed: Option<Block>,
         next: Option<&[u8]>,
     ) -> Result<Option<Block>, Error> {
-        let sealed_len = self.chunks.options.sealed_chunk_len();
-        let (body, tag) =
-            self.buffers[self.current].for_ciphertext(sealed_len).split_at_mut(chunk.len());
-        let result = self.chunks.seal(self.index, apart(chunk, body), tag, previewed, next);
-        self.advance(result, sealed_len)
+        let mut next_tag = None;
+        let result = self.buffers[self.current].overwrite(|mut output| {
+            let (body, tag) = (output.take(chunk.len()).for_input(chunk), output.into_slice());
+            self.chunks.seal(self.index, body, tag, previewed, next).map(|tag| next_tag = tag)
+        });
+        self.advance(result.map(|()| next_tag), self.chunks.options.sealed_chunk_len())
     }
 
     /// Seals the first chunk in the buffers, and previews the second if that is whole. Otherwise it

@@ -62,6 +62,13 @@ pub enum Error {
         /// Its bytes of plaintext.
         len: usize,
     },
+    /// The upload needs longer parts than its limits allow.
+    PartTooLong {
+        /// The bytes that a part would have.
+        needed: u64,
+        /// The limit.
+        most: u64,
+    },
     /// The chunk with this number was sealed before, with other content. Start a new stream.
     SourceChanged(u64),
     /// The sealer has sealed chunks already, and a new one is needed.
@@ -84,10 +91,22 @@ pub enum Error {
     SlotCount(usize),
     /// The key slots do not fill their stated length exactly, or would pass 64 KiB.
     SlotsLength,
+    /// A slot names a key that the keyring has, but does not open. So the context is wrong, or that
+    /// slot was changed.
+    WrongContext(u32),
+    /// A keyring opened its slot, but the stream does not commit to the key in it. So the header was
+    /// changed, or the slots are those of another stream.
+    ChangedHeader,
     /// More than one slot is for a passphrase.
     SecondPassphrase,
     /// An empty passphrase would protect nothing.
     EmptyPassphrase,
+    /// A new passphrase starts or ends with white space, which files and terminals do not keep alike.
+    PassphraseSpace,
+    /// A new passphrase starts or ends with a character that cannot be seen, and so is not typed again.
+    PassphraseInvisible,
+    /// A new passphrase has a control character, such as a tab.
+    PassphraseControl,
     /// The slot of a passphrase has the wrong length, or a cost outside the limits.
     PassphraseSlot,
     /// The caller's buffer is too short for the output.
@@ -140,6 +159,7 @@ impl fmt::Display for Error {
                 write!(f, "a part of {len} bytes at offset {offset} does not fall on chunk borders")
             }
             Self::PartLength { index, len } => write!(f, "the upload has no part {index} with {len} bytes of plaintext"),
+            Self::PartTooLong { needed, most } => write!(f, "the upload needs parts of {needed} bytes, but its limits allow {most}; split the source, or raise the limits if the store allows"),
             Self::SourceChanged(chunk) => write!(f, "chunk {chunk} has changed since it was first encrypted; start a new stream"),
             Self::UsedSealer => f.write_str("the sealer has already encrypted chunks; make a new one"),
             Self::NotATicket => f.write_str("the bytes are not the ticket of an upload"),
@@ -151,8 +171,13 @@ impl fmt::Display for Error {
             Self::UnknownSlotsVersion(version) => write!(f, "unknown version {version} of key slots"),
             Self::SlotCount(count) => write!(f, "a file has 1 to 16 key slots, not {count}"),
             Self::SlotsLength => f.write_str("the key slots do not fill their length exactly, or pass 64 KiB"),
+            Self::WrongContext(id) => write!(f, "key {id} is the right key, so the context is wrong, or else its key slot is damaged"),
+            Self::ChangedHeader => f.write_str("its key slot opens, but the stream's header is damaged, or belongs to other slots"),
             Self::SecondPassphrase => f.write_str("a file has at most one passphrase"),
             Self::EmptyPassphrase => f.write_str("the passphrase is empty"),
+            Self::PassphraseSpace => f.write_str("the passphrase starts or ends with white space, such as a space, a tab or a line break; remove that"),
+            Self::PassphraseInvisible => f.write_str("the passphrase starts or ends with an invisible character, such as a zero-width space; type it again, and do not paste it"),
+            Self::PassphraseControl => f.write_str("the passphrase has a tab, a line break or another control character; remove that"),
             Self::PassphraseSlot => f.write_str("the passphrase's slot has the wrong length, or a cost outside the limits"),
             &Self::OutputLength { needed, available } => {
                 crate::Error::OutputLength { needed, available }.fmt(f)
@@ -174,7 +199,11 @@ impl From<Error> for std::io::Error {
             | Error::PartBorder { .. }
             | Error::PartLength { .. }
             | Error::UsedSealer
+            | Error::PartTooLong { .. }
             | Error::EmptyPassphrase
+            | Error::PassphraseSpace
+            | Error::PassphraseInvisible
+            | Error::PassphraseControl
             | Error::OutputLength { .. } => ErrorKind::InvalidInput,
             Error::TooLong => ErrorKind::FileTooLarge,
             Error::MissingFeature(_) => ErrorKind::Unsupported,

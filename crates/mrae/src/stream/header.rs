@@ -11,6 +11,7 @@ use sha2::Sha256;
 use super::chunks::Chunks;
 use super::options::ALGORITHMS;
 use super::{Error, Options};
+use crate::stack::wiping_the_stack;
 
 /// Bytes in the header, which starts every stream.
 pub const HEADER_LEN: usize = 72;
@@ -49,21 +50,6 @@ impl Options {
         let options = Self { id, log }.chunk_size_log2(log)?;
         if reserved == 0 { Ok(options) } else { Err(Error::ReservedByte(reserved)) }
     }
-}
-
-/// Runs `derivation`, and then overwrites the stack that it used. The `hkdf` and `hmac` crates leave
-/// the key and what follows from it there, and so does moving a new cipher into its box.
-pub(super) fn wiping_the_stack<T>(derivation: impl FnOnce() -> T) -> T {
-    /// More than it takes, which a test checks. Unoptimised code has far larger frames.
-    const DEPTH: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
-
-    #[inline(never)]
-    fn in_its_own_frame<T>(run: impl FnOnce() -> T) -> T {
-        run()
-    }
-    let result = in_its_own_frame(derivation);
-    zeroize::zeroize_stack::<DEPTH>();
-    result
 }
 
 fn derive(options: Options, header: &Header, key: &[u8; 32], context: &[u8]) -> Derived {

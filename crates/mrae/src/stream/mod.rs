@@ -67,5 +67,5 @@ pub use sealer::ChunkSealer;
 #[cfg(feature = "getrandom")]
 pub use sealer::encrypt;
 #[cfg(all(feature = "keyring", feature = "stream"))]
-pub use slots::{Party, SlotInfo, Slots};
+pub use slots::{Others, Party, SlotInfo, Slots};
 pub use upload::{Part, PartLimits, Upload};

@@ -5,12 +5,13 @@ use core::borrow::Borrow;
 use core::ops::{Range, RangeBounds};
 
 use mrae_primitives::impl_opaque_debug;
+use mrae_primitives::internal::LazyBytes;
 
 use super::chunks::{Chunks, start_of};
 use super::layout::bounded;
 use super::{Error, Options, header};
 use crate::SecretBytes;
-use crate::buffers::{apart, unwritten};
+use crate::buffers::try_filled;
 
 /// Decrypts a slice that is a whole stream.
 ///
@@ -90,9 +91,8 @@ impl ChunkOpener {
     ///
     /// If the chunk is short but not `last`, or `last` but not short; or if authentication fails.
     pub fn open_chunk(&self, index: u64, sealed: &[u8], last: bool) -> Result<Vec<u8>, Error> {
-        let mut plaintext = unwritten(self.declared_len(sealed, last)?);
-        self.open_chunk_into(index, sealed, last, &mut plaintext)?;
-        Ok(plaintext)
+        let (body, tag) = sealed.split_at(self.declared_len(sealed, last)?);
+        try_filled(body.len(), |output| self.chunks.open(index, output.for_input(body), tag))
     }
 
     /// As [`Self::open_chunk`], into the start of `output`. Gives the part that it wrote.
@@ -109,7 +109,7 @@ impl ChunkOpener {
     ) -> Result<&'a mut [u8], Error> {
         let (body, tag) = sealed.split_at(self.declared_len(sealed, last)?);
         let plaintext = start_of(output, body.len())?;
-        self.chunks.open(index, apart(body, plaintext), tag)?;
+        self.chunks.open(index, LazyBytes::from(&mut *plaintext).for_input(body), tag)?;
         Ok(plaintext)
     }
 
@@ -175,25 +175,26 @@ impl ChunkOpener {
         // Only the chunk at either edge can be wanted in part. After a failure all is wiped.
         let inner_start = usize::from(wanted.start > 0);
         let inner_end = (count - usize::from(wanted.end < len)).max(inner_start);
-        let mut plaintext = SecretBytes::unwritten(wanted.len());
-        for chunks in [0..inner_start, inner_start..inner_end, inner_end..count] {
-            if chunks.is_empty() {
-                continue;
+        try_filled(wanted.len(), |mut output| {
+            for chunks in [0..inner_start, inner_start..inner_end, inner_end..count] {
+                if chunks.is_empty() {
+                    continue;
+                }
+                let sealed = &sealed[chunks.start * stride..sealed.len().min(chunks.end * stride)];
+                let held = chunks.start * full..len.min(chunks.end * full);
+                let kept = held.start.max(wanted.start)..held.end.min(wanted.end);
+                let index = first + chunks.start as u64;
+                if kept == held {
+                    self.chunks.open_all(index, sealed, output.take(kept.len()))?;
+                } else {
+                    let edge =
+                        try_filled(held.len(), |edge| self.chunks.open_all(index, sealed, edge))?;
+                    output
+                        .put(&SecretBytes::from_vec(edge)[kept.start - held.start..][..kept.len()]);
+                }
             }
-            let sealed = &sealed[chunks.start * stride..sealed.len().min(chunks.end * stride)];
-            let held = chunks.start * full..len.min(chunks.end * full);
-            let kept = held.start.max(wanted.start)..held.end.min(wanted.end);
-            let output = &mut plaintext.bytes_mut()[kept.start - wanted.start..][..kept.len()];
-            let index = first + chunks.start as u64;
-            if kept == held {
-                self.chunks.open_all(index, sealed, output)?;
-            } else {
-                let mut edge = SecretBytes::unwritten(held.len());
-                self.chunks.open_all(index, sealed, edge.bytes_mut())?;
-                output.copy_from_slice(&edge[kept.start - held.start..][..kept.len()]);
-            }
-        }
-        if is_cut { Err(Error::Truncated) } else { Ok(plaintext.into_vec()) }
+            if is_cut { Err(Error::Truncated) } else { Ok(()) }
+        })
     }
 
     /// The length of a chunk's plaintext.

@@ -62,6 +62,7 @@ impl Piece {
         }
         let count = len / options.chunk_len() + usize::from(len < self.len);
         let sealed = start_of(output, len + count * options.tag_len())?;
-        self.chunks.seal_all(options.chunk_of(self.offset), plaintext, sealed).map(|()| sealed)
+        self.chunks.seal_all(options.chunk_of(self.offset), plaintext, (&mut *sealed).into())?;
+        Ok(sealed)
     }
 }

@@ -9,7 +9,7 @@ use super::chunks::{Chunks, start_of};
 use super::header::{self, Header};
 use super::ledger::Ledger;
 use super::{Error, HEADER_LEN, Options};
-use crate::buffers::unwritten;
+use crate::buffers::try_filled;
 
 /// Encrypts a slice as a whole stream, with the default [`Options`].
 ///
@@ -137,9 +137,7 @@ impl ChunkSealer {
     /// limits; or if it was sealed before with other bytes.
     pub fn seal_chunk(&self, index: u64, plaintext: &[u8], last: bool) -> Result<Vec<u8>, Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
-        let mut sealed = unwritten(plaintext.len() + self.options().tag_len());
-        self.seal_chunk_into(index, plaintext, last, &mut sealed)?;
-        Ok(sealed)
+        self.seal_after(&[], index, plaintext, last)
     }
 
     /// As [`Self::seal_chunk`], into the start of `output`. Gives the part that it wrote.
@@ -156,7 +154,7 @@ impl ChunkSealer {
     ) -> Result<&'a mut [u8], Error> {
         self.chunks.check_declared(plaintext.len(), last)?;
         let sealed = start_of(output, plaintext.len() + self.options().tag_len())?;
-        self.chunks.seal_all(index, plaintext, sealed)?;
+        self.chunks.seal_all(index, plaintext, (&mut *sealed).into())?;
         self.enter(index, sealed).map(|()| sealed)
     }
 
@@ -205,13 +203,11 @@ impl ChunkSealer {
         last: bool,
     ) -> Result<Vec<u8>, Error> {
         let count = plaintext.len() / self.options().chunk_len() + usize::from(last);
-        let mut sealed =
-            unwritten(front.len() + plaintext.len() + count * self.options().tag_len());
-        sealed[..front.len()].copy_from_slice(front);
-        if count > 0 {
-            self.chunks.seal_all(first, plaintext, &mut sealed[front.len()..])?;
-        }
-        Ok(sealed)
+        let len = front.len() + plaintext.len() + count * self.options().tag_len();
+        try_filled(len, |mut output| {
+            output.put(front);
+            if count == 0 { Ok(()) } else { self.chunks.seal_all(first, plaintext, output) }
+        })
     }
 
     /// Lets these chunks out, unless one has had another content. They are then cleared.

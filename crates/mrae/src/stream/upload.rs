@@ -13,13 +13,15 @@ use super::{ChunkSealer, Error, HEADER_LEN, Options};
 pub struct PartLimits {
     /// The least bytes in a part that is not the last: 5 MiB by default. Parts are a multiple of it.
     pub least_len: u32,
+    /// The most bytes in a part: 4,000 MiB by default.
+    pub most_len: u64,
     /// The most parts in an upload: 10,000 by default.
     pub most_parts: u32,
 }
 
 impl Default for PartLimits {
     fn default() -> Self {
-        Self { least_len: 5 << 20, most_parts: 10_000 }
+        Self { least_len: 5 << 20, most_len: 4000 << 20, most_parts: 10_000 }
     }
 }
 
@@ -90,7 +92,7 @@ impl Upload {
     ///
     /// # Errors
     ///
-    /// If `sealer` has sealed anything, or no stream holds so much.
+    /// If `sealer` has sealed anything, no stream holds so much, or no parts fit the `limits`.
     pub fn new(
         sealer: ChunkSealer,
         source_len: u64,
@@ -135,6 +137,9 @@ impl Upload {
         // A part that was smaller than a chunk would seal all of it for a few bytes.
         let one_chunk = (slots.len() + HEADER_LEN + options.sealed_chunk_len()) as u64;
         let part_len = needed.max(one_chunk).next_multiple_of(limits.least_len.max(1).into());
+        if part_len.min(object_len) > limits.most_len {
+            return Err(Error::PartTooLong { needed: part_len, most: limits.most_len });
+        }
 
         let fields = match slots {
             [] => [TICKET_MAGIC, sealer.header(), &part_len.to_be_bytes()].concat(),

@@ -28,7 +28,8 @@ impl<T: Blank, const N: usize> Blank for [T; N] {
 /// Holds secrets.
 ///
 /// A keyed type must have no padding: a move fills that with whatever was on the stack, often key
-/// material, and nothing can wipe it. So each of its fields is a whole number of machine words.
+/// material, and wiping the fields misses it. So each of its fields is a whole number of machine words,
+/// or else the type is a `WipedWhole`.
 #[derive(Clone)]
 #[cfg_attr(target_pointer_width = "64", repr(align(8)))]
 pub struct Secret<T: Blank>(pub T);

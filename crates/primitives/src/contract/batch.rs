@@ -53,7 +53,7 @@ fn judge<C: Cpu, const N: usize>(cpu: C, jobs: &mut [Job<'_>], tags: [&[Row; N];
     let mut any_to_restore = false;
     for (lane, job) in (0..LANES).zip(jobs) {
         let (is_valid, mut must_restore) = (is_zero::<C>(difference(cpu, tags, lane)), false);
-        let verdict = release_or_restore(is_valid, job.buf.reborrow(), |_| must_restore = true);
+        let verdict = release_or_restore(is_valid, job.buf.as_buf(), |_| must_restore = true);
         job.set_verdict(verdict.is_ok());
         if !must_restore {
             job.buf = <&mut [u8]>::default().into();

@@ -66,7 +66,8 @@ macro_rules! impl_generic {
     };
 }
 
-/// Implements `AeadInOut` for a newtype whose field has the methods of [`Mode`].
+/// Implements `AeadInOut` for a newtype whose field has the methods of [`Mode`]. They take the
+/// buffer as it comes, or as a `Buf`, whose output is then zeroed first.
 ///
 /// For a type without parameters those are compiled in the mode's crate, under its profile, unless
 /// the first word is `on_demand`.
@@ -80,19 +81,19 @@ macro_rules! impl_aead {
         const _: () = {
             use $crate::internal::aead::inout::InOutBuf;
             use $crate::internal::aead::{self, Nonce, Tag};
-            use $crate::internal::{Buf, Mode};
+            use $crate::internal::{LazyBuf, Mode};
 
             #[doc(hidden)]
             impl<$($generics)*> Mode for $type {
                 const LIMITS: $crate::internal::Limits = $limits;
 
                 $crate::$when! {
-                    fn encrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self> {
-                        self.0.encrypt_body(nonce, aad, buf)
+                    fn encrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag<Self> {
+                        self.0.encrypt_body(nonce, aad, buf.into())
                     }
 
-                    fn decrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
-                        self.0.decrypt_body(nonce, aad, buf, tag)
+                    fn decrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: &mut LazyBuf<'_>, tag: &Tag<Self>) -> aead::Result<()> {
+                        self.0.decrypt_body(nonce, aad, buf.into(), tag)
                     }
                 }
             }
@@ -109,10 +110,10 @@ macro_rules! impl_aead {
                     &self,
                     nonce: &Nonce<Self>,
                     associated_data: &[u8],
-                    buffer: InOutBuf<'_, '_, u8>,
+                    mut buffer: InOutBuf<'_, '_, u8>,
                 ) -> aead::Result<Tag<Self>> {
                     Self::LIMITS.check(associated_data.len(), buffer.len())?;
-                    Ok(Mode::encrypt_body(self, nonce, associated_data, buffer))
+                    Ok(Mode::encrypt_body(self, nonce, associated_data, &mut buffer.reborrow().into()))
                 }
 
                 #[inline]
@@ -120,11 +121,11 @@ macro_rules! impl_aead {
                     &self,
                     nonce: &Nonce<Self>,
                     associated_data: &[u8],
-                    buffer: InOutBuf<'_, '_, u8>,
+                    mut buffer: InOutBuf<'_, '_, u8>,
                     tag: &Tag<Self>,
                 ) -> aead::Result<()> {
                     Self::LIMITS.check(associated_data.len(), buffer.len())?;
-                    Mode::decrypt_body(self, nonce, associated_data, buffer, tag)
+                    Mode::decrypt_body(self, nonce, associated_data, &mut buffer.reborrow().into(), tag)
                 }
 
                 #[inline]

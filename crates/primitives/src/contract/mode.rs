@@ -3,10 +3,9 @@
 use aead::array::typenum::Unsigned;
 use aead::{AeadCore, Buffer, Key, KeySizeUser, Nonce, Tag};
 
-use crate::base::Buf;
 use crate::contract::limits::Limits;
 use crate::contract::tag_position::{move_message_to_start, move_tag_into_place, split_tag_mut};
-use crate::cpu::Backend;
+use crate::cpu::{Backend, LazyBuf};
 
 /// Key set-up for a chosen back end, so that tests can run each one.
 pub trait WithBackend: KeySizeUser {
@@ -20,14 +19,14 @@ pub trait Mode: AeadCore {
     const LIMITS: Limits;
 
     /// Encrypts `buf`.
-    fn encrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: Buf<'_>) -> Tag<Self>;
+    fn encrypt_body(&self, nonce: &Nonce<Self>, aad: &[u8], buf: &mut LazyBuf<'_>) -> Tag<Self>;
 
     /// Decrypts `buf`, and ends with `release_or_restore`.
     fn decrypt_body(
         &self,
         nonce: &Nonce<Self>,
         aad: &[u8],
-        buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         tag: &Tag<Self>,
     ) -> aead::Result<()>;
 }
@@ -43,11 +42,11 @@ pub fn encrypt_in_place<M: Mode>(
 ) -> aead::Result<()> {
     let len = buffer.len();
     M::LIMITS.check(aad.len(), len)?;
-    let tag = mode.encrypt_body(nonce, aad, buffer.as_mut().into());
+    let tag = mode.encrypt_body(nonce, aad, &mut buffer.as_mut().into());
     if let Err(error) = buffer.extend_from_slice(&tag) {
         // A buffer may have taken the part that fitted.
         buffer.truncate(len);
-        return mode.decrypt_body(nonce, aad, buffer.as_mut().into(), &tag).and(Err(error));
+        return mode.decrypt_body(nonce, aad, &mut buffer.as_mut().into(), &tag).and(Err(error));
     }
     move_tag_into_place(buffer.as_mut(), &tag, M::TAG_POSITION);
     Ok(())
@@ -65,7 +64,8 @@ pub fn decrypt_in_place<M: Mode>(
     let len = buffer.len().checked_sub(tag_len).ok_or(aead::Error)?;
     M::LIMITS.check(aad.len(), len)?;
     let (body, tag) = split_tag_mut(buffer.as_mut(), tag_len, M::TAG_POSITION);
-    mode.decrypt_body(nonce, aad, body.into(), (&*tag).try_into().map_err(|_| aead::Error)?)?;
+    let tag = (&*tag).try_into().map_err(|_| aead::Error)?;
+    mode.decrypt_body(nonce, aad, &mut body.into(), tag)?;
     move_message_to_start(buffer.as_mut(), tag_len, M::TAG_POSITION);
     buffer.truncate(len);
     Ok(())

@@ -16,10 +16,10 @@ mod double;
 mod nibbles;
 mod scalar;
 mod soft;
-#[cfg(feature = "alloc")]
 mod unwritten;
 pub mod valgrind;
 mod vector;
+mod wiped;
 mod words;
 
 // The build script chooses one of these four, which the rest of the layer knows as `arch`.
@@ -53,7 +53,9 @@ pub use nibbles::NibbleMap;
 pub use scalar::load_word;
 pub use soft::{Multiplier, Soft, SoftBlock, aes_on_vectors};
 #[cfg(feature = "alloc")]
-pub use unwritten::lengthen_unwritten;
+pub use unwritten::append_with;
+pub use unwritten::{LazyBuf, LazyBytes, Sendable};
 pub(crate) use vector::optimise_once;
 pub use vector::{ByteTables, Cpu, Vector, exchange_bits, transpose_bits};
+pub use wiped::WipedWhole;
 pub use words::{Word, WordCpu, Words};

@@ -6,8 +6,12 @@ use crate::base::{Block, read_le, write_le};
 use crate::cpu::nibbles::NibbleMap;
 use crate::cpu::scalar::load_word;
 
+/// Keeps other crates from implementing [`Cpu`]. Its registers store to outputs that are still
+/// unwritten, so theirs could read what was freed there.
+pub trait Sealed {}
+
 /// A token: proof that a set of instructions exists.
-pub trait Cpu: Copy {
+pub trait Cpu: Copy + Sealed {
     /// A register of one block.
     type One: Vector<Self>;
 

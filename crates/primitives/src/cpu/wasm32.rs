@@ -34,6 +34,8 @@ pub(super) fn quick_vector_adds() -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd128(());
 
+impl crate::cpu::vector::Sealed for Simd128 {}
+
 impl Cpu for Simd128 {
     type One = V128;
 

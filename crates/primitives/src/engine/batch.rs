@@ -4,7 +4,8 @@
 
 use arrayvec::ArrayVec;
 
-use crate::base::{Block, Buf};
+use crate::base::Block;
+use crate::cpu::LazyBuf;
 use crate::engine::grid::LANES;
 
 /// One message of a batch, whose lengths are within the mode's limits.
@@ -12,7 +13,7 @@ use crate::engine::grid::LANES;
 pub struct Job<'a> {
     pub nonce: &'a [u8],
     pub aad: &'a [u8],
-    pub buf: Buf<'a>,
+    pub buf: LazyBuf<'a>,
     pub tag: TagSlot<'a>,
 }
 
@@ -44,13 +45,13 @@ impl Job<'_> {
     #[inline]
     pub fn run(
         &mut self,
-        encrypt_body: impl FnOnce(Buf<'_>, &mut [u8]),
-        decrypt_body: impl FnOnce(Buf<'_>, &[u8]) -> bool,
+        encrypt_body: impl FnOnce(&mut LazyBuf<'_>, &mut [u8]),
+        decrypt_body: impl FnOnce(&mut LazyBuf<'_>, &[u8]) -> bool,
     ) {
         match &mut self.tag {
-            TagSlot::Write(tag) | TagSlot::Previewed(tag) => encrypt_body(self.buf.reborrow(), tag),
+            TagSlot::Write(tag) | TagSlot::Previewed(tag) => encrypt_body(&mut self.buf, tag),
             TagSlot::Check { claimed, is_authentic } => {
-                **is_authentic = decrypt_body(self.buf.reborrow(), claimed)
+                **is_authentic = decrypt_body(&mut self.buf, claimed)
             }
             TagSlot::Preview { .. } => {}
         }

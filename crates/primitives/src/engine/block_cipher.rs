@@ -1,7 +1,7 @@
 //! What the modes need from a 128-bit block cipher.
 
 use crate::base::Buf;
-use crate::cpu::{AesCpu, Vector};
+use crate::cpu::{AesCpu, LazyBuf, Vector};
 use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
 
@@ -28,7 +28,13 @@ pub trait BlockCipher<C: AesCpu> {
     /// Counter mode, starting with the counter block `first`.
     fn ctr<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>);
 
-    /// The same without a copy of the code for short messages, for paths whose speed does not matter.
+    /// The same into an output that may be unwritten. Our own AES spares zeroing it.
+    #[cfg_attr(optimised, inline(always))]
+    fn ctr_lazy<K: Counter>(&self, cpu: C, first: C::One, buf: &mut LazyBuf<'_>) {
+        self.ctr::<K>(cpu, first, buf.as_buf());
+    }
+
+    /// As [`Self::ctr`], without a copy of the code for short messages, for paths whose speed does not matter.
     #[cfg_attr(optimised, inline(always))]
     fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
         self.ctr::<K>(cpu, first, buf);
@@ -40,10 +46,10 @@ pub trait BlockCipher<C: AesCpu> {
         &self,
         cpu: C,
         first: C::One,
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         hash: &mut impl BurstHash<C>,
     ) {
-        self.ctr::<K>(cpu, first, buf.reborrow());
+        self.ctr_lazy::<K>(cpu, first, buf);
         hash.update(buf.get_out());
     }
 }

@@ -139,7 +139,7 @@ impl Grid {
                 }
             }
             for (lane, job) in (0..LANES).zip(&mut **jobs) {
-                let mut buf = job.buf.reborrow();
+                let mut buf = job.buf.as_buf();
                 if first > 0 {
                     long_path();
                     let done = buf.len().min(16 * first);

@@ -1,7 +1,7 @@
 //! The one counter loop: XORs a keystream into a buffer, alone or interleaved with a hash.
 
 use crate::base::{Buf, Secret, long_path};
-use crate::cpu::{AesCpu, AesVector, Vector};
+use crate::cpu::{AesCpu, AesVector, LazyBuf, Vector};
 use crate::engine::hash::{BurstHash, HashInput, INLINE_LEN};
 
 /// Registers in a *burst*, which go through the rounds side by side. Eight hide the latency of two
@@ -126,32 +126,37 @@ fn xor_burst<C: AesCpu>(stream: [C::AesWide; BURST], mut burst: Buf<'_>) {
 pub fn apply_beside<'o, C: AesCpu, K: Keystream<C>>(
     cpu: C,
     stream: K,
-    mut buf: Buf<'_>,
+    buf: &mut LazyBuf<'_>,
     mut other: &'o [u8],
     mut step: impl FnMut(&[u8], usize),
 ) -> &'o [u8] {
     let (keys, burst, mut index) = (stream.keys::<C::AesWide>(), BURST * C::AesWide::BYTES, 0);
-    while buf.len() >= burst
-        && let Some(beside) = other.split_off(..burst)
-    {
-        let (next, rest) = buf.split_at(burst);
-        xor_burst::<C>(
-            stream.blocks(
-                &keys,
-                index,
-                #[cfg_attr(optimised, inline(always))]
-                |i| step(beside, i),
-            ),
-            next,
-        );
-        (buf, index) = (rest, index + burst as u64 / 16);
-    }
-    if buf.len() >= burst {
-        apply_long(cpu, stream, index, buf, None);
-    } else {
-        apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, buf, None);
-    }
-    other
+    buf.overwrite(
+        #[cfg_attr(optimised, inline(always))]
+        |mut buf| {
+            while buf.len() >= burst
+                && let Some(beside) = other.split_off(..burst)
+            {
+                let (next, rest) = buf.split_at(burst);
+                xor_burst::<C>(
+                    stream.blocks(
+                        &keys,
+                        index,
+                        #[cfg_attr(optimised, inline(always))]
+                        |i| step(beside, i),
+                    ),
+                    next,
+                );
+                (buf, index) = (rest, index + burst as u64 / 16);
+            }
+            if buf.len() >= burst {
+                apply_long(cpu, stream, index, buf, None);
+            } else {
+                apply_singly::<C, K, C::AesWide>(cpu, stream, &keys, index, buf, None);
+            }
+            other
+        },
+    )
 }
 
 /// XORs a keystream that starts at index zero into `buf`, and hashes the output.

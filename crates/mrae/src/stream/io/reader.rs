@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::borrow::Borrow;
+use core::task::Poll;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 use mrae_primitives::impl_opaque_debug;
@@ -98,6 +99,7 @@ impl<R: Read> Reader<R> {
     /// tells what was lost. It also goes on from a read that met damage.
     ///
     /// Chunks are found by their offsets, so none opens after bytes that were inserted or dropped.
+    /// Padding behind the last chunk, such as the zeros of a tape, does no harm.
     ///
     /// # Errors
     ///
@@ -108,7 +110,7 @@ impl<R: Read> Reader<R> {
         if self.damage().is_none_or(|damage| damage.plaintext_offset > position) {
             self.decoder.check()?;
         }
-        salvage(&mut self.decoder.state, &mut Blocking(&mut self.source), &mut sink)
+        salvage(&mut self.decoder.state, &mut self.source, &mut sink)
     }
 
     /// Gives the source back.
@@ -137,8 +139,9 @@ impl<R: Read> Read for Reader<R> {
 
     /// Reserve the room if you can. If `output` has to grow, its old allocation is wiped.
     fn read_to_end(&mut self, output: &mut Vec<u8>) -> io::Result<usize> {
-        let (source, before) = (&mut Blocking(&mut self.source), output.len());
-        completed(self.decoder.run(|decoder| reading::read_to_end(decoder, source, output)))?;
+        let (source, before) = (&mut self.source, output.len());
+        let read = |decoder: &mut _| Poll::Ready(reading::read_to_end(decoder, source, output));
+        completed(self.decoder.run(read))?;
         Ok(output.len() - before)
     }
 }

@@ -4,9 +4,7 @@ use alloc::vec::Vec;
 use core::task::{Poll, ready};
 use std::io::{self, Read};
 
-use mrae_primitives::internal::lengthen_unwritten;
-
-use super::transport::{Source, Step, fill};
+use super::transport::{Blocking, Source, Step, completed, fill};
 use crate::SecretBytes;
 use crate::stream::Decoder;
 
@@ -50,24 +48,33 @@ pub(super) fn read(
 /// As `Read::read_to_end`. Where `output` has room, chunks are read and decrypted right there.
 pub(super) fn read_to_end(
     decoder: &mut Decoder,
-    source: &mut dyn Source,
+    source: &mut dyn Read,
     output: &mut Vec<u8>,
-) -> Step<()> {
+) -> io::Result<()> {
     loop {
-        if output.len() == output.capacity() {
-            ready!(fill_buf(decoder, source))?;
-            match decoder.plaintext().len() {
-                0 => return Poll::Ready(Ok(())),
-                len => grow(output, len)?,
+        let room = (output.capacity() - output.len()).min(decoder.options().chunk_len());
+        if room > 0 && decoder.can_bypass(room) {
+            let mut filling = Filling { len: output.len(), bytes: output };
+            // Only the standard library can spare a file or a slice the zeroing of this room, and
+            // still give zeros to any other source.
+            source.take(room as u64).read_to_end(filling.bytes)?;
+            let lent = Lent::new(&mut filling.bytes[filling.len..]);
+            let opened = completed(open_in_place(decoder, &mut Blocking(source), lent, room))?;
+            filling.len += opened.unwrap_or(0);
+            if opened.is_some() {
+                continue;
             }
         }
-        let mut filling = Filling { len: output.len(), bytes: output };
-        let end = filling.bytes.capacity().min(filling.len + decoder.options().chunk_len());
-        lengthen_unwritten(filling.bytes, end);
-        match ready!(read(decoder, source, &mut filling.bytes[filling.len..]))? {
-            0 => return Poll::Ready(Ok(())),
-            len => filling.len += len,
+        completed(fill_buf(decoder, &mut Blocking(source)))?;
+        match decoder.plaintext() {
+            [] => return Ok(()),
+            plaintext if plaintext.len() > output.capacity() - output.len() => {
+                grow(output, plaintext.len())?;
+            }
+            _ => {}
         }
+        output.extend_from_slice(decoder.plaintext());
+        decoder.consume(usize::MAX);
     }
 }
 
@@ -96,7 +103,15 @@ impl Drop for Filling<'_> {
 /// the bytes in `unverified` are cleared.
 struct Lent<'a> {
     buffer: &'a mut [u8],
+    /// How many bytes of a chunk it has.
+    filled: usize,
     unverified: core::ops::Range<usize>,
+}
+
+impl<'a> Lent<'a> {
+    fn new(buffer: &'a mut [u8]) -> Self {
+        Self { filled: buffer.len(), unverified: 0..buffer.len(), buffer }
+    }
 }
 
 impl Drop for Lent<'_> {
@@ -114,21 +129,35 @@ fn read_in_place(
     source: &mut dyn Source,
     output: &mut [u8],
 ) -> Step<Option<usize>> {
-    let (options, room) = (decoder.options(), output.len());
+    let (room, mut lent) = (output.len(), Lent::new(output));
+    lent.filled = 0;
+    if fill(source, lent.buffer, &mut lent.filled)?.is_pending() {
+        decoder.push(&lent.buffer[..lent.filled])?;
+        lent.unverified.end = lent.filled;
+        return Poll::Pending;
+    }
+    open_in_place(decoder, source, lent, room)
+}
+
+/// The rest of that, once the source has ended or has filled the `room` that it was given.
+fn open_in_place(
+    decoder: &mut Decoder,
+    source: &mut dyn Source,
+    mut lent: Lent<'_>,
+    room: usize,
+) -> Step<Option<usize>> {
+    let (options, len) = (decoder.options(), lent.filled);
     let (tag_len, is_full_size) = (options.tag_len(), room == options.chunk_len());
-    let mut lent = Lent { buffer: output, unverified: 0..room };
     // Room for the tag. After a smaller output, one more byte shows that the chunk goes on.
     let overflow = &mut [0; 33][..tag_len + usize::from(!is_full_size)];
 
-    let (mut len, mut overflow_len) = (0, 0);
-    let mut progress = fill(source, lent.buffer, &mut len)?;
+    let (mut overflow_len, mut progress) = (0, Poll::Ready(()));
     if len == room {
         progress = fill(source, overflow, &mut overflow_len)?;
     }
     if progress.is_pending() || overflow_len > tag_len {
         decoder.push(&lent.buffer[..len])?;
         decoder.push(&overflow[..overflow_len])?;
-        lent.unverified.end = len;
         return progress.map(|()| Ok(None));
     }
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 use std::io::{self, Read, Write};
 
 use super::reading;
-use super::transport::{Source, completed};
+use super::transport::{Blocking, completed};
 use crate::stream::Decoder;
 
 /// What [`Reader::salvage`](super::Reader::salvage) found. Offsets count plaintext.
@@ -19,6 +19,8 @@ pub struct Salvaged {
     pub end: u64,
     /// Whether the stream truly ends there. If not, any amount may be missing after it.
     pub is_end_verified: bool,
+    /// How many bytes came after that end, and were ignored.
+    pub padding_len: u64,
 }
 
 impl Salvaged {
@@ -39,19 +41,21 @@ impl Salvaged {
 
 pub(super) fn salvage(
     decoder: &mut Decoder,
-    source: &mut dyn Source,
+    source: &mut dyn Read,
     sink: &mut dyn Write,
 ) -> io::Result<Salvaged> {
     let mut found = Salvaged::default();
     loop {
-        if let Some((hole, can_go_on)) = decoder.skip_damage() {
+        if let Some(len) = decoder.open_padded() {
+            found.padding_len = len + io::copy(source, &mut io::sink())?;
+        } else if let Some((hole, can_go_on)) = decoder.skip_damage() {
             io::copy(&mut io::repeat(0).take(hole.end - hole.start), sink)?;
             found.add_hole(hole);
             if !can_go_on {
                 break;
             }
         }
-        match completed(reading::fill_buf(decoder, source)) {
+        match completed(reading::fill_buf(decoder, &mut Blocking(source))) {
             Err(_) if decoder.damage().is_some() => continue,
             result => result?,
         }

@@ -61,7 +61,7 @@ impl<T> Guarded<T> {
 }
 
 /// A source or sink of `std::io`.
-pub(super) struct Blocking<'a, T>(pub(super) &'a mut T);
+pub(super) struct Blocking<'a, T: ?Sized>(pub(super) &'a mut T);
 
 /// The result of a step over [`Blocking`] I/O.
 pub(super) fn completed<T>(step: Step<T>) -> io::Result<T> {
@@ -78,7 +78,7 @@ fn retry<T>(mut call: impl FnMut() -> io::Result<T>) -> Step<T> {
     }
 }
 
-impl<T: Read> Source for Blocking<'_, T> {
+impl<T: Read + ?Sized> Source for Blocking<'_, T> {
     fn read(&mut self, buffer: &mut [u8]) -> Step<usize> {
         retry(|| self.0.read(buffer))
     }

@@ -139,7 +139,7 @@ impl Slots {
         self.all().filter_map(move |(kind, body)| (kind == wanted).then_some(body))
     }
 
-    fn all(&self) -> impl Iterator<Item = (u8, &[u8])> {
+    pub(super) fn all(&self) -> impl Iterator<Item = (u8, &[u8])> {
         let mut unread = &self.0[Self::START_LEN..];
         core::iter::from_fn(move || take_slot(&mut unread))
     }

@@ -10,7 +10,7 @@ mod passphrase;
 use alloc::vec::Vec;
 
 pub use layout::SlotInfo;
-pub use parties::Party;
+pub use parties::{Others, Party};
 
 /// The random key of a stream, wrapped once for each party who may open it.
 ///

@@ -8,7 +8,7 @@ use argon2::{Argon2, Block, Params, Version};
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
-use crate::stream::header::wiping_the_stack;
+use crate::stack::wiping_the_stack;
 use crate::{Algorithm, Cipher, Error, Key, stream};
 
 /// Memory in KiB as 4 bytes, passes and lanes. These are the second choice of RFC 9106.
@@ -18,10 +18,35 @@ const WRAPPED_LEN: usize = 48;
 /// Each salt gives another key, which wraps only once.
 const NONCE: [u8; 12] = [0; 12];
 
-pub(super) fn wrap(passphrase: &str, aad: &[u8], key: &Key) -> Result<Vec<u8>, Error> {
+/// Unicode's `Default_Ignorable_Code_Point`s, with the blank of Braille and the marks of annotations.
+fn is_invisible(character: char) -> bool {
+    matches!(
+        u32::from(character),
+        0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f
+            | 0x202a..=0x202e | 0x2060..=0x206f | 0x2800 | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
+            | 0xfff0..=0xfffb | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff
+    )
+}
+
+/// Refuses what its owner could not type again, or keep on one line of a file. Inside a word, some
+/// scripts need invisible joiners.
+fn check_new(passphrase: &str) -> Result<(), stream::Error> {
+    let at_an_end = |is: fn(char) -> bool| passphrase.starts_with(is) || passphrase.ends_with(is);
     if passphrase.is_empty() {
-        return Err(stream::Error::EmptyPassphrase.into());
+        Err(stream::Error::EmptyPassphrase)
+    } else if at_an_end(char::is_whitespace) {
+        Err(stream::Error::PassphraseSpace)
+    } else if passphrase.contains(char::is_control) {
+        Err(stream::Error::PassphraseControl)
+    } else if at_an_end(is_invisible) {
+        Err(stream::Error::PassphraseInvisible)
+    } else {
+        Ok(())
     }
+}
+
+pub(super) fn wrap(passphrase: &str, aad: &[u8], key: &Key) -> Result<Vec<u8>, Error> {
+    check_new(passphrase)?;
     let salt: [u8; SALT_LEN] = crate::generate_key()?;
     let wrapped = cipher(passphrase, COST, &salt)?.encrypt(&NONCE, aad, &key[..])?;
     Ok([&COST[..], &salt, &wrapped].concat())

@@ -43,6 +43,8 @@ pub(super) fn quick_vector_adds() -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neon(());
 
+impl crate::cpu::vector::Sealed for Neon {}
+
 impl Cpu for Neon {
     type One = Q<Self>;
 
@@ -69,6 +71,8 @@ impl Armv8 {
         features::get().then_some(Self(()))
     }
 }
+
+impl crate::cpu::vector::Sealed for Armv8 {}
 
 impl Cpu for Armv8 {
     type One = Q<Self>;

@@ -25,6 +25,8 @@ impl Soft {
     pub const SCALAR: Self = Self { vectors: None };
 }
 
+impl crate::cpu::vector::Sealed for Soft {}
+
 impl Cpu for Soft {
     type One = Blocks<1>;
 

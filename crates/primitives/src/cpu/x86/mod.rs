@@ -111,6 +111,8 @@ macro_rules! token {
             const FEATURES: &[&str] = &[$($feature),+];
         }
 
+        impl crate::cpu::vector::Sealed for $name {}
+
         impl Cpu for $name {
             type One = Xmm<Self>;
 

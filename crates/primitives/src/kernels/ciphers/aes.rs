@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 
 use crate::base::{Block, Buf, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, VectorToken, optimise_once};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, LazyBuf, Vector, VectorToken, optimise_once};
 use crate::engine::block_cipher::BlockCipher;
 use crate::engine::counter::Counter;
 use crate::engine::hash::BurstHash;
@@ -310,6 +310,14 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn ctr_lazy<K: Counter>(&self, cpu: C, first: C::One, buf: &mut LazyBuf<'_>) {
+        buf.overwrite(
+            #[cfg_attr(optimised, inline(always))]
+            |buf| self.ctr::<K>(cpu, first, buf),
+        );
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
         match cpu.plain_vectors() {
             Some(vectors) => self.ctr_on::<C, K>(vectors, first, buf),
@@ -322,13 +330,16 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
         &self,
         cpu: C,
         first: C::One,
-        mut buf: Buf<'_>,
+        buf: &mut LazyBuf<'_>,
         hash: &mut impl BurstHash<C>,
     ) {
         if const { !C::HAS_AES_UNIT } {
-            self.ctr::<K>(cpu, first, buf.reborrow());
+            self.ctr_lazy::<K>(cpu, first, buf);
             return hash.update(buf.get_out());
         }
-        apply_and_absorb(cpu, self.keystream::<C, K>(cpu, first), buf, hash);
+        buf.overwrite(
+            #[cfg_attr(optimised, inline(always))]
+            |buf| apply_and_absorb(cpu, self.keystream::<C, K>(cpu, first), buf, hash),
+        );
     }
 }

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod access;
+mod disk;
+mod nameless;
+mod staged;
+mod target;
+
+pub use access::keep_access;
+pub use disk::{is_stored, is_unsupported, sync};
+pub use staged::{HIDDEN_PREFIX, Published, Staged, Watch};
+pub use target::{Target, descriptor_named_by};

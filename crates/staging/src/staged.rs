@@ -1,0 +1,190 @@
+//! A file that appears whole or not at all, and that only its owner can read.
+
+use std::any::Any;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Seek};
+use std::path::{Path, PathBuf};
+use std::process;
+
+use tempfile::{Builder, TempPath};
+
+use crate::disk::{self, is_unsupported};
+use crate::nameless;
+
+/// How the name of an unfinished file starts, where it needs one.
+pub const HIDDEN_PREFIX: &str = ".mrae-";
+
+/// Called with a hidden name just before a file gets it. The result is dropped once that name is gone.
+pub type Watch = fn(&Path) -> io::Result<Box<dyn Any + Send + Sync>>;
+
+/// A file that is being written. Dropping it leaves its target as it was.
+#[derive(Debug)]
+pub struct Staged {
+    file: File,
+    /// Where the system allows, the file has no name until it is complete.
+    name: Option<HiddenName>,
+    target: PathBuf,
+    replace: bool,
+    watch: Option<Watch>,
+}
+
+/// It is removed when it is dropped.
+#[derive(Debug)]
+struct HiddenName {
+    path: TempPath,
+    /// A forked child must leave the file to its parent.
+    owner: u32,
+    _watcher: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl Drop for HiddenName {
+    fn drop(&mut self) {
+        if process::id() != self.owner {
+            self.path.disable_cleanup(true);
+        }
+    }
+}
+
+fn folder_of(target: &Path) -> &Path {
+    target.parent().unwrap_or(target)
+}
+
+fn private() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).to_owned()
+}
+
+fn create_new(path: &Path) -> io::Result<File> {
+    private().create_new(true).open(path)
+}
+
+/// Makes something under a fresh hidden name beside `target`.
+fn hidden<T>(
+    target: &Path,
+    watch: Option<Watch>,
+    make: impl Fn(&Path) -> io::Result<T>,
+) -> io::Result<(T, HiddenName)> {
+    // The watcher only tidies up after a kill, so a job does not fail for want of one.
+    let watch_and_make = |path: &Path| Ok((watch.and_then(|watch| watch(path).ok()), make(path)?));
+    let mut builder = Builder::new();
+    let made =
+        builder.prefix(HIDDEN_PREFIX).rand_bytes(16).make_in(folder_of(target), watch_and_make);
+    let ((watcher, made), path) = made?.into_parts();
+    Ok((made, HiddenName { path, owner: process::id(), _watcher: watcher }))
+}
+
+/// File systems without hard links, such as FAT, report that as a lack of permission.
+fn lacks_links(error: &io::Error) -> bool {
+    is_unsupported(error) || error.kind() == ErrorKind::PermissionDenied
+}
+
+impl HiddenName {
+    fn rename(&mut self, target: &Path, replace: bool) -> io::Result<()> {
+        let undeleted = TempPath::try_from_path(&self.path).map(|mut path| {
+            path.disable_cleanup(true);
+            path
+        });
+        if replace {
+            fs::rename(&self.path, target)?;
+        } else if let Err(failure) = undeleted?.persist_noclobber(target) {
+            if !lacks_links(&failure.error) {
+                return Err(failure.error);
+            }
+            // The next best is to claim the name first, which is then empty for an instant.
+            drop(create_new(target)?);
+            fs::rename(&self.path, target).inspect_err(|_| _ = fs::remove_file(target))?;
+        }
+        self.path.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+impl Staged {
+    /// Starts a file for a [`Target::Regular`](crate::Target::Regular). Unless `replace` is set, it
+    /// will not take the place of another.
+    ///
+    /// # Errors
+    ///
+    /// If no file can be made in the target's folder.
+    pub fn create(target: PathBuf, replace: bool, watch: Option<Watch>) -> io::Result<Self> {
+        let (file, name) = match nameless::create(private(), folder_of(&target)) {
+            Some(file) => (file, None),
+            None => hidden(&target, watch, create_new).map(|(file, name)| (file, Some(name)))?,
+        };
+        Ok(Self { file, name, target, replace, watch })
+    }
+
+    /// Where to write.
+    #[must_use]
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// Gives the file its name, durably.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::publish`] and [`Published::sync`].
+    pub fn commit(self) -> io::Result<()> {
+        self.publish()?.sync()
+    }
+
+    /// Makes the content durable, and gives it its name in one step.
+    ///
+    /// # Errors
+    ///
+    /// If the disk fails, or the name has been taken meanwhile. The target is then as it was.
+    pub fn publish(self) -> io::Result<Published> {
+        let Self { mut file, name, target, replace, watch } = self;
+        disk::sync(&file)?;
+        let mut name = match name {
+            Some(name) => name,
+            None => match nameless::link(&file, &target) {
+                Ok(()) => return Ok(Published(target)),
+                // Only a rename can replace a file in one step, and that needs a name to start from.
+                Err(error) if replace && error.kind() == ErrorKind::AlreadyExists => {
+                    match hidden(&target, watch, |name| nameless::link(&file, name)) {
+                        Err(error) if lacks_links(&error) => named_copy(&mut file, &target, watch)?,
+                        linked => linked?.1,
+                    }
+                }
+                Err(error) if lacks_links(&error) => named_copy(&mut file, &target, watch)?,
+                Err(error) => return Err(error),
+            },
+        };
+        // Windows and SMB may refuse to rename a file that is open.
+        drop(file);
+        name.rename(&target, replace).map(|()| Published(target))
+    }
+}
+
+/// Saves a finished file that turns out not to be linkable, with its owner and mode.
+fn named_copy(file: &mut File, target: &Path, watch: Option<Watch>) -> io::Result<HiddenName> {
+    let (mut copy, name) = hidden(target, watch, create_new)?;
+    file.rewind()?;
+    io::copy(file, &mut copy)?;
+    crate::access::keep_access(file, &copy)?;
+    disk::sync(&copy).map(|()| name)
+}
+
+/// A file that has its name, which a power cut could still undo.
+#[derive(Debug)]
+#[must_use = "the name is not durable until `sync`"]
+pub struct Published(PathBuf);
+
+impl Published {
+    /// Makes the name durable.
+    ///
+    /// # Errors
+    ///
+    /// If the disk fails. The file keeps its name, and the error says so.
+    pub fn sync(self) -> io::Result<()> {
+        disk::sync_folder(folder_of(&self.0)).map_err(|error| {
+            let text =
+                "it was written, but its folder was not synced, so a power cut may undo that";
+            io::Error::other(format!("{text}: {error}"))
+        })
+    }
+}
