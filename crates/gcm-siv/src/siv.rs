@@ -172,7 +172,7 @@ impl<'a, F: Format, H, E> Siv<'a, F, H, E> {
             is_zero::<C>(self.tag::<C>(hash) ^ tag),
             buf.as_buf(),
             #[inline(always)]
-            |buf| cipher.ctr_out_of_line::<F::Counter>(cpu, counter, buf),
+            |buf| cipher.ctr_out_of_line::<F::Counter>(cpu, counter, &mut buf.into()),
         )
     }
 

@@ -58,6 +58,7 @@ impl KeyWrap {
     /// # Errors
     ///
     /// If authentication fails.
+    #[inline(always)]
     pub fn unwrap(&self, fields: &[&[u8]], wrapped: &[u8]) -> Result<SecretBytes, Error> {
         let Some((tag, ciphertext)) = wrapped.split_first_chunk::<TAG_LEN>() else {
             return Err(Error::Authentication);

@@ -101,7 +101,7 @@ impl<'a, C: AesCpu, const KEYS: usize, const HASH: usize> Parts<C> for &'a Tuned
 
     #[inline(always)]
     fn restore(self, cpu: C, iv: C::One, buf: Buf<'_>) {
-        self.cipher.ctr_out_of_line::<Xor>(cpu, self.counter::<C>(iv), buf);
+        self.cipher.ctr_out_of_line::<Xor>(cpu, self.counter::<C>(iv), &mut buf.into());
     }
 
     #[inline(always)]

@@ -78,11 +78,7 @@ impl<C: AesCpu, const KEYS: usize> SivLanes<C, 1> for Lanes<'_, KEYS> {
             || {
                 if group.longest > LONGEST_SHARING {
                     for (job, iv) in group.jobs.iter_mut().zip(&tags.0) {
-                        cipher.ctr_out_of_line::<Be32Sum>(
-                            cpu,
-                            counter(cpu.load(iv)),
-                            job.buf.as_buf(),
-                        );
+                        cipher.ctr_out_of_line::<Be32Sum>(cpu, counter(cpu.load(iv)), &mut job.buf);
                     }
                     return;
                 }

@@ -71,7 +71,7 @@ impl<E> Keys<E> {
             is_zero::<C>(expected ^ tag),
             buf,
             #[inline(always)]
-            |buf| self.stream.ctr_out_of_line::<Be32Sum>(cpu, counter(tag), buf),
+            |buf| self.stream.ctr_out_of_line::<Be32Sum>(cpu, counter(tag), &mut buf.into()),
         )
     }
 }

@@ -177,7 +177,7 @@ impl<C: Cpu, T: Tweakable> SivLanes<C, 2> for Lanes<'_, T> {
                 for job in &mut *group.jobs {
                     let own;
                     (own, keystream) = keystream.split_at(job.buf.len().div_ceil(16));
-                    xor_blocks(cpu, own.iter(), job.buf.as_buf());
+                    xor_blocks(cpu, own, &mut job.buf);
                 }
             },
         );

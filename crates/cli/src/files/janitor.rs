@@ -18,7 +18,11 @@ struct Janitor(Child);
 /// janitor is needed from the start of a job, when that file is still there.
 fn this_program() -> io::Result<PathBuf> {
     let running = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && running.exists() { Ok(running.into()) } else { env::current_exe() }
+    if cfg!(target_os = "linux") && running.exists() {
+        Ok(running.into())
+    } else {
+        env::current_exe()
+    }
 }
 
 /// It returns once the janitor is ready, so the file can be made without a gap.

@@ -3,8 +3,10 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
+use core::slice::Chunks;
 
-use mrae_primitives::internal::{Job, TagSlot, in_rounds};
+use mrae_primitives::internal::{Job, LazyBytes, TagSlot, in_rounds};
 
 use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
@@ -27,10 +29,6 @@ pub struct EncryptedBatch {
     nonces: Vec<u8>,
     spare: Spare,
 }
-
-/// Items shorter than this share registers. Those kernels do not take unwritten outputs, and zeroing
-/// all at once is quicker than zeroing each.
-const LEAST_LAZY_LEN: usize = 512;
 
 /// Fills a slice with the nonces of all items.
 pub(crate) type Draw<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<(), Error>;
@@ -137,39 +135,69 @@ impl EncryptedBatch {
             end = end.saturating_add(prefix.len() + len);
             *offset = end as i64;
         }
+        self.nonces.resize(present * drawn_len, 0);
         if let Some(draw) = draw {
-            self.nonces.resize(present * drawn_len, 0);
             draw(&mut self.nonces)?;
         }
 
-        let &Facts { tag_len, tag_position, .. } = facts;
         let Self { bytes, offsets, nonces, .. } = self;
-        let encrypt = |Share { first, mut output, states }: Share<'_, ()>| {
+        let encrypt = |Share { first, output, states }: Share<'_, ()>| {
             let present_before = offsets[..=first].windows(2).filter(|ends| ends[0] < ends[1]);
-            let mut nonces = &nonces[present_before.count() * drawn_len..];
-            let job_of = move |index| {
-                let Request { mut nonce, aad, input } = requests.get(index)?;
-                if !prefix.is_empty() {
-                    output.put(prefix);
-                }
-                if drawn_len > 0 {
-                    nonce = nonces.split_off(..drawn_len).expect("a nonce for each");
-                    output.put(nonce);
-                }
-                let (body, tag) =
-                    with_tag(output.take(input.len() + tag_len), tag_len, tag_position);
-                Some(Job { nonce, aad, buf: body.for_input(input), tag: TagSlot::Write(tag) })
-            };
-            in_rounds(first..first + states.len(), job_of, &|jobs| crypt(jobs));
-        };
-        refill(bytes, end, |mut output| {
-            if end / LEAST_LAZY_LEN < present {
-                output = output.into_slice().into();
+            let nonces = nonces[present_before.count() * drawn_len..].chunks(drawn_len.max(1));
+            let (items, count) = (Items { facts, prefix, requests, crypt }, states.len());
+            if output.len() / LEAST_LAZY_LEN < count {
+                items.encrypt(first..first + count, nonces, output.into_slice().into());
+            } else {
+                items.encrypt(first..first + count, nonces, output);
             }
+        };
+        refill(bytes, end, |output| {
             let offset = |index: usize| offsets[index] as usize;
             share_out(output, &mut alloc::vec![(); requests.len()], offset, encrypt);
             Ok(())
         })
+    }
+}
+
+/// For shorter items, zeroing all at once costs less than keeping track of each.
+const LEAST_LAZY_LEN: usize = 128;
+
+struct Items<'a> {
+    facts: &'a Facts,
+    prefix: &'a [u8],
+    requests: &'a Requests<'a>,
+    crypt: Crypt<'a>,
+}
+
+impl<'a> Items<'a> {
+    /// Always inlined, so that the copy for an output of zeros keeps track of nothing.
+    #[inline(always)]
+    fn encrypt(
+        &self,
+        indexes: Range<usize>,
+        mut nonces: Chunks<'a, u8>,
+        mut output: LazyBytes<'a>,
+    ) {
+        let &Self { facts: &Facts { tag_len, tag_position, .. }, prefix, requests, crypt } = self;
+        let requests = *requests;
+        in_rounds(
+            indexes,
+            #[inline(always)]
+            move |index| {
+                let Request { mut nonce, aad, input } = requests.get(index)?;
+                if !prefix.is_empty() {
+                    output.put(prefix);
+                }
+                if let Some(drawn) = nonces.next() {
+                    output.put(drawn);
+                    nonce = drawn;
+                }
+                let (body, tag) =
+                    with_tag(output.take(input.len() + tag_len), tag_len, tag_position);
+                Some(Job { nonce, aad, buf: body.for_input(input), tag: TagSlot::Write(tag) })
+            },
+            &|jobs| crypt(jobs),
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Zeroing a new buffer is one more pass over the data, and costs AES-GCM-SIV about 7%. But until it is
 //! written, the buffer holds whatever was freed there. So the types here keep such bytes to themselves.
-//! Whoever asks for them gets them zeroed, and only this crate's keystream loop may overwrite them as
+//! Whoever asks for them gets them zeroed, and only this crate's keystream loops may overwrite them as
 //! they are. A count of the bytes that are still unwritten shows that no part was dropped or forgotten.
 
 use core::cell::Cell;
@@ -55,8 +55,11 @@ impl<'a> LazyBytes<'a> {
     /// The bytes, with zeros if they were unwritten.
     #[inline]
     pub fn into_slice(mut self) -> &'a mut [u8] {
-        if self.unwritten.is_some() {
-            self.bytes.fill(0);
+        match (self.unwritten, self.bytes.len()) {
+            (None, _) => {}
+            // The usual tag, which is too short to repay a call of `memset`.
+            (Some(_), 16) => self.bytes.copy_from_slice(&[0; 16]),
+            (Some(_), _) => self.bytes.fill(0),
         }
         settle(&mut self.unwritten, self.bytes.len());
         self.bytes
@@ -178,6 +181,14 @@ impl LazyBuf<'_> {
         let result = kernel(self.buf.reborrow());
         settle(&mut self.unwritten, self.buf.len());
         result
+    }
+
+    /// The same for a kernel that goes on where its last call stopped, and tells whether it is done.
+    #[inline(always)]
+    pub(crate) fn overwrite_in_turns(&mut self, kernel: impl FnOnce(Buf<'_>) -> bool) {
+        if kernel(self.buf.reborrow()) {
+            settle(&mut self.unwritten, self.buf.len());
+        }
     }
 }
 

@@ -83,7 +83,7 @@ impl Job<'_> {
 }
 
 /// Makes a job of each item that has one, and hands them to `run` a few dozen at a time, from the stack.
-#[inline]
+#[cfg_attr(optimised, inline(always))]
 pub fn in_rounds<'a, T>(
     items: impl Iterator<Item = T>,
     mut job_of: impl FnMut(T) -> Option<Job<'a>>,

@@ -34,10 +34,10 @@ pub trait BlockCipher<C: AesCpu> {
         self.ctr::<K>(cpu, first, buf.as_buf());
     }
 
-    /// As [`Self::ctr`], without a copy of the code for short messages, for paths whose speed does not matter.
+    /// That without a copy of the code for short messages, for paths whose speed does not matter.
     #[cfg_attr(optimised, inline(always))]
-    fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        self.ctr::<K>(cpu, first, buf);
+    fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: &mut LazyBuf<'_>) {
+        self.ctr_lazy::<K>(cpu, first, buf);
     }
 
     /// Counter mode, with the output going into `hash`.

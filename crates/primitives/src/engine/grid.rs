@@ -12,7 +12,7 @@
 //! gather instructions, which take several times as long.
 
 use crate::base::{Blank, Block, Buf, Secret, long_path};
-use crate::cpu::{AesCpu, Cpu, Double, Vector};
+use crate::cpu::{AesCpu, Cpu, Double, LazyBuf, Vector};
 use crate::engine::batch::Group;
 
 /// The most messages in a group.
@@ -139,35 +139,48 @@ impl Grid {
                 }
             }
             for (lane, job) in (0..LANES).zip(&mut **jobs) {
-                let mut buf = job.buf.as_buf();
-                if first > 0 {
-                    long_path();
-                    let done = buf.len().min(16 * first);
-                    buf = buf.split_at(done).1;
-                }
-                let blocks = self.0.iter().map(|row| &row.0[lane]);
-                xor_blocks(cpu, blocks, buf);
+                job.buf.overwrite_in_turns(
+                    #[cfg_attr(optimised, inline(always))]
+                    |mut buf| {
+                        if first > 0 {
+                            long_path();
+                            let done = buf.len().min(16 * first);
+                            buf = buf.split_at(done).1;
+                        }
+                        xor_to_end(cpu, self.0.iter().map(|row| &row.0[lane]), buf)
+                    },
+                );
             }
         }
     }
 }
 
-/// XORs `keystream` into the start of `buf`, until either ends.
+/// XORs `keystream` into `buf`, for which it is long enough.
 #[cfg_attr(optimised, inline(always))]
-pub fn xor_blocks<'k, C: Cpu>(
+pub fn xor_blocks<C: Cpu>(cpu: C, keystream: &[Block], buf: &mut LazyBuf<'_>) {
+    buf.overwrite_in_turns(
+        #[cfg_attr(optimised, inline(always))]
+        |buf| xor_to_end(cpu, keystream.iter(), buf),
+    );
+}
+
+/// XORs `keystream` into the start of `buf` until either ends, and tells whether `buf` did.
+#[cfg_attr(optimised, inline(always))]
+fn xor_to_end<'k, C: Cpu>(
     cpu: C,
     keystream: impl Iterator<Item = &'k Block>,
     mut buf: Buf<'_>,
-) {
+) -> bool {
     for block in keystream {
         if buf.len() < 16 {
             if !buf.is_empty() {
                 (C::One::load_partial(cpu, buf.get_in()) ^ cpu.load(block))
                     .store_partial(buf.get_out());
             }
-            return;
+            return true;
         }
         (cpu.load(buf.get_in()) ^ cpu.load(block)).store(buf.get_out());
         buf = buf.split_at(16).1;
     }
+    buf.is_empty()
 }

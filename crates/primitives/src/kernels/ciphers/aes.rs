@@ -318,11 +318,14 @@ impl<C: AesCpu, const KEYS: usize> BlockCipher<C> for RoundKeys<KEYS> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: Buf<'_>) {
-        match cpu.plain_vectors() {
-            Some(vectors) => self.ctr_on::<C, K>(vectors, first, buf),
-            None => apply_long(cpu, self.keystream::<C, K>(cpu, first), 0, buf, None),
-        }
+    fn ctr_out_of_line<K: Counter>(&self, cpu: C, first: C::One, buf: &mut LazyBuf<'_>) {
+        buf.overwrite(
+            #[cfg_attr(optimised, inline(always))]
+            |buf| match cpu.plain_vectors() {
+                Some(vectors) => self.ctr_on::<C, K>(vectors, first, buf),
+                None => apply_long(cpu, self.keystream::<C, K>(cpu, first), 0, buf, None),
+            },
+        );
     }
 
     #[cfg_attr(optimised, inline(always))]
