@@ -58,10 +58,9 @@ def convert(source: Path, target: Path, keys: Keys, is_rotation: bool) -> int:
     """Does one file, on a worker, and returns its number of rows."""
     emails, notes = keys.unlock()
     table = pq.ParquetFile(source).read()
-    ids = table["id"].cast(pa.string())
     for name, call, associated_data in [
         ("email", emails.reencrypt_column if is_rotation else emails.encrypt_column, EMAIL_PLACE),
-        ("note", notes.reencrypt_column if is_rotation else notes.seal_column, ids),
+        ("note", notes.reencrypt_column if is_rotation else notes.seal_column, table["id"]),
     ]:
         column = pa.chunked_array(call(table[name], associated_data=associated_data))
         table = table.set_column(table.schema.get_field_index(name), name, column)

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyTypeError, PyUnicodeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyMemoryView};
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyBytes, PyMemoryView, PyString};
 
 /// The content of any buffer, which no other thread can change. Only `bytes` is used without a copy.
 #[derive(Default)]
@@ -35,7 +35,13 @@ impl FromPyObject<'_, '_> for Bytes {
                 view_of(&object)?.call_method0(intern!(object.py(), "tobytes"))?.cast_into()?
             }
         };
-        Ok(Self(Some(bytes.into())))
+        Ok(bytes.into())
+    }
+}
+
+impl From<Bound<'_, PyBytes>> for Bytes {
+    fn from(bytes: Bound<'_, PyBytes>) -> Self {
+        Self(Some(bytes.into()))
     }
 }
 
@@ -62,6 +68,18 @@ pub fn filled<'py>(
     PyBytes::new_with(py, len, |output| detach_if_long(py, len + aad_len, || fill(output)))
 }
 
+/// New `bytes`. PyO3's own conversions panic if memory is short, where this raises `MemoryError`.
+pub fn copied<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    // Below this size the plain call is quicker, and the interpreter could not go on either.
+    if bytes.len() <= 1 << 12 {
+        return Ok(PyBytes::new(py, bytes));
+    }
+    PyBytes::new_with(py, bytes.len(), |output| {
+        output.copy_from_slice(bytes);
+        Ok(())
+    })
+}
+
 /// Copies `bytes` into a caller's buffer of the same length, and gives that length.
 pub fn copy_into(buffer: &Bound<'_, PyAny>, bytes: &Bound<'_, PyBytes>) -> PyResult<usize> {
     let (view, len) =
@@ -75,15 +93,19 @@ pub fn copy_into(buffer: &Bound<'_, PyAny>, bytes: &Bound<'_, PyBytes>) -> PyRes
     view.set_item(pyo3::types::PySlice::full(buffer.py()), bytes).map(|()| len)
 }
 
-/// A `str` with keys or a passphrase in it.
-pub struct SecretText(pub zeroize::Zeroizing<String>);
+/// A `str` that may have keys or a passphrase in it.
+pub struct SecretText(pub PyBackedStr);
 
 impl FromPyObject<'_, '_> for SecretText {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        // Python's own error would carry the whole text.
-        let text = object.cast::<pyo3::types::PyString>()?.extract::<String>();
-        Ok(Self(text.map_err(|_| PyValueError::new_err("the text is not valid Unicode"))?.into()))
+        object.cast::<PyString>()?.extract().map(Self).map_err(|error| {
+            // Python's own error would carry the whole text.
+            match error.is_instance_of::<PyUnicodeError>(object.py()) {
+                true => PyValueError::new_err("the text is not valid Unicode"),
+                false => error,
+            }
+        })
     }
 }

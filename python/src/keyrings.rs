@@ -6,8 +6,9 @@ use mrae::keyring::{EncryptedKeyset, KeyType, Prefix};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
-use crate::bytes::{Bytes, SecretText, detach_if_long};
-use crate::columns::{self, ArrowColumn, AssociatedData, Cells, OnError};
+use crate::associated_data::AssociatedData;
+use crate::bytes::{Bytes, SecretText, copied, detach_if_long};
+use crate::columns::{self, Bindings, Input};
 use crate::errors::{invalid, refuse_pickle, unopened};
 
 /// A keyring that a long call can go on using while another thread changes it.
@@ -87,8 +88,8 @@ macro_rules! keyring {
 
             /// Loads a Tink JSON keyset that is encrypted under the keyring `master`.
             #[staticmethod]
-            #[pyo3(signature = (text, master, *, associated_data = Bytes::default()))]
-            fn from_encrypted_json(text: SecretText, master: &Keyring, associated_data: Bytes) -> PyResult<Self> {
+            #[pyo3(signature = (text, master, *, associated_data = AssociatedData::default()))]
+            fn from_encrypted_json(text: SecretText, master: &Keyring, associated_data: AssociatedData) -> PyResult<Self> {
                 let keyset = EncryptedKeyset::from_json(&text.0).map_err(invalid)?;
                 let keyring = mrae::keyring::$name::from_encrypted(&keyset, &master.0.get(), &associated_data);
                 keyring.map(Shared::new).map(Self).map_err(unopened)
@@ -99,9 +100,9 @@ macro_rules! keyring {
                 PyString::new(py, &self.0.get().to_cleartext_json())
             }
 
-            /// A Tink JSON keyset that is encrypted under `master`, to store or to send to a worker.
-            #[pyo3(signature = (master, *, associated_data = Bytes::default()))]
-            fn to_encrypted_json(&self, master: &Keyring, associated_data: Bytes) -> PyResult<String> {
+            /// A Tink JSON keyset that is encrypted under `master`.
+            #[pyo3(signature = (master, *, associated_data = AssociatedData::default()))]
+            fn to_encrypted_json(&self, master: &Keyring, associated_data: AssociatedData) -> PyResult<String> {
                 Ok(self.0.get().to_encrypted(&master.0.get(), &associated_data).map_err(invalid)?.to_json())
             }
 
@@ -147,59 +148,71 @@ macro_rules! keyring {
             }
 
             /// Encrypts one value under the primary key.
-            #[pyo3(signature = (data, *, associated_data = Bytes::default()))]
-            fn $encrypt(&self, py: Python<'_>, data: Bytes, associated_data: Bytes) -> PyResult<Vec<u8>> {
+            #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
+            fn $encrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Bound<'py, PyBytes>> {
                 let len = data.len() + associated_data.len();
-                detach_if_long(py, len, || self.0.get().$encrypt(&associated_data, &data)).map_err(invalid)
+                copied(py, &detach_if_long(py, len, || self.0.get().$encrypt(&associated_data, &data)).map_err(invalid)?)
             }
 
             /// Decrypts one value with whichever enabled key is right, or raises `InvalidTag`.
-            #[pyo3(signature = (data, *, associated_data = Bytes::default()))]
-            fn $decrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: Bytes) -> PyResult<Bound<'py, PyBytes>> {
+            #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
+            fn $decrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Bound<'py, PyBytes>> {
                 let len = data.len() + associated_data.len();
                 let plaintext = detach_if_long(py, len, || self.0.get().$decrypt(&associated_data, &data));
-                Ok(PyBytes::new(py, &plaintext.map_err(unopened)?))
+                copied(py, &plaintext.map_err(unopened)?)
             }
 
             /// The same value under the primary key, or None if it is under that already.
-            #[pyo3(signature = (data, *, associated_data = Bytes::default()))]
-            fn reencrypt(&self, py: Python<'_>, data: Bytes, associated_data: Bytes) -> PyResult<Option<Vec<u8>>> {
+            #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
+            fn reencrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Option<Bound<'py, PyBytes>>> {
                 let len = data.len() + associated_data.len();
-                detach_if_long(py, len, || self.0.get().reencrypt(&associated_data, &data)).map_err(unopened)
+                let new = detach_if_long(py, len, || self.0.get().reencrypt(&associated_data, &data));
+                new.map_err(unopened)?.map(|new| copied(py, &new)).transpose()
             }
 
             /// Encrypts each cell of an Arrow column of binary or text. Nulls stay null.
             ///
-            /// The associated data is bytes for all cells, or a column with a cell for each.
-            #[pyo3(signature = (column, *, associated_data = AssociatedData::default()))]
-            fn $encrypt_column(&self, py: Python<'_>, column: Cells, associated_data: AssociatedData) -> PyResult<ArrowColumn> {
+            /// The associated data is one value for all cells, a column with a cell for each, or a tuple of
+            /// those. With `base64`, the result is text, as CSV and JSON need.
+            #[pyo3(signature = (column, *, associated_data = Bindings::default(), base64 = false))]
+            fn $encrypt_column<'py>(&self, column: Input<'py>, associated_data: Bindings, base64: bool) -> PyResult<Bound<'py, PyAny>> {
                 let keyring = self.0.get();
-                columns::encrypt(py, column, associated_data, |aad, cells| keyring.$encrypt_column(aad, cells))
+                columns::encrypt(column, associated_data, base64, |aad, cells| keyring.$encrypt_column(aad, cells))
             }
 
             /// Decrypts each cell, as binary or, if `text` is true, as text. Nulls stay null.
             ///
-            /// A bad cell raises an error whose `row` is its position. With `errors="null"` it becomes null.
-            #[pyo3(signature = (column, *, associated_data = AssociatedData::default(), text = false, errors = OnError::Raise))]
-            fn $decrypt_column(
+            /// A bad cell raises an error whose `row` is its position; with `errors="null"` it becomes null.
+            /// A cell whose key is missing always raises. `base64` says that the cells are in that form.
+            #[pyo3(signature = (column, *, associated_data = Bindings::default(), text = false, errors = "raise", base64 = false))]
+            fn $decrypt_column<'py>(
                 &self,
-                py: Python<'_>,
-                column: Cells,
-                associated_data: AssociatedData,
+                column: Input<'py>,
+                associated_data: Bindings,
                 text: bool,
-                errors: OnError,
-            ) -> PyResult<ArrowColumn> {
+                errors: &str,
+                base64: bool,
+            ) -> PyResult<Bound<'py, PyAny>> {
                 let keyring = self.0.get();
-                columns::decrypt(py, column, associated_data, text, errors, |aad, cells| keyring.$decrypt_column(aad, cells))
+                let ids = Vec::from_iter(keyring.keys().map(|key| key.id));
+                let options = columns::Decryption { is_text: text, errors, is_base64: base64, key_ids: &ids };
+                columns::decrypt(column, associated_data, options, |aad, cells| keyring.$decrypt_column(aad, cells))
             }
 
             /// The column with every cell under the primary key. Those that are already keep their bytes.
             ///
-            /// A bad cell raises an error whose `row` is its position. With `errors="null"` it becomes null.
-            #[pyo3(signature = (column, *, associated_data = AssociatedData::default(), errors = OnError::Raise))]
-            fn reencrypt_column(&self, py: Python<'_>, column: Cells, associated_data: AssociatedData, errors: OnError) -> PyResult<ArrowColumn> {
+            /// A cell that does not open raises an error whose `row` is its position; with `errors="keep"` it
+            /// keeps its bytes too. `base64` says that the cells are in that form, and the result then is too.
+            #[pyo3(signature = (column, *, associated_data = Bindings::default(), errors = "raise", base64 = false))]
+            fn reencrypt_column<'py>(
+                &self,
+                column: Input<'py>,
+                associated_data: Bindings,
+                errors: &str,
+                base64: bool,
+            ) -> PyResult<Bound<'py, PyAny>> {
                 let keyring = self.0.get();
-                columns::reencrypt(py, column, associated_data, errors, |aad, cells| keyring.reencrypt_column(aad, cells))
+                columns::reencrypt(column, associated_data, errors, base64, |aad, cells| keyring.reencrypt_column(aad, cells))
             }
 
             fn __repr__(&self) -> String {
@@ -228,10 +241,11 @@ keyring! {
     encrypt, decrypt, encrypt_column, decrypt_column;
 
     /// The ciphertext under each enabled key, the primary's first. During a rotation, search for all.
-    #[pyo3(signature = (data, *, associated_data = Bytes::default()))]
-    fn encrypt_under_each_key(&self, py: Python<'_>, data: Bytes, associated_data: Bytes) -> PyResult<Vec<Vec<u8>>> {
+    #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
+    fn encrypt_under_each_key<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Vec<Bound<'py, PyBytes>>> {
         let keyring = self.0.get();
         let len = (data.len() + associated_data.len()).saturating_mul(keyring.keys().len());
-        detach_if_long(py, len, || keyring.encrypt_under_each_key(&associated_data, &data)).map_err(invalid)
+        let all = detach_if_long(py, len, || keyring.encrypt_under_each_key(&associated_data, &data));
+        all.map_err(invalid)?.iter().map(|ciphertext| copied(py, ciphertext)).collect()
     }
 }

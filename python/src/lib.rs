@@ -2,12 +2,21 @@
 //!
 //! The comments on exported items are their docstrings. Their types are in `source/mrae/_mrae.pyi`.
 
+mod associated_data;
 mod bytes;
 mod ciphers;
 mod columns;
 mod errors;
 mod files;
 mod keyrings;
+
+use std::alloc::System;
+
+use zeroizing_alloc::ZeroAlloc;
+
+/// Plaintext passes through buffers of Arrow and PyO3 as well as ours, so every block is wiped as it is freed.
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 #[pyo3::pymodule]
 mod _mrae {

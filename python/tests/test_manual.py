@@ -1,5 +1,7 @@
 """The manual's examples, and the example on Dask."""
 
+import io
+import random
 import re
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from distributed import LocalCluster
+from fsspec.spec import AbstractBufferedFile
 from tink import aead, daead, secret_key_access
 from tink import json_proto_keyset_format as keysets
 
@@ -54,3 +57,25 @@ def test_tink_opens_a_data_set_that_dask_encrypted_and_rotated(repository, tmp_p
             assert row["note"].startswith(prefix)
             row["note"] = notes.decrypt(row["note"], b"%d" % row["id"]).decode()
         assert row["note"] == expected["note"]
+
+
+@pytest.mark.parametrize("name", ["sqlalchemy_column", "duckdb_function", "parquet_ranges"])
+def test_the_recipes_run(name, repository, tmp_path):
+    """Each asserts what it shows."""
+    subprocess.run([sys.executable, "-W", "error", repository / f"python/examples/{name}.py"], cwd=tmp_path, check=True)
+
+
+def test_parquet_over_fsspec_takes_few_fetches(keyring):
+    class Remote(AbstractBufferedFile):
+        def _fetch_range(self, start, end):
+            fetched.append(len(stored[start:end]))
+            return stored[start:end]
+
+    rng, sink, fetched = random.Random(1), io.BytesIO(), []
+    table = pa.table({name: [rng.randbytes(1000) for _ in range(4000)] for name in "abcd"})
+    with mrae.open(sink, "wb", keyring=keyring) as file:
+        pq.write_table(table, file)
+    stored = sink.getvalue()
+    with Remote(None, "remote", size=len(stored), cache_type="none") as source:
+        assert pq.read_table(mrae.open(source, keyring=keyring), columns=["b"]) == table.select(["b"])
+    assert len(fetched) <= 6 and sum(fetched) < len(stored) / 4 + 400_000

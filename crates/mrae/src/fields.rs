@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 ///
 /// Plain concatenation would let a value bound to table `ab` and column `c` open under table `a`
 /// and column `bc`. Here each field gives its length as 8 big-endian bytes, then its bytes.
-/// `KeyWrap` encodes its fields in the same way.
+/// `KeyWrap` encodes its fields in the same way. Give a number as its decimal text, as Python does.
 ///
 /// ```
 /// use mrae::{Algorithm, Cipher, encode_fields};
 ///
 /// let cipher = Cipher::new(Algorithm::Aes256GcmSiv, &mrae::Key::generate()?)?;
-/// let cell = |row: u64| encode_fields(&[b"users", b"email", &row.to_be_bytes()]);
+/// let cell = |row: u64| encode_fields(&[b"users.email", row.to_string().as_bytes()]);
 /// let sealed = cipher.seal(&cell(7), b"someone@example.org")?;
 /// assert!(cipher.open(&cell(7), &sealed).is_ok() && cipher.open(&cell(8), &sealed).is_err());
 /// # Ok::<(), mrae::Error>(())

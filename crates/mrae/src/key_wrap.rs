@@ -46,11 +46,12 @@ impl KeyWrap {
     /// Encrypts a secret of any length, and binds it to `fields`, which are not stored.
     #[must_use]
     pub fn wrap(&self, fields: &[&[u8]], secret: &[u8]) -> Vec<u8> {
-        filled(TAG_LEN + secret.len(), |mut output| {
+        let wrapped = filled(TAG_LEN + secret.len(), |mut output| {
             let mut tag = output.take(TAG_LEN);
             let buf = &mut output.for_input(secret);
             tag.put(&with_encoded(fields, |aad| self.0.encrypt_body(&[].into(), aad, buf)));
-        })
+        });
+        wrapped.expect("memory for the output")
     }
 
     /// The inverse of [`Self::wrap`].
@@ -66,7 +67,8 @@ impl KeyWrap {
         let secret = try_filled(ciphertext.len(), |output| {
             let buf = &mut output.for_input(ciphertext);
             with_encoded(fields, |aad| self.0.decrypt_body(&[].into(), aad, buf, tag.into()))
+                .map_err(|_| Error::Authentication)
         });
-        secret.map(SecretBytes::from_vec).map_err(|_| Error::Authentication)
+        secret.map(SecretBytes::from_vec)
     }
 }

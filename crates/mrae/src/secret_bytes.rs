@@ -8,6 +8,9 @@ use mrae_primitives::internal::declassify_verdict;
 use mrae_primitives::internal::subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
+use crate::Error;
+use crate::buffers::allocate;
+
 /// Bytes that are wiped when dropped, and that `Debug` does not show.
 ///
 /// `==` takes a time that depends only on the lengths.
@@ -65,13 +68,19 @@ impl SecretBytes {
 
     /// Gives it this length. It keeps its content only if its allocation is large enough.
     #[inline]
-    pub(crate) fn reuse(&mut self, len: usize) {
+    pub(crate) fn reuse(&mut self, len: usize) -> Result<(), Error> {
         if len > self.capacity() {
-            *self = Self::zeros(len);
-        } else {
-            wipe(self.0.get_mut(len..).unwrap_or_default());
-            self.0.resize(len, 0);
+            *self = Self(allocate(len)?);
         }
+        self.truncate(len);
+        self.0.resize(len, 0);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        wipe(self.0.get_mut(len..).unwrap_or_default());
+        self.0.truncate(len);
     }
 
     pub(crate) fn append(&mut self, data: &[u8]) {

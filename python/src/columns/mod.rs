@@ -3,42 +3,27 @@
 //! A column goes through in slices. Each is first copied, since an array may lie in a buffer that
 //! another thread can change. The copy is small enough for the cache, so it costs little.
 
+mod bindings;
+mod buffer;
+mod chunk;
 mod input;
 mod output;
+mod text_form;
 
-use mrae::keyring::ReencryptedBatch;
-use mrae::{Column, DecryptedBatch, EncryptedBatch, Error};
-use pyo3::exceptions::PyValueError;
+use mrae::keyring::{KeyFault, ReencryptedBatch, unverified_key_id};
+use mrae::{AssociatedData, Column, DecryptedBatch, EncryptedBatch, Error};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use self::input::Slice;
-pub use self::input::{AssociatedData, Cells};
+pub use self::bindings::Bindings;
+use self::buffer::Buffer;
+pub use self::input::Input;
 pub use self::output::ArrowColumn;
-use self::output::Builder;
-use crate::errors::{invalid, unopened};
+use crate::errors::{InvalidTag, invalid, unopened};
 
 /// A slice ends at whichever of these it reaches first.
 const SLICE_ROWS: usize = 2048;
 const SLICE_BYTES: usize = 256 << 10;
-
-/// What becomes of a cell that does not open.
-#[derive(Clone, Copy, PartialEq)]
-pub enum OnError {
-    Raise,
-    Null,
-}
-
-impl FromPyObject<'_, '_> for OnError {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        match object.extract()? {
-            "raise" => Ok(Self::Raise),
-            "null" => Ok(Self::Null),
-            _ => Err(PyValueError::new_err(r#"errors must be "raise" or "null""#)),
-        }
-    }
-}
 
 /// An exception, and the row that it is about if there is one.
 struct Failure(PyErr, Option<usize>);
@@ -66,96 +51,178 @@ impl Failure {
 }
 
 /// One of a keyring's calls on columns.
-pub trait Call<T>: Fn(mrae::AssociatedData<'_>, Column<'_>) -> Result<T, Error> + Sync {}
-impl<T, F: Fn(mrae::AssociatedData<'_>, Column<'_>) -> Result<T, Error> + Sync> Call<T> for F {}
+pub trait Call<T>: Fn(AssociatedData<'_>, Column<'_>) -> Result<T, Error> + Sync {}
+impl<T, F: Fn(AssociatedData<'_>, Column<'_>) -> Result<T, Error> + Sync> Call<T> for F {}
 
-/// Runs `call` on each slice without the GIL, and has `append` add its result to the output.
-fn transform<T>(
-    py: Python<'_>,
-    (mut cells, mut associated_data): (Cells, AssociatedData),
-    is_text: bool,
-    call: impl Call<T>,
-    append: impl Fn(&mut Builder, &Slice, T) -> Result<(), Failure> + Sync,
-) -> PyResult<ArrowColumn> {
-    if let AssociatedData::Each(each) = &associated_data
-        && each.len() != cells.len()
-    {
-        return Err(invalid(Error::ColumnLength {
-            values: cells.len(),
-            associated_data: each.len(),
-        }));
-    }
-    let work = || {
-        let (mut output, rows) = (Builder::new(cells.len()), cells.len());
-        let (mut slice, mut aad_slice) = (Slice::default(), Slice::default());
-        while output.len() < rows {
-            cells.take(SLICE_ROWS, SLICE_BYTES, &mut slice)?;
-            let aad = match &mut associated_data {
-                AssociatedData::Shared(bytes) => mrae::AssociatedData::Shared(bytes),
-                AssociatedData::Each(each) => {
-                    each.take(slice.len(), usize::MAX, &mut aad_slice)?;
-                    aad_slice.column()?.into()
-                }
-            };
-            let result = call(aad, slice.column()?)
-                .map_err(|error| Failure::of_slice(error, output.len()))?;
-            append(&mut output, &slice, result)?;
-        }
-        Ok(output.finish(is_text)?)
-    };
-    py.detach(work).or_else(|failure: Failure| failure.raise(py))
+/// Neighbouring cells, as the caller gave them and as the call got them.
+struct Slice<'a> {
+    given: &'a Buffer,
+    decoded: Option<&'a Buffer>,
 }
 
-/// Adds a cell that may have failed.
-fn push(
-    output: &mut Builder,
-    cell: PyResult<Option<&[u8]>>,
-    on_error: OnError,
-) -> Result<(), Failure> {
-    match cell {
-        Err(error) if on_error == OnError::Raise => return Err(Failure(error, Some(output.len()))),
-        cell => output.push(cell.unwrap_or(None)),
+impl Slice<'_> {
+    fn cells(&self) -> &Buffer {
+        self.decoded.unwrap_or(self.given)
+    }
+
+    /// The exception for a cell that did not open.
+    fn exception(&self, index: usize, error: Error) -> PyErr {
+        match self.decoded.and_then(|decoded| decoded.get(index)) {
+            Some([]) => InvalidTag::new_err("the cell is not base64"),
+            _ => unopened(error),
+        }
+    }
+}
+
+/// Whether cells come in base64, and whether the result is text.
+struct Forms {
+    decodes: bool,
+    gives_text: bool,
+}
+
+/// Runs `call` on each slice without the GIL, and has `append` add its result to the output.
+fn transform<'py, T>(
+    Input { mut cells, origin }: Input<'py>,
+    mut bindings: Bindings,
+    Forms { decodes, gives_text }: Forms,
+    call: impl Call<T>,
+    append: impl Fn(&mut Buffer, Slice<'_>, T) -> Result<(), Failure> + Sync,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, rows, packed_len) = (origin.py(), cells.len(), cells.packed_len());
+    bindings.check_len(rows)?;
+    let work = || {
+        let mut output = Buffer::with_rows(rows)?;
+        let (mut given, mut decoded) = (Buffer::with_rows(0)?, Buffer::with_rows(0)?);
+        while let first_row = output.len()
+            && first_row < rows
+        {
+            cells.take(SLICE_ROWS, SLICE_BYTES, &mut given)?;
+            if decodes {
+                text_form::decode(&given, &mut decoded)?;
+            }
+            let slice = Slice { given: &given, decoded: decodes.then_some(&decoded) };
+            let result = call(bindings.take(given.len())?, slice.cells().column()?);
+            append(
+                &mut output,
+                slice,
+                result.map_err(|error| Failure::of_slice(error, first_row))?,
+            )?;
+            if first_row == 0 {
+                output.expect(rest_of_output(&given, &output, rows, packed_len));
+            }
+        }
+        Ok(ArrowColumn::new(output.finish(), gives_text)?)
+    };
+    let column = py.detach(work).or_else(|failure: Failure| failure.raise(py))?;
+    input::frames(py, "like")?.call1((origin, column, gives_text))
+}
+
+/// Guesses how many more bytes there will be, from what the first slice was given and gave.
+fn rest_of_output(
+    given: &Buffer,
+    output: &Buffer,
+    rows: usize,
+    packed_len: Option<usize>,
+) -> usize {
+    let [given_len, output_len] = [given, output].map(|buffer| buffer.bytes().len() as f64);
+    let slices_left = (rows - given.len()) as f64 / given.len() as f64;
+    let rest = match packed_len {
+        // Each cell grows or shrinks by the same.
+        Some(len) => len as f64 - given_len + (output_len - given_len) * slices_left,
+        // A first slice of very long cells must not make us take all memory.
+        None => (output_len * slices_left).min(f64::from(1 << 28)),
+    };
+    (rest * 1.02) as usize
+}
+
+/// Refuses text where ciphertexts are expected, since all of its cells would count as bad.
+fn check_holds_ciphertexts(input: &Input<'_>, is_base64: bool) -> PyResult<()> {
+    if input.cells.is_text() && !is_base64 {
+        return Err(PyTypeError::new_err(
+            "the column is text, and ciphertexts are binary; if it is base64, give base64=True. \
+             Cells such as b'...' are bytes that were written to CSV or JSON without that option",
+        ));
     }
     Ok(())
 }
 
-pub fn encrypt(
-    py: Python<'_>,
-    cells: Cells,
-    aad: AssociatedData,
+pub fn encrypt<'py>(
+    input: Input<'py>,
+    bindings: Bindings,
+    is_base64: bool,
     call: impl Call<EncryptedBatch>,
-) -> PyResult<ArrowColumn> {
-    transform(py, (cells, aad), false, call, |output, slice, batch| {
-        output.extend(batch.as_bytes(), batch.offsets(), slice);
+) -> PyResult<Bound<'py, PyAny>> {
+    let forms = Forms { decodes: false, gives_text: is_base64 };
+    transform(input, bindings, forms, call, |output, slice, batch| {
+        Ok(match is_base64 {
+            true => batch.values().try_for_each(|value| text_form::push(output, value, true)),
+            false => output.extend(batch.as_bytes(), batch.offsets(), slice.given.nulls().as_ref()),
+        }?)
+    })
+}
+
+pub struct Decryption<'a> {
+    pub is_text: bool,
+    pub errors: &'a str,
+    pub is_base64: bool,
+    /// Those of all the keyring's keys.
+    pub key_ids: &'a [u32],
+}
+
+pub fn decrypt<'py>(
+    input: Input<'py>,
+    bindings: Bindings,
+    Decryption { is_text, errors, is_base64, key_ids }: Decryption<'_>,
+    call: impl Call<DecryptedBatch>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let gives_nulls = match errors {
+        "raise" => false,
+        "null" => true,
+        _ => return Err(PyValueError::new_err(r#"errors must be "raise" or "null""#)),
+    };
+    check_holds_ciphertexts(&input, is_base64)?;
+    let forms = Forms { decodes: is_base64, gives_text: is_text };
+    transform(input, bindings, forms, call, |output, slice, batch| {
+        if let Ok(bytes) = batch.as_bytes()
+            && (!is_text || are_all_text(bytes, batch.offsets()))
+        {
+            return Ok(output.extend(bytes, batch.offsets(), slice.cells().nulls().as_ref())?);
+        }
+        for (index, value) in batch.values().enumerate() {
+            let (exception, is_bad) = match value {
+                Ok(Some(bytes)) if is_text && str::from_utf8(bytes).is_err() => {
+                    (PyValueError::new_err("the plaintext is not text in UTF-8"), true)
+                }
+                Ok(cell) => {
+                    output.push(cell)?;
+                    continue;
+                }
+                Err(error) => {
+                    let cell = slice.cells().get(index).unwrap_or_default();
+                    let error =
+                        if gives_nulls { or_missing_key(error, cell, key_ids) } else { error };
+                    let is_bad = !matches!(error, Error::Key { .. });
+                    (slice.exception(index, error), is_bad)
+                }
+            };
+            if !(gives_nulls && is_bad) {
+                return Err(Failure(exception, Some(output.len())));
+            }
+            output.push(None)?;
+        }
         Ok(())
     })
 }
 
-pub fn decrypt(
-    py: Python<'_>,
-    cells: Cells,
-    aad: AssociatedData,
-    is_text: bool,
-    on_error: OnError,
-    call: impl Call<DecryptedBatch>,
-) -> PyResult<ArrowColumn> {
-    transform(py, (cells, aad), is_text, call, |output, slice, batch| {
-        if let Ok(bytes) = batch.as_bytes()
-            && (!is_text || are_all_text(bytes, batch.offsets()))
-        {
-            output.extend(bytes, batch.offsets(), slice);
-            return Ok(());
+/// Beside an imported key, the library cannot tell a missing key from damage. A cell that may be
+/// good must not become null, so here the doubt goes the other way.
+fn or_missing_key(error: Error, cell: &[u8], key_ids: &[u32]) -> Error {
+    match unverified_key_id(cell) {
+        Some(id) if error == Error::Authentication && !key_ids.contains(&id) => {
+            Error::Key { id, fault: KeyFault::NotFound }
         }
-        batch.values().try_for_each(|value| {
-            let cell = match value {
-                Ok(Some(bytes)) if is_text && str::from_utf8(bytes).is_err() => {
-                    Err(PyValueError::new_err("the plaintext is not text in UTF-8"))
-                }
-                value => value.map_err(unopened),
-            };
-            push(output, cell, on_error)
-        })
-    })
+        _ => error,
+    }
 }
 
 fn are_all_text(bytes: &[u8], offsets: &[i64]) -> bool {
@@ -163,20 +230,29 @@ fn are_all_text(bytes: &[u8], offsets: &[i64]) -> bool {
         .is_ok_and(|text| offsets.iter().all(|&at| text.is_char_boundary(at as usize)))
 }
 
-pub fn reencrypt(
-    py: Python<'_>,
-    cells: Cells,
-    aad: AssociatedData,
-    on_error: OnError,
+pub fn reencrypt<'py>(
+    input: Input<'py>,
+    bindings: Bindings,
+    errors: &str,
+    is_base64: bool,
     call: impl Call<ReencryptedBatch>,
-) -> PyResult<ArrowColumn> {
-    transform(py, (cells, aad), false, call, |output, slice, batch| {
-        batch.iter().enumerate().try_for_each(|(index, verdict)| {
-            push(
-                output,
-                verdict.map(|new| new.or_else(|| slice.get(index))).map_err(unopened),
-                on_error,
-            )
+) -> PyResult<Bound<'py, PyAny>> {
+    let keeps = match errors {
+        "raise" => false,
+        "keep" => true,
+        _ => {
+            let text =
+                r#"errors must be "raise" or "keep"; re-encryption never turns a cell into null"#;
+            return Err(PyValueError::new_err(text));
+        }
+    };
+    check_holds_ciphertexts(&input, is_base64)?;
+    let forms = Forms { decodes: is_base64, gives_text: is_base64 };
+    transform(input, bindings, forms, call, |output, slice, batch| {
+        batch.iter().enumerate().try_for_each(|(index, verdict)| match verdict {
+            Ok(new @ Some(_)) => Ok(text_form::push(output, new, is_base64)?),
+            Err(error) if !keeps => Err(Failure(slice.exception(index, error), Some(output.len()))),
+            _ => Ok(output.push(slice.given.get(index))?),
         })
     })
 }

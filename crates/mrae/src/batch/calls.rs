@@ -136,7 +136,7 @@ impl Cipher {
     ///
     /// # Errors
     ///
-    /// None today: every failure is the verdict of one item.
+    /// If memory is short. Any other failure is the verdict of one item.
     #[inline(always)]
     pub fn decrypt_batch<'n, 'm, 'a>(
         &self,

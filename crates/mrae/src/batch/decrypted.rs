@@ -181,7 +181,7 @@ impl DecryptedBatch {
     }
 
     pub(super) fn clear(&mut self) {
-        self.bytes.reuse(0);
+        self.bytes.truncate(0);
         self.offsets.clear();
         self.verdicts.clear();
     }
@@ -227,7 +227,7 @@ impl DecryptedBatch {
     ) -> Result<(), Error> {
         let mut spare = core::mem::take(&mut self.spare);
         let result = input.lend(&mut spare, |requests| {
-            self.lay_out(&requests, room_len);
+            self.lay_out(&requests, room_len)?;
             let (requests, offsets) = (&requests, &self.offsets[..]);
             let offset = |index: usize| offsets[index] as usize;
             share_out(self.bytes.bytes_mut().into(), &mut self.verdicts, offset, |share| {
@@ -250,7 +250,11 @@ impl DecryptedBatch {
     }
 
     #[inline]
-    fn lay_out(&mut self, requests: &Requests<'_>, room_len: impl Fn(Request<'_>) -> usize) {
+    fn lay_out(
+        &mut self,
+        requests: &Requests<'_>,
+        room_len: impl Fn(Request<'_>) -> usize,
+    ) -> Result<(), Error> {
         let mut end = 0usize;
         self.failures.clear();
         self.offsets.resize(requests.len() + 1, 0);
@@ -258,9 +262,9 @@ impl DecryptedBatch {
             end = end.saturating_add(requests.get(index).map_or(0, &room_len));
             *offset = end as i64;
         }
-        self.bytes.reuse(end);
         self.verdicts.clear();
         self.verdicts.resize(requests.len(), Verdict::default());
+        self.bytes.reuse(end)
     }
 
     fn note_unopened(&mut self, requests: &Requests<'_>, cause: &dyn Fn(Request<'_>) -> Error) {
@@ -289,7 +293,7 @@ impl DecryptedBatch {
             }
             (start, *offset) = (*offset as usize, end as i64);
         }
-        self.bytes.reuse(end);
+        self.bytes.truncate(end);
     }
 }
 

@@ -75,7 +75,7 @@ impl KeyWrap {
         let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
         let result =
             output.fill(facts, &|jobs| self.0.crypt_batch(jobs), Front::default(), encoded.input());
-        result.expect("no memory holds 2^61 bytes");
+        result.expect("memory for the output");
     }
 
     /// As [`unwrap`](Self::unwrap) on each item. An item that does not unwrap fails alone.
@@ -97,6 +97,6 @@ impl KeyWrap {
     ) {
         let (facts, encoded) = (Algorithm::ZaeDeoxysKey256.facts(), Encoded::new(items));
         let result = output.fill(facts, &|jobs| self.0.crypt_batch(jobs), 0, encoded.input());
-        result.expect("only a column can be refused as a whole");
+        result.expect("memory for the output");
     }
 }

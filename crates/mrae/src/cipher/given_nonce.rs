@@ -21,7 +21,7 @@ impl Cipher {
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let len = self.facts.encrypted_len(nonce, associated_data, plaintext)?;
-        Ok(filled(len, |output| self.write_encrypted(nonce, associated_data, plaintext, output)))
+        filled(len, |output| self.write_encrypted(nonce, associated_data, plaintext, output))
     }
 
     /// As [`encrypt`](Self::encrypt), into the start of `output`. Gives the part that it wrote,

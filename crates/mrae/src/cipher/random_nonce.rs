@@ -26,7 +26,7 @@ impl Cipher {
     pub fn seal(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
         let len = self.facts.sealed_len(associated_data, plaintext)?;
         let nonce = random::nonce(self.facts)?;
-        Ok(filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output)))
+        filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output))
     }
 
     /// As `seal`, with the nonce drawn from `rng`.
@@ -42,7 +42,7 @@ impl Cipher {
     ) -> Result<Vec<u8>, Error> {
         let len = self.facts.sealed_len(associated_data, plaintext)?;
         let nonce = self.draw_nonce(rng)?;
-        Ok(filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output)))
+        filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output))
     }
 
     pub(crate) fn draw_nonce<R: TryCryptoRng + ?Sized>(

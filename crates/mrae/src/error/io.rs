@@ -58,6 +58,7 @@ impl From<Error> for io::Error {
                 Arc::try_unwrap(cause).unwrap_or_else(|shared| Self::new(shared.kind(), shared))
             }
             Error::Authentication => Self::new(ErrorKind::InvalidData, error),
+            Error::OutOfMemory => Self::new(ErrorKind::OutOfMemory, error),
             _ => Self::other(error),
         }
     }

@@ -5,6 +5,7 @@ mod io;
 mod text;
 
 use alloc::boxed::Box;
+use alloc::collections::TryReserveError;
 use alloc::string::String;
 
 #[cfg(feature = "std")]
@@ -50,6 +51,8 @@ pub enum Error {
     NoNonce(Algorithm),
     /// The source of randomness failed.
     Random,
+    /// There is not enough memory for the output.
+    OutOfMemory,
     /// The algorithm has no tag of this length.
     TagLength(Algorithm, usize),
     /// The caller's buffer is too short for the output.
@@ -166,6 +169,12 @@ pub enum Error {
 
 impl core::error::Error for Error {}
 
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
 #[cfg(feature = "stream-core")]
 impl From<crate::stream::Error> for Error {
     fn from(error: crate::stream::Error) -> Self {
@@ -173,6 +182,7 @@ impl From<crate::stream::Error> for Error {
         match error {
             OfStream::Authentication => Self::Authentication,
             OfStream::Random => Self::Random,
+            OfStream::OutOfMemory => Self::OutOfMemory,
             OfStream::OutputLength { needed, available } => {
                 Self::OutputLength { needed, available }
             }

@@ -43,6 +43,7 @@ impl fmt::Display for Error {
                 write!(f, "{a} has no nonce, so it cannot encrypt with a random one")
             }
             Self::Random => f.write_str("the source of randomness failed"),
+            Self::OutOfMemory => f.write_str("there is not enough memory"),
             Self::TagLength(a, len) => {
                 write!(f, "{a} has a tag of {} bytes, not {len}", a.tag_len())
             }

@@ -39,10 +39,10 @@ fn encrypt_under(
     plaintext: &[u8],
 ) -> Result<Vec<u8>, Error> {
     let len = key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?;
-    Ok(filled(len, |mut output| {
+    filled(len, |mut output| {
         key.put_prefix(&mut output);
         cipher.write_encrypted(&[], aad, plaintext, output);
-    }))
+    })
 }
 
 impl DeterministicKeyring {
@@ -130,7 +130,7 @@ impl DeterministicKeyring {
     ///
     /// # Errors
     ///
-    /// None today: every failure is the verdict of one item.
+    /// If memory is short. Any other failure is the verdict of one item.
     pub fn decrypt_batch<'m, 'a>(
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,

@@ -70,8 +70,8 @@ pub async fn open_envelope(
     if ciphers.peek().is_none() || proto::has_parameters(&message) {
         return Err(Error::EnvelopeKeyType);
     }
-    let plaintext = ciphers.find_map(|cipher| cipher.open_one(associated_data, sealed));
-    plaintext.map(SecretBytes::from_vec).ok_or(Error::Authentication)
+    let plaintext = ciphers.find_map(|cipher| cipher.open_one(associated_data, sealed).transpose());
+    plaintext.ok_or(Error::Authentication)?.map(SecretBytes::from_vec)
 }
 
 /// The wrapped key and the sealed value.

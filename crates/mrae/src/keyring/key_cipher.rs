@@ -10,17 +10,17 @@ use aead::consts::U16;
 use aead::{AeadInOut, KeyInit};
 use aes_gcm::{Aes128Gcm, Aes256Gcm};
 use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
-use mrae_primitives::internal::{Buf, Job};
+use mrae_primitives::internal::{Buf, Job, append_with};
 
 use super::entry::Kind;
 use super::{KeyFault, KeyType, proto};
 use crate::Algorithm::{Aes128GcmSiv, Aes256GcmSiv, Aes256Siv};
-use crate::Cipher;
 use crate::algorithm::Facts;
 use crate::batch::Request;
-use crate::buffers::try_filled;
+use crate::buffers::allocate;
 use crate::erased::sized;
 use crate::stack::wiping_the_stack;
+use crate::{Cipher, Error};
 
 /// Each is on the heap, so a list of keys can grow without leaving round keys behind.
 #[derive(Clone)]
@@ -78,18 +78,21 @@ impl KeyCipher {
         }
     }
 
-    /// The plaintext of a nonce and a ciphertext, if they are authentic.
+    /// The plaintext of a nonce and a ciphertext, or `None` if they are not authentic.
     #[inline(always)]
-    pub(super) fn open_one(&self, aad: &[u8], input: &[u8]) -> Option<Vec<u8>> {
+    pub(super) fn open_one(&self, aad: &[u8], input: &[u8]) -> Result<Option<Vec<u8>>, Error> {
         let facts = self.facts();
-        let (request, len) =
-            Request { nonce: &[], aad, input }.parse(facts, facts.nonce_len).ok()?;
-        let plaintext = try_filled(len, |output| {
+        let request = Request { nonce: &[], aad, input };
+        let Ok((request, len)) = request.parse(facts, facts.nonce_len) else {
+            return Ok(None);
+        };
+        let mut plaintext = allocate(len)?;
+        let verdict = append_with(&mut plaintext, len, |output| {
             let mut is_authentic = false;
             self.open(&mut request.opening_job(facts, output, &mut is_authentic));
             is_authentic.then_some(()).ok_or(())
         });
-        plaintext.ok()
+        Ok(verdict.is_ok().then_some(plaintext))
     }
 
     /// Does a job that opens.

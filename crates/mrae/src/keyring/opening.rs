@@ -47,7 +47,7 @@ impl Keyset {
     pub(super) fn open(&self, aad: &[u8], ciphertext: &[u8]) -> Result<(Vec<u8>, &Entry), Error> {
         for key in self.by_prefix(ciphertext).into_iter().chain(self.enabled_raw()) {
             if let (Some(cipher), Some(input)) = (&key.cipher, ciphertext.get(key.prefix_len()..))
-                && let Some(plaintext) = cipher.open_one(aad, input)
+                && let Some(plaintext) = cipher.open_one(aad, input)?
             {
                 return Ok((plaintext, key));
             }

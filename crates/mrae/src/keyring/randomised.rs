@@ -56,10 +56,10 @@ impl Keyring {
         let (key, cipher) = self.0.encrypter()?;
         let len = key.prefix_len() + cipher.facts.sealed_len(aad, plaintext)?;
         let nonce = draw(cipher)?;
-        Ok(filled(len, |mut output| {
+        filled(len, |mut output| {
             key.put_prefix(&mut output);
             cipher.write_sealed(&nonce, aad, plaintext, output);
-        }))
+        })
     }
 
     /// Decrypts with whichever enabled key is right.
@@ -128,7 +128,7 @@ impl Keyring {
     ///
     /// # Errors
     ///
-    /// None today: every failure is the verdict of one item.
+    /// If memory is short. Any other failure is the verdict of one item.
     pub fn open_batch<'m, 'a>(
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,

@@ -118,6 +118,8 @@ pub enum Error {
     },
     /// The source of randomness failed.
     Random,
+    /// There is not enough memory for the output.
+    OutOfMemory,
 }
 
 impl fmt::Display for Error {
@@ -183,11 +185,18 @@ impl fmt::Display for Error {
                 crate::Error::OutputLength { needed, available }.fmt(f)
             }
             Self::Random => crate::Error::Random.fmt(f),
+            Self::OutOfMemory => crate::Error::OutOfMemory.fmt(f),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+impl From<alloc::collections::TryReserveError> for Error {
+    fn from(_: alloc::collections::TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
 
 #[cfg(feature = "std")]
 impl From<Error> for std::io::Error {
@@ -205,6 +214,7 @@ impl From<Error> for std::io::Error {
             | Error::PassphraseInvisible
             | Error::PassphraseControl
             | Error::OutputLength { .. } => ErrorKind::InvalidInput,
+            Error::OutOfMemory => ErrorKind::OutOfMemory,
             Error::TooLong => ErrorKind::FileTooLarge,
             Error::MissingFeature(_) => ErrorKind::Unsupported,
             Error::Poisoned | Error::Finished | Error::Unfinished | Error::Random => {

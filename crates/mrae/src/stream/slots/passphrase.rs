@@ -2,7 +2,6 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use std::io;
 
 use argon2::{Argon2, Block, Params, Version};
 use unicode_normalization::UnicodeNormalization;
@@ -76,7 +75,7 @@ fn cipher(passphrase: &str, cost: [u8; 6], salt: &[u8]) -> Result<Cipher, Error>
         Zeroizing::new(String::with_capacity(passphrase.nfc().map(char::len_utf8).sum()));
     composed.extend(passphrase.nfc());
     let mut memory = Zeroizing::new(Vec::new());
-    memory.try_reserve_exact(params.block_count()).map_err(io::Error::from)?;
+    memory.try_reserve_exact(params.block_count())?;
     memory.resize(params.block_count(), Block::new());
 
     let argon2 = Argon2::new(argon2::Algorithm::Argon2id, Version::V0x13, params);

@@ -1,0 +1,96 @@
+"""A result is a column wherever another library takes one."""
+
+import copy
+import pickle
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import mrae
+
+VALUES = [b"a\0", None, b"\xff"]
+ORIGINS = {"pyarrow": pa.array, "pandas": pd.Series, "polars": pl.Series}
+
+
+@pytest.fixture(params=ORIGINS)
+def result(request, keyring):
+    return keyring.open_column(keyring.seal_column(ORIGINS[request.param](VALUES)))
+
+
+def with_nones(cells):
+    return [None if pd.isna(cell) else cell for cell in cells]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "frame['x'] = result",
+        "frame.loc[:, 'x'] = result",
+        "frame.loc[frame['id'] > 0, 'x'] = result",
+        "frame.iloc[:, 1] = result",
+        "del frame['x']; frame['y'] = ''; frame.loc[:, 'x'] = result",
+        "del frame['x']; frame.insert(0, 'x', result)",
+        "frame = frame.assign(x=result)",
+        "frame = pd.DataFrame({'x': result})",
+        "frame = pd.Series(result, name='x').to_frame()",
+    ],
+)
+@pytest.mark.parametrize("dtype", [object, pd.ArrowDtype(pa.large_binary())], ids=str)
+def test_pandas_takes_it_by_position(statement, dtype, result):
+    frame = pd.DataFrame({"id": [1, 2, 3], "x": pd.array([b"old"] * 3, dtype)}, index=[9, 4, 4])
+    exec(statement, names := {"frame": frame, "result": result, "pd": pd})
+    assert with_nones(names["frame"]["x"]) == VALUES
+
+
+def test_numpy_takes_it_without_loss(result):
+    assert np.shape(result) == (3,) and with_nones(np.asarray(result)) == VALUES
+    assert with_nones(np.where([True] * 3, result, None)) == VALUES
+
+
+def test_polars_and_pyarrow_take_it(result):
+    assert pl.Series(result).to_list() == pl.DataFrame({"x": result})["x"].to_list() == VALUES
+    assert pa.array(result).to_pylist() == pa.table({"x": result})["x"].to_pylist() == VALUES
+
+
+def test_polars_takes_its_own_in_expressions(keyring):
+    frame = pl.DataFrame({"x": VALUES})
+    frame = frame.with_columns(keyring.seal_column(frame["x"]))
+    frame = frame.with_columns(y=keyring.open_column(frame["x"]))
+    lazy = frame.lazy().select(pl.col("x").map_batches(keyring.open_column, pl.Binary))
+    assert frame["y"].to_list() == lazy.collect()["x"].to_list() == VALUES
+
+
+def test_it_is_a_sequence_that_can_be_pickled(result):
+    assert (list(result), result[-1], list(result[::-2])) == (VALUES, VALUES[-1], VALUES[::-2])
+    assert list(pickle.loads(pickle.dumps(result))) == list(copy.deepcopy(result)) == VALUES
+
+
+def test_a_column_keeps_its_kind_through_pickle(keyring):
+    text = keyring.open_column(keyring.seal_column(pa.array(["é", None])), text=True)
+    table = pa.table(pickle.loads(pickle.dumps(text.as_table("name"))))
+    assert table.to_pydict() == {"name": ["é", None]}
+    with pytest.raises(IndexError):
+        text[2]
+
+
+def test_dask_writes_it_to_parquet(keyring, tmp_path):
+    (key_file := tmp_path / "team.json").write_text(keyring.to_cleartext_json())
+
+    def seal(frame):
+        keyring, frame = mrae.Keyring.from_cleartext_json(key_file.read_text()), frame.copy()
+        frame["name"] = keyring.seal_column(frame["name"])
+        return frame
+
+    names = ["Ada", "Grace", None, None]
+    frame = pd.DataFrame({"name": names})
+    for folder, sealed in [
+        ("after", dd.from_pandas(frame, npartitions=2).map_partitions(seal)),
+        ("before", dd.from_pandas(seal(frame), npartitions=2)),
+    ]:
+        sealed.to_parquet(tmp_path / folder, compute_kwargs={"scheduler": "processes", "num_workers": 1})
+        stored = dd.read_parquet(tmp_path / folder).compute()
+        assert list(keyring.open_column(stored["name"], text=True)) == names
