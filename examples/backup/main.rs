@@ -12,10 +12,9 @@ use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
-use mrae::Key;
 use mrae::keyring::Keyring;
 use mrae::stream::{
-    ChunkOpener, ChunkSealer, HEADER_LEN, Options, PartLimits, Party, Slots, Upload,
+    ChunkOpener, ChunkSealer, FileKey, HEADER_LEN, Options, PartLimits, Party, Slots, Upload,
 };
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
@@ -45,8 +44,9 @@ impl Backup<'_> {
             Err(object_store::Error::NotFound { .. }) => {}
             found => bail!("{} exists", found?.location),
         }
-        let (key, (len, version)) = (Key::generate()?, describe(file)?);
-        let sealer = ChunkSealer::new(&key, self.name.as_bytes(), Options::default())?;
+        let mut sealer =
+            ChunkSealer::for_parties(parties, self.name.as_bytes(), Options::default())?;
+        let (slots, (len, version)) = (sealer.take_slots()?, describe(file)?);
         let plan = Upload::new(sealer, len, version.as_bytes(), PartLimits::default())?;
 
         let mut upload = self.store.put_multipart(&self.object("data")).await?;
@@ -54,7 +54,7 @@ impl Backup<'_> {
             send_parts(Arc::new(plan), file, &mut *upload).await?;
             ensure!(describe(file)? == (len, version), "the file changed during the backup");
             upload.complete().await?;
-            self.hand_to(&key, parties).await
+            self.store_slots(slots).await
         }
         .await;
         // A store keeps the parts of an unfinished upload, and charges for them.
@@ -65,13 +65,12 @@ impl Backup<'_> {
     }
 
     /// A store replaces an object in one step, so the slots are never half written.
-    async fn hand_to(&self, key: &Key, parties: &[Party<'_>]) -> Result<()> {
-        let slots = Slots::new(key, parties, self.name.as_bytes())?;
+    async fn store_slots(&self, slots: Slots) -> Result<()> {
         self.store.put(&self.object("slots"), slots.as_bytes().to_vec().into()).await?;
         Ok(())
     }
 
-    async fn unlock(&self, parties: &[Party<'_>]) -> Result<(Key, ChunkOpener)> {
+    async fn unlock(&self, parties: &[Party<'_>]) -> Result<(FileKey, ChunkOpener)> {
         let slots = self.store.get(&self.object("slots")).await?.bytes().await?;
         let header = self.store.get_range(&self.object("data"), 0..HEADER_LEN as u64).await?;
         let key = Slots::split(&slots)?.0.open(&header, parties, self.name.as_bytes())?;
@@ -153,7 +152,7 @@ async fn main() -> Result<()> {
         ("hand-over", [keyset]) => {
             let ((key, _), successor) = (backup.unlock(&parties).await?, load(keyset)?);
             parties[0] = Party::Keyring(&successor);
-            backup.hand_to(&key, &parties).await
+            backup.store_slots(Slots::new(&key, &parties, name.as_bytes())?).await
         }
         _ => bail!(USAGE),
     }

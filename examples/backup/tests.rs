@@ -20,7 +20,8 @@ async fn backups_of_any_size_are_restored_and_change_hands_without_being_rewritt
         assert!(backup.save(file.path(), &[new]).await.is_err());
 
         let data = backup.store.head(&backup.object("data")).await?;
-        backup.hand_to(&backup.unlock(&[old]).await?.0, &[new, word]).await?;
+        let (key, _) = backup.unlock(&[old]).await?;
+        backup.store_slots(Slots::new(&key, &[new, word], b"monday")?).await?;
         assert_eq!(backup.store.head(&data.location).await?, data);
         assert!(restored(&backup, 0..1, old).await.is_err());
         assert!(restored(&backup, 0..u64::MAX, new).await? == content);

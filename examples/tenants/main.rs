@@ -8,8 +8,8 @@
 
 use anyhow::Result;
 use mrae::keyring::{EncryptedKeyset, KeyService, Keyring, open_envelope, seal_envelope};
-use mrae::stream::{self, HEADER_LEN, Party, Slots};
-use mrae::{Column, Key, encode_fields};
+use mrae::stream::{self, ChunkSealer, HEADER_LEN, Options, Party, Slots};
+use mrae::{Column, encode_fields};
 use rusqlite::{Connection, params};
 
 /// Rows in one batch, and in one transaction.
@@ -98,10 +98,10 @@ impl<S: KeyService> Backend<S> {
     }
 
     async fn add_file(&self, tenant: &str, id: i64, content: &[u8]) -> Result<()> {
-        let (keyring, key, place) =
-            (self.keyring(tenant).await?, Key::generate()?, place("files", id));
-        let slots = Slots::new(&key, &[Party::Keyring(&keyring)], &place)?;
-        let data = stream::encrypt(&key, &place, content)?;
+        let (keyring, place) = (self.keyring(tenant).await?, place("files", id));
+        let mut sealer =
+            ChunkSealer::for_parties(&[Party::Keyring(&keyring)], &place, Options::default())?;
+        let (slots, data) = (sealer.take_slots()?, sealer.seal_part(0, content, true)?);
         self.sql.execute(
             "INSERT INTO files VALUES (?, ?, ?, ?)",
             params![tenant, id, slots.as_bytes(), data],

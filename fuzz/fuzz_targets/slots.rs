@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use mrae::Key;
 use mrae::keyring::Keyring;
-use mrae::stream::{self, Party, Slots};
+use mrae::stream::{ChunkSealer, Options, Party, Slots};
 use mrae_fuzz::{Choices, mutate};
 
 static KEYRING: LazyLock<Keyring> = LazyLock::new(|| {
@@ -15,12 +15,14 @@ static KEYRING: LazyLock<Keyring> = LazyLock::new(|| {
 
 /// A file's key and the file. Its last slot is for a passphrase, at the least cost.
 static FILE: LazyLock<(Key, Vec<u8>)> = LazyLock::new(|| {
-    let key = Key::generate().unwrap();
-    let mut slots =
-        Slots::new(&key, &[Party::Keyring(&KEYRING); 2], b"").unwrap().as_bytes().to_vec();
+    let parties = [Party::Keyring(&KEYRING); 2];
+    let mut sealer = ChunkSealer::for_parties(&parties, b"", Options::default()).unwrap();
+    let slots = sealer.take_slots().unwrap();
+    let key = Key::clone(&slots.open(sealer.header(), &parties, b"").unwrap());
+    let mut slots = slots.as_bytes().to_vec();
     slots.extend([&[2, 0, 70, 0, 0, 0, 8, 1, 1][..], &[7; 64]].concat());
     (slots[5], slots[7]) = (3, slots[7] + 73);
-    let file = [slots, stream::encrypt(&key, b"", b"text").unwrap()].concat();
+    let file = [slots, sealer.seal_part(0, b"text", true).unwrap()].concat();
     (key, file)
 });
 
@@ -48,12 +50,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let read = Slots::read(&mut &file[..]);
     let Ok((slots, stream)) = Slots::split(&file) else { return assert!(read.is_err()) };
     assert!(read.ok() == stream.first_chunk().map(|header| (slots.clone(), *header)));
-    assert!(file.starts_with(slots.as_bytes()) && slots.list().count() == usize::from(file[5]));
+    let stated_count = slots.as_bytes().get(5).map_or(0, |&count| count.into());
+    assert!(file.starts_with(slots.as_bytes()) && slots.list().count() == stated_count);
 
     let parties = [Party::Keyring(&KEYRING), Party::Passphrase("a guess")];
-    let parties = &parties[..if is_slow(&slots.as_bytes()[8..]) { 1 } else { 2 }];
+    let parties = &parties[..if is_slow(slots.as_bytes().get(8..).unwrap_or(&[])) { 1 } else { 2 }];
     match slots.open(stream, parties, b"") {
-        Ok(found) => assert!(found == key),
+        Ok(found) => assert!(*found == key),
         Err(error) => assert!(file != FILE.1, "{error}"),
     }
 });

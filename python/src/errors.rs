@@ -1,10 +1,9 @@
 //! The library's errors as exceptions.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 
-use mrae::keyring::KeyFault;
-use mrae::{Error, stream};
+use mrae::{Error, ErrorKind};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
@@ -25,13 +24,13 @@ create_exception!(
 
 /// For a call whose arguments are at fault.
 pub fn invalid(error: impl Into<Error>) -> PyErr {
-    match error.into() {
-        Error::Authentication => InvalidTag::new_err(Error::Authentication.to_string()),
-        Error::Random => PyOSError::new_err(Error::Random.to_string()),
-        Error::OutOfMemory => PyMemoryError::new_err(()),
-        error @ Error::Stream(stream::Error::Poisoned) => PyOSError::new_err(error.to_string()),
-        error @ Error::Io(_) => os_error(error.into(), None),
-        error => PyValueError::new_err(error.to_string()),
+    let error = error.into();
+    match error.kind() {
+        ErrorKind::Damaged => InvalidTag::new_err(error.to_string()),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(()),
+        ErrorKind::Io if matches!(error, Error::Io(_)) => os_error(error.into(), None),
+        ErrorKind::Io => PyOSError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
     }
 }
 
@@ -41,8 +40,8 @@ pub fn os_error(error: io::Error, path: Option<&Path>) -> PyErr {
     Python::attach(|py| {
         let by_name = |name| py.import("errno")?.getattr(name)?.extract::<i32>();
         let number = match error.kind() {
-            ErrorKind::AlreadyExists if error.get_ref().is_none() => by_name("EEXIST")?,
-            ErrorKind::IsADirectory if error.get_ref().is_none() => by_name("EISDIR")?,
+            io::ErrorKind::AlreadyExists if error.get_ref().is_none() => by_name("EEXIST")?,
+            io::ErrorKind::IsADirectory if error.get_ref().is_none() => by_name("EISDIR")?,
             _ => match error.raw_os_error() {
                 // Windows has numbers of its own.
                 Some(number) if cfg!(unix) => number,
@@ -58,15 +57,13 @@ pub fn os_error(error: io::Error, path: Option<&Path>) -> PyErr {
 
 /// For a call that opens data.
 pub fn unopened(error: impl Into<Error>) -> PyErr {
-    match error.into() {
-        error @ (Error::Key {
-            fault: KeyFault::NotFound | KeyFault::Disabled | KeyFault::Destroyed,
-            ..
+    let error = error.into();
+    match error.kind() {
+        ErrorKind::KeyUnavailable => KeyUnavailable::new_err(error.to_string()),
+        ErrorKind::WrongContext | ErrorKind::UnknownFormat => {
+            InvalidTag::new_err(error.to_string())
         }
-        | Error::NoSlotOpens(_)) => KeyUnavailable::new_err(error.to_string()),
-        error @ Error::Stream(stream::Error::Poisoned) => invalid(error),
-        error @ (Error::TooShort | Error::Stream(_)) => InvalidTag::new_err(error.to_string()),
-        error => invalid(error),
+        _ => invalid(error),
     }
 }
 

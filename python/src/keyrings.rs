@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mrae::keyring::{EncryptedKeyset, KeyType, Prefix};
+use mrae::keyring::{EncryptedKeyset, Prefix};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -64,7 +64,7 @@ impl From<mrae::keyring::KeyInfo> for KeyInfo {
 /// The class for one kind, from the library's names for its calls, and any methods of its own.
 macro_rules! keyring {
     (
-        $(#[$doc:meta])* $name:ident, $key_type:expr;
+        $(#[$doc:meta])* $name:ident;
         $encrypt:ident, $decrypt:ident, $encrypt_column:ident, $decrypt_column:ident;
         $($own:tt)*
     ) => {
@@ -124,7 +124,7 @@ macro_rules! keyring {
 
             /// Adds a key that you already have, to open values that carry no key id, and returns its id.
             fn import_key(&self, key: Bytes) -> PyResult<u32> {
-                self.0.change(|keyring| keyring.import($key_type, Prefix::Raw, &key[..]))
+                self.0.change(|keyring| keyring.import(keyring.new_key_type(), Prefix::Raw, &key[..]))
             }
 
             /// Makes this key the one that encrypts.
@@ -231,13 +231,13 @@ macro_rules! keyring {
 
 keyring! {
     /// Keys of AES-GCM-SIV that can be rotated, in Tink's format. Each value gets a random nonce.
-    Keyring, KeyType::AesGcmSiv;
+    Keyring;
     seal, open, seal_column, open_column;
 }
 
 keyring! {
     /// Keys of AES-SIV, for values that you search for. It shows which values are equal.
-    DeterministicKeyring, KeyType::AesSiv;
+    DeterministicKeyring;
     encrypt, decrypt, encrypt_column, decrypt_column;
 
     /// The ciphertext under each enabled key, the primary's first. During a rotation, search for all.

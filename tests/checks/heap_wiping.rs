@@ -14,7 +14,7 @@ use mrae::aead::rand_core::{TryCryptoRng, TryRng};
 use mrae::stream::{
     AsyncEncryptingReader, AsyncReader, ChunkOpener, EncryptingReader, Reader, Writer,
 };
-use mrae::{Algorithm, Cipher, KeyWrap, SecretBatch};
+use mrae::{Algorithm, Cipher, DecryptedBatch, KeyWrap};
 use mrae_tests::streams::{Futures, Tokio};
 
 const KEY: &[u8; 32] = &[7; 32];
@@ -92,7 +92,7 @@ fn batches_of_unwrapped_secrets_also_as_they_grow() {
     let (wrap, fields) = (KeyWrap::new(KEY), [b"field"]);
     let wrapped = wrap.wrap(&[b"field"], &MARK);
     let unwrap = || {
-        let mut output = SecretBatch::default();
+        let mut output = DecryptedBatch::default();
         for count in [5, 100, 1, 20_000] {
             wrap.unwrap_batch_into(std::iter::repeat_n((fields, &*wrapped), count), &mut output);
             assert_eq!(output.get(count - 1), Some(Ok(&MARK[..])));
@@ -319,13 +319,19 @@ fn file_keys_passphrases_and_envelopes() {
     use mrae::stream::{Party, Slots};
 
     let life = || {
-        let (keyring, key) = (Keyring::generate()?, mrae::Key::try_from([MARK; 2].as_flattened())?);
-        let parties = [Party::Keyring(&keyring), Party::Passphrase(str::from_utf8(&MARK).unwrap())];
-        let stream = mrae::stream::encrypt(&key, b"", b"")?;
-        let slots = block_on(Slots::with_services(&key, &parties, &[&keyring], b""))?;
-        slots.open(&stream, &parties[..1], b"")?;
-        slots.open(&stream, &parties[1..], b"")?;
-        block_on(slots.open_with_service(&stream, &keyring, b""))?;
+        let keyring = Keyring::generate()?;
+        let passphrase = Party::Passphrase(str::from_utf8(&MARK).unwrap());
+        let parties = [Party::Keyring(&keyring), passphrase, Party::Service(&keyring)];
+        // Slots take only a key that the library drew, so the marked one comes from slots made by hand.
+        let key = [MARK; 2];
+        let body = keyring.seal(b"MRAK\x01\x01", key.as_flattened())?;
+        let by_hand = [&b"MRAK\x01\x01\0\x44\x01\0\x41"[..], &body].concat();
+        let stream = mrae::stream::encrypt(key.as_flattened().try_into().unwrap(), b"", b"")?;
+        let key = Slots::split(&by_hand)?.0.open(&stream, &parties, b"")?;
+        let slots = Slots::new(&key, &parties, b"")?;
+        for party in parties {
+            assert!(slots.open(&stream, &[party], b"")?.other_slots(&parties).len() < 2);
+        }
         block_on(open_envelope(&keyring, b"", &block_on(seal_envelope(&keyring, b"", &MARK))?))
     };
     assert_eq!(left_behind(MARK, || life().unwrap()), 0);

@@ -34,7 +34,8 @@ fn stream(data: &[u8]) {
     let (opener, stride) =
         (ChunkOpener::new(&stream, KEY, b"").unwrap(), sealer.options().sealed_chunk_len());
     let open = |(index, chunk): (u64, &[u8])| {
-        opener.open_chunk(index, chunk, chunk.len() < stride).unwrap()
+        let mut output = vec![0; stride];
+        opener.open_chunk_into(index, chunk, chunk.len() < stride, &mut output).unwrap().to_vec()
     };
     assert!(Vec::from_iter((0..).zip(stream[72..].chunks(stride)).map(open)).concat() == data);
     assert!(decrypt(KEY, b"", &stream).unwrap() == data);

@@ -212,7 +212,8 @@ fn a_stream_leaves_no_key_on_the_stack() {
     for algorithm in [Aes128GcmSiv, Aes256GcmSiv, Aes128Riv, Aes256Riv, Mro6] {
         let (options, mut header) = (Options::default().algorithm(algorithm).unwrap(), [0; 72]);
         let sealing = stack_after(|| {
-            ChunkSealer::new(KEY, b"", options).inspect(|sealer| header = *sealer.header())
+            ChunkSealer::new(KEY, b"", options)
+                .inspect(|sealer| header.copy_from_slice(sealer.header()))
         });
         let opening = stack_after(|| ChunkOpener::new(&header, KEY, b"").unwrap());
 

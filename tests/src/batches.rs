@@ -182,6 +182,9 @@ impl Subject {
                 .for_each(|value| offsets.push(offsets[offsets.len() - 1] + value.len() as i64));
             (values.concat(), offsets)
         }
+        if self.aead.nonce_len == 0 {
+            return;
+        }
         let (aads, values): (Vec<_>, Vec<_>) = items
             .iter()
             .map(|item| (item.aad.clone(), [&item.nonce[..], &item.data].concat()))
@@ -190,16 +193,9 @@ impl Subject {
         let [aad, column] =
             laid.each_ref().map(|(bytes, offsets)| Column::large(bytes, offsets).unwrap());
         let pairs = aads.iter().zip(&values);
-        let (batch, expected): (_, Vec<_>) = if self.aead.nonce_len == 0 {
-            let single = |(aad, value): (&Vec<_>, &Vec<_>)| self.cipher.decrypt(&[], aad, value);
-            (self.cipher.decrypt_column(aad, column), pairs.map(single).collect())
-        } else {
-            (
-                self.cipher.open_column(aad, column),
-                pairs.map(|(aad, value)| self.cipher.open(aad, value)).collect(),
-            )
-        };
-        assert!(batch.unwrap().iter().map(|result| result.map(<[u8]>::to_vec)).eq(expected));
+        let expected = pairs.map(|(aad, value)| self.cipher.open(aad, value));
+        let batch = self.cipher.open_column(aad, column).unwrap();
+        assert!(batch.iter().map(|result| result.map(<[u8]>::to_vec)).eq(expected));
     }
 
     fn check_decryption_in_place(

@@ -28,7 +28,7 @@ fn names_and_sizes_are_those_of_the_types() {
             (aead.limits.max_aad, aead.tag_position)
         );
         assert_eq!(
-            a.is_deterministic(),
+            a.nonce_len() == 0,
             aead.name.starts_with("dct")
                 || aead.name.starts_with("zae")
                 || ["aes128-siv", "aes256-siv"].contains(&aead.name)
@@ -158,7 +158,7 @@ fn generated_keys_fit_their_algorithm() {
 fn seal_puts_a_fresh_nonce_in_front() {
     for &algorithm in Algorithm::ALL {
         let cipher = cipher(algorithm);
-        if algorithm.is_deterministic() {
+        if algorithm.nonce_len() == 0 {
             assert_eq!(cipher.seal(b"", &[0; 40]), Err(Error::NoNonce(algorithm)));
             assert_eq!(cipher.open(b"", &[0; 80]), Err(Error::NoNonce(algorithm)));
             continue;
@@ -298,7 +298,7 @@ fn errors_pass_through_io_errors_and_back_unchanged() {
         (Error::Authentication, io::ErrorKind::InvalidData),
         (OfStream::Truncated.into(), io::ErrorKind::InvalidData),
         (OfStream::TooLong.into(), io::ErrorKind::FileTooLarge),
-        (Error::NotAKey(3), io::ErrorKind::Other),
+        (Error::NotAKey(3), io::ErrorKind::InvalidInput),
     ] {
         assert_eq!(io::Error::from(error).kind(), kind);
     }
@@ -319,4 +319,23 @@ fn a_cause_that_streams_share_with_other_calls_has_one_form() {
         Error::from(OfStream::OutputLength { needed, available }),
         Error::OutputLength { needed, available }
     );
+}
+
+#[test]
+fn errors_are_sorted_by_what_their_caller_can_do() {
+    use mrae::{ErrorKind, stream};
+    for (error, kind) in [
+        (Error::Authentication, ErrorKind::Damaged),
+        (stream::Error::Truncated.into(), ErrorKind::Damaged),
+        (stream::Error::ChangedHeader.into(), ErrorKind::Damaged),
+        (stream::Error::WrongKey.into(), ErrorKind::KeyUnavailable),
+        (stream::Error::WrongContext(7).into(), ErrorKind::WrongContext),
+        (stream::Error::UnknownVersion(2).into(), ErrorKind::UnknownFormat),
+        (stream::Error::PartyCount(0).into(), ErrorKind::Invalid),
+        (stream::Error::OutOfMemory.into(), ErrorKind::OutOfMemory),
+        (Error::Item { index: 3, cause: Error::OutOfMemory.into() }, ErrorKind::OutOfMemory),
+        (Error::Random, ErrorKind::Io),
+    ] {
+        assert_eq!(error.kind(), kind, "{error}");
+    }
 }

@@ -151,28 +151,21 @@ fn key_slots_and_envelopes_open_their_fixtures() {
     use crate::support::run;
 
     let keyring = released_keyring();
-    let (key, parties) = (
-        mrae::Key::try_from(&KEY[..32]).unwrap(),
-        [Party::Keyring(&keyring), Party::Passphrase("a fixture")],
-    );
-    let file = fixture("key-slots", || {
-        let slots = run(Slots::with_services(&key, &parties, &[&keyring], AAD)).unwrap();
-        [slots.as_bytes(), &mrae::stream::encrypt(&key, AAD, &message(40)).unwrap()].concat()
-    });
+    let parties =
+        [Party::Keyring(&keyring), Party::Passphrase("a fixture"), Party::Service(&keyring)];
+    let sealer = || ChunkSealer::for_parties(&parties, AAD, Options::default()).unwrap();
+    let file = fixture("key-slots", || sealer().seal_part(0, &message(40), true).unwrap());
     let (slots, stream) = Slots::split(&file).unwrap();
     for party in parties {
-        assert!(slots.open(stream, &[party], AAD) == Ok(key.clone()));
+        let opener = slots.open(stream, &[party], AAD).unwrap().into_opener();
+        assert_eq!(opener.open_range(.., 0, &file), Ok(message(40)));
     }
-    assert!(run(slots.open_with_service(stream, &keyring, AAD)) == Ok(key.clone()));
-    assert_eq!(mrae::stream::decrypt(&key, AAD, stream), Ok(message(40)));
 
     let ticket = fixture("upload-ticket-with-slots", || {
-        let sealer = ChunkSealer::new(&key, AAD, Options::default()).unwrap();
-        Upload::with_slots(&slots, sealer, 0, NONCE, PartLimits::default())
-            .unwrap()
-            .ticket()
-            .to_vec()
+        Upload::new(sealer(), 0, NONCE, PartLimits::default()).unwrap().ticket().to_vec()
     });
+    let (slots, header) = Slots::split(&ticket).unwrap();
+    let key = slots.open(header, &parties, AAD).unwrap();
     let object = Upload::resume(&ticket, &key, AAD, 0, NONCE).unwrap().seal(0, b"").unwrap();
     assert_eq!(Reader::with_slots(&object[..], &parties, AAD).unwrap().read(&mut [0]).unwrap(), 0);
 
@@ -195,6 +188,9 @@ fn slots_that_are_kept_apart_open_their_stream() {
     for party in [Party::Keyring(&released_keyring()), Party::Passphrase(UNTIDY)] {
         let key = slots.open(&stream, &[party], AAD).unwrap();
         assert_eq!(mrae::stream::decrypt(&key, AAD, &stream), Ok(message(40)));
+
+        let changed = Slots::new(&key, &[Party::Kept(1)], AAD).unwrap();
+        assert!(changed.open(&stream, &[Party::Passphrase(UNTIDY)], AAD).is_ok());
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::pin::pin;
+use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 
 use mrae::stream::{AsyncReader, AsyncWriter, ChunkSealer, Options};
@@ -46,22 +47,19 @@ async_jobs!(with_futures, futures_lite::io, close);
 /// Seals `len` bytes of chunks, shared among the threads. Each keeps one chunk in its cache, so
 /// that the threads do not compete for memory.
 fn chunks(threads: usize, len: usize) -> Task {
-    let sealer = ChunkSealer::new(KEY, AAD, Options::default()).unwrap();
-    let chunk_len = sealer.options().chunk_len();
+    let options = Options::default();
+    let chunk_len = options.chunk_len();
     repeat(move || {
-        let share = |first: usize| {
-            let [chunk, mut sealed] = Placed::pair(sealer.options().sealed_chunk_len());
-            for index in (first..len / chunk_len).step_by(threads) {
-                black_box(
-                    sealer
-                        .seal_chunk_into(index as u64, &chunk[..chunk_len], false, &mut sealed)
-                        .unwrap(),
-                );
+        let pieces = ChunkSealer::new(KEY, AAD, options).unwrap().into_pieces(chunk_len).unwrap();
+        let pieces = Mutex::new(pieces.take(len / chunk_len));
+        let next = || pieces.lock().unwrap().next();
+        let share = || {
+            let [chunk, mut sealed] = Placed::pair(options.sealed_chunk_len());
+            while let Some(piece) = next() {
+                black_box(piece.seal(&chunk[..chunk_len], &mut sealed).unwrap());
             }
         };
-        std::thread::scope(|scope| {
-            (0..threads).for_each(|first| _ = scope.spawn(move || share(first)))
-        });
+        std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(share)));
     })
 }
 

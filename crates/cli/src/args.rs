@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use mrae::stream::{Options, Others};
+use mrae::Algorithm;
+use mrae::stream::Options;
 
 use crate::discretion::{FileArg, Role};
 
@@ -168,6 +169,14 @@ pub struct Rewrap {
     drop_others: bool,
 }
 
+/// What becomes of the parties of a file that the user did not give.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Others {
+    Keep,
+    Drop,
+    Refuse,
+}
+
 impl Rewrap {
     pub fn others(&self) -> Others {
         match (self.keep_others, self.drop_others) {
@@ -255,10 +264,12 @@ fn key_id(text: &str) -> Result<u32, &'static str> {
     text.parse().or(Err("give a key's id, a number such as `mrae key list` shows"))
 }
 
-fn options(name: &str) -> Result<Options, &'static str> {
-    let options =
-        name.parse().ok().and_then(|algorithm| Options::default().algorithm(algorithm).ok());
-    options.ok_or("give aes256-gcm-siv, aes128-gcm-siv, aes128-riv, aes256-riv or mro6")
+fn options(name: &str) -> Result<Options, String> {
+    let with = |algorithm: Algorithm| Options::default().algorithm(algorithm).ok();
+    name.parse().ok().and_then(with).ok_or_else(|| {
+        let usable = Algorithm::ALL.iter().filter(|&&algorithm| with(algorithm).is_some());
+        format!("give one of {}", Vec::from_iter(usable.map(|each| each.name())).join(", "))
+    })
 }
 
 fn range(text: &str) -> Result<Range<u64>, &'static str> {

@@ -1,10 +1,10 @@
 //! What the user is told when something fails: the file, the cause and the next step.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 
 use mrae::keyring::KeyFault;
-use mrae::{Error, stream};
+use mrae::{Error, ErrorKind, stream};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -76,76 +76,49 @@ impl<T, E: Into<Error>> About<T> for std::result::Result<T, E> {
     fn about(self, subject: &str) -> Result<T> {
         self.map_err(|error| {
             let error = error.into();
-            let (status, cause) = explain(&error);
+            let status = match error.kind() {
+                ErrorKind::Damaged => Status::Damaged,
+                ErrorKind::KeyUnavailable | ErrorKind::WrongContext => Status::Locked,
+                _ => Status::Failed,
+            };
             let is_broken_pipe =
-                matches!(&error, Error::Io(cause) if cause.kind() == ErrorKind::BrokenPipe);
-            Failure { status, is_broken_pipe, ..Failure::new(subject, cause) }
+                matches!(&error, Error::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe);
+            Failure { status, is_broken_pipe, ..Failure::new(subject, explain(&error)) }
         })
     }
 }
 
-fn explain(error: &Error) -> (Status, String) {
+/// The cause, and the next step if there is one.
+fn explain(error: &Error) -> String {
     use stream::Error as OfStream;
-    let (status, next_step) = match error {
-        Error::Authentication | Error::Stream(OfStream::Truncated) => {
-            return (
-                Status::Damaged,
-                "it is damaged or cut; `mrae decrypt --salvage` saves what is intact".into(),
-            );
+    let next_step = match (error, error.kind()) {
+        (Error::Authentication | Error::Stream(OfStream::Truncated), _) => {
+            return "it is damaged or cut; `mrae decrypt --salvage` saves what is intact".into();
         }
-        Error::NoSlotOpens(_) => (Status::Locked, "give one of those, and check --context"),
-        Error::Stream(OfStream::WrongContext(_)) => (Status::Locked, "check --context"),
-        Error::Key { fault: KeyFault::Disabled, .. } => {
-            (Status::Locked, "`mrae key enable` does that")
+        (_, ErrorKind::Damaged) => "its start is damaged or cut, so use another copy",
+        (_, ErrorKind::WrongContext) => "check --context",
+        (Error::Stream(OfStream::NotSlots), _) => "give a file that mrae encrypted",
+        (_, ErrorKind::UnknownFormat) => "it is damaged, or needs a newer mrae",
+        (Error::NoSlotOpens(_), _) => "give one of those, and check --context",
+        (Error::Key { fault: KeyFault::Disabled, .. }, _) => "`mrae key enable` does that",
+        (Error::Key { fault: KeyFault::NotFound, .. }, _) => "`mrae key list` shows the ids",
+        (Error::Stream(OfStream::WrongKey), _) => {
+            "it has no key slots, so give its hex key file, or a keyring with that imported"
         }
-        Error::OtherSlots(_) => {
-            (Status::Failed, "add --keep-others to keep them, or --drop-others to lock them out")
+        (Error::JsonSyntax { .. } | Error::JsonField { .. } | Error::NoKeys, _) => {
+            "give a keyring as `mrae key new` writes it"
         }
-        Error::Stream(OfStream::WrongKey) => (
-            Status::Locked,
-            "it has no key slots, so give its hex key file, or a keyring with that imported",
-        ),
-        Error::Stream(
-            OfStream::ChangedHeader
-            | OfStream::ShortSlots
-            | OfStream::SlotCount(_)
-            | OfStream::SlotsLength
-            | OfStream::SecondPassphrase
-            | OfStream::PassphraseSlot
-            | OfStream::ShortHeader
-            | OfStream::NotAStream
-            | OfStream::HasSlots
-            | OfStream::ChunkSize(_)
-            | OfStream::ReservedByte(_),
-        ) => (Status::Damaged, "its start is damaged or cut, so use another copy"),
-        Error::Stream(OfStream::NotSlots) => (Status::Failed, "give a file that mrae encrypted"),
-        Error::Stream(
-            OfStream::UnknownVersion(_)
-            | OfStream::UnknownSlotsVersion(_)
-            | OfStream::UnknownAlgorithm(_),
-        ) => (Status::Failed, "it is damaged, or needs a newer mrae"),
-        Error::Key { fault: KeyFault::NotFound, .. } => {
-            (Status::Failed, "`mrae key list` shows the ids")
-        }
-        Error::JsonSyntax { .. } | Error::JsonField { .. } | Error::NoKeys => {
-            (Status::Failed, "give a keyring as `mrae key new` writes it")
-        }
-        Error::Io(cause) => match cause.kind() {
-            ErrorKind::NotFound => (Status::Failed, "check the name and its folder"),
-            ErrorKind::PermissionDenied => {
-                (Status::Failed, "check the permissions of the file and its folder")
+        (Error::Io(cause), _) => match cause.kind() {
+            io::ErrorKind::NotFound => "check the name and its folder",
+            io::ErrorKind::PermissionDenied => "check the permissions of the file and its folder",
+            io::ErrorKind::StorageFull => "free some space, and run this again",
+            io::ErrorKind::AlreadyExists => {
+                return "it exists; choose another name, or use --force to replace it".into();
             }
-            ErrorKind::StorageFull => (Status::Failed, "free some space, and run this again"),
-            ErrorKind::AlreadyExists => {
-                return (
-                    Status::Failed,
-                    "it exists; choose another name, or use --force to replace it".into(),
-                );
-            }
-            ErrorKind::IsADirectory => (Status::Failed, "name a file"),
-            _ => return (Status::Failed, error.to_string()),
+            io::ErrorKind::IsADirectory => "name a file",
+            _ => return error.to_string(),
         },
-        _ => return (Status::Failed, error.to_string()),
+        _ => return error.to_string(),
     };
-    (status, format!("{error}; {next_step}"))
+    format!("{error}; {next_step}")
 }

@@ -28,7 +28,7 @@ use aead::array::ArraySize;
 use aead::consts::{U16, U32};
 use mrae_primitives::internal::Blank;
 
-use crate::mask::Recurrence;
+use crate::recurrence::Recurrence;
 use crate::state::State;
 
 /// A mask function, and the sizes that follow from its width.

@@ -17,6 +17,7 @@ mod mrs;
 mod opp;
 mod passes;
 mod permutation;
+mod recurrence;
 mod sponge;
 mod state;
 mod types;

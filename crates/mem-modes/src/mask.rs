@@ -4,21 +4,6 @@ use mrae_primitives::internal::{Buf, Secret, load_word, read_le};
 
 use crate::lfsr::Lfsr;
 
-/// What defines an LFSR. Alpha drops the first word of a mask, and appends a new one.
-pub trait Recurrence {
-    /// Bytes in a word.
-    const WORD: usize;
-    /// The exponents in the minimal polynomial of alpha, but for the highest.
-    const TERMS: &[usize];
-    /// The most steps for which masks are known to differ.
-    const MAX_I0: u128 = u64::MAX as u128;
-    /// Whether alpha agrees, in all but 128 bits, with rotating the columns of a 4 × 4 matrix.
-    const ROTATES_COLUMNS: bool = false;
-
-    /// The word that follows these.
-    fn new_word(words: impl Fn(usize) -> u64) -> u64;
-}
-
 /// Maps on masks, as polynomials in alpha: bit `k` is the coefficient of alpha^k.
 pub(crate) const ALPHA: u32 = 0b10;
 pub(crate) const BETA: u32 = 0b11;

@@ -8,42 +8,30 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+// The layers, from the bottom up. Each uses only those before it, and `keyring` and `streaming` do not
+// use each other. `scripts/check/layers` checks that.
 #[cfg(feature = "alloc")]
-mod algorithm;
+mod base;
+
+#[cfg(feature = "alloc")]
+mod memory;
+
 #[cfg(feature = "alloc")]
 mod batch;
-#[cfg(feature = "alloc")]
-mod buffers;
+
 #[cfg(feature = "alloc")]
 mod cipher;
-#[cfg(feature = "alloc")]
-mod erased;
-#[cfg(feature = "alloc")]
-mod error;
-#[cfg(feature = "alloc")]
-mod fields;
-#[cfg(feature = "alloc")]
-mod key;
-#[cfg(all(feature = "alloc", feature = "zmac"))]
-mod key_wrap;
+
 #[cfg(feature = "keyring")]
 pub mod keyring;
-#[cfg(feature = "alloc")]
-mod lengths;
-#[cfg(feature = "alloc")]
-mod names;
-#[cfg(all(feature = "alloc", feature = "getrandom"))]
-mod random;
-#[cfg(feature = "alloc")]
-mod secret_bytes;
-#[cfg(feature = "alloc")]
-mod sharing;
-#[cfg(any(feature = "keyring", feature = "stream-core"))]
-mod stack;
+#[cfg(feature = "stream-core")]
+mod streaming;
+
+#[cfg(all(feature = "keyring", feature = "stream"))]
+mod slots;
+
 #[cfg(feature = "stream-core")]
 pub mod stream;
-#[cfg(feature = "alloc")]
-mod table;
 
 pub use aead;
 #[cfg(feature = "dct")]
@@ -70,18 +58,15 @@ pub use mrae_siv as siv;
 pub use mrae_zmac as zmac;
 
 #[cfg(feature = "std")]
-pub use crate::error::Cause;
+pub use crate::base::Cause;
+#[cfg(all(feature = "alloc", feature = "zmac"))]
+pub use crate::cipher::KeyWrap;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
-pub use crate::random::generate_key;
+pub use crate::memory::random::generate_key;
 #[cfg(feature = "alloc")]
 pub use crate::{
-    algorithm::Algorithm,
+    base::{Algorithm, Error, ErrorKind},
     batch::{AssociatedData, Column, DecryptedBatch, EncryptedBatch},
-    cipher::Cipher,
-    error::Error,
-    fields::encode_fields,
-    key::Key,
-    secret_bytes::SecretBytes,
+    cipher::{Cipher, encode_fields},
+    memory::{Key, SecretBytes},
 };
-#[cfg(all(feature = "alloc", feature = "zmac"))]
-pub use crate::{batch::SecretBatch, key_wrap::KeyWrap};

@@ -67,6 +67,7 @@ pub mod internal {
     pub use crate::kernels::doubling::times_x;
     pub use crate::kernels::hashes::brw::BrwKey;
     pub use crate::kernels::hashes::clhash::{ClhashKey, ClhashState};
-    pub use crate::kernels::hashes::polyval::{Powers, multiply as polyval_product};
+    pub use crate::kernels::hashes::field::multiply as polyval_product;
+    pub use crate::kernels::hashes::polyval::Powers;
     pub use crate::kernels::hashes::striped_polyval::{KeyPowers, StripedHash};
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use mrae::stream::{self, HEADER_LEN, Reader};
+use mrae::stream::{self, Reader};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -32,8 +32,10 @@ pub struct StreamReader {
 struct State {
     reader: Reader<Source>,
     shared: Arc<Shared>,
-    /// Where the stream's header starts in the file object.
+    /// Where our file starts in the file object.
     origin: u64,
+    /// Where its first chunk does.
+    first_chunk: u64,
     /// Reads that end before this offset of the plaintext need no more than the source has been told.
     prepared_to: u64,
     /// Whether a read failed after it had taken bytes, which are then lost to the next.
@@ -64,8 +66,7 @@ impl State {
     fn fetched_len(&self, start: u64) -> u64 {
         let options = self.reader.options();
         let (full, sealed) = (options.chunk_len() as u64, options.sealed_chunk_len() as u64);
-        let chunks =
-            self.shared.fetched_to.load(Relaxed).saturating_sub(self.origin + HEADER_LEN as u64);
+        let chunks = self.shared.fetched_to.load(Relaxed).saturating_sub(self.first_chunk);
         (chunks / sealed * full + (chunks % sealed).saturating_sub(sealed - full))
             .saturating_sub(start)
     }
@@ -172,9 +173,15 @@ impl StreamReader {
         });
         let reader = reader.map_err(unopened)?;
         shared.chunk_len.store(reader.options().sealed_chunk_len() as u64, Relaxed);
-        let origin = shared.fetched_to.load(Relaxed) - HEADER_LEN as u64;
-        let state =
-            State { reader, shared: shared.clone(), origin, prepared_to: 0, has_gap: false };
+        let first_chunk = shared.fetched_to.load(Relaxed);
+        let state = State {
+            reader,
+            shared: shared.clone(),
+            origin: start,
+            first_chunk,
+            prepared_to: 0,
+            has_gap: false,
+        };
         Ok(Self {
             state: Exclusive::new(Some(state)),
             shared,

@@ -10,8 +10,8 @@ use std::io::{self, BufRead, Read, Seek, Write};
 
 pub use awkward::Awkward;
 use mrae::stream::{
-    AsyncEncryptingReader, AsyncReader, AsyncWriter, Damage, EncryptingReader, Options, Reader,
-    Writer,
+    AsyncEncryptingReader, AsyncReader, AsyncWriter, ChunkSealer, Damage, EncryptingReader,
+    Options, Reader, Writer,
 };
 pub use polling::{Futures, Polled, Tokio};
 
@@ -81,11 +81,11 @@ impl Layer {
         key: &[u8; 32],
         options: Options,
     ) -> io::Result<Box<dyn Encrypts + 'a>> {
-        let polled = |sink| AsyncWriter::with_options(Polled::new(sink), key, CONTEXT, options);
+        let sealer = ChunkSealer::new(key, CONTEXT, options)?;
         Ok(match self {
-            Self::Blocking => Box::new(Writer::with_options(sink, key, CONTEXT, options)?),
-            Self::Tokio => Box::new(Tokio(polled(sink)?)),
-            Self::Futures => Box::new(Futures(polled(sink)?)),
+            Self::Blocking => Box::new(Writer::from_sealer(sink, sealer)?),
+            Self::Tokio => Box::new(Tokio(AsyncWriter::from_sealer(Polled::new(sink), sealer))),
+            Self::Futures => Box::new(Futures(AsyncWriter::from_sealer(Polled::new(sink), sealer))),
         })
     }
 
@@ -95,15 +95,13 @@ impl Layer {
         key: &[u8; 32],
         options: Options,
     ) -> io::Result<Box<dyn BufRead + 'a>> {
-        let polled = |source| {
-            AsyncEncryptingReader::with_options(Polled::new(source), key, CONTEXT, options)
-        };
+        let sealer = ChunkSealer::new(key, CONTEXT, options)?;
+        let polled =
+            |source, sealer| AsyncEncryptingReader::from_sealer(Polled::new(source), sealer);
         Ok(match self {
-            Self::Blocking => {
-                Box::new(EncryptingReader::with_options(source, key, CONTEXT, options)?)
-            }
-            Self::Tokio => Box::new(Tokio(polled(source)?)),
-            Self::Futures => Box::new(Futures(polled(source)?)),
+            Self::Blocking => Box::new(EncryptingReader::from_sealer(source, sealer)),
+            Self::Tokio => Box::new(Tokio(polled(source, sealer))),
+            Self::Futures => Box::new(Futures(polled(source, sealer))),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use aead::{KeyInit, Payload};
 use mrae::gcm_siv::{Aes256GcmSiv, BatchError, BatchItem};
-use mrae::{Algorithm, Cipher, DecryptedBatch, EncryptedBatch, Error, KeyWrap, SecretBatch};
+use mrae::{Algorithm, Cipher, DecryptedBatch, EncryptedBatch, Error, KeyWrap};
 use mrae_tests::aead;
 use mrae_tests::batches::Item;
 
@@ -25,7 +25,7 @@ fn sealed_items_open_alone_and_together_and_have_fresh_nonces() {
     for &algorithm in Algorithm::ALL {
         let cipher = cipher(algorithm);
         let result = cipher.seal_batch(payloads(messages.iter().map(Vec::as_slice)));
-        if algorithm.is_deterministic() {
+        if algorithm.nonce_len() == 0 {
             assert_eq!(result.unwrap_err(), Error::NoNonce(algorithm));
             assert_eq!(cipher.open_batch([]).unwrap_err(), Error::NoNonce(algorithm));
             continue;
@@ -47,7 +47,7 @@ fn sealed_items_open_alone_and_together_and_have_fresh_nonces() {
 fn a_generator_gives_the_nonces_that_single_calls_would_get() {
     let messages = messages(70);
     for cipher in
-        Algorithm::ALL.iter().filter(|each| !each.is_deterministic()).map(|&each| cipher(each))
+        Algorithm::ALL.iter().filter(|each| each.nonce_len() > 0).map(|&each| cipher(each))
     {
         let seal = |mut rng| {
             cipher.seal_batch_with_rng(&mut rng, payloads(messages.iter().map(Vec::as_slice)))
@@ -201,7 +201,7 @@ fn key_wrap_gives_the_bytes_and_verdicts_of_its_single_calls() {
     inputs[40] = &inputs[40][..5];
     let unwrapped = wrap.unwrap_batch(fields.iter().zip(wrapped.iter()));
     assert!(unwrapped.iter().map(Result::unwrap).eq(&secrets));
-    let mut unwrapped = SecretBatch::default();
+    let mut unwrapped = DecryptedBatch::default();
     assert!(unwrapped.is_empty());
     for count in [3, 80, 50] {
         wrap.unwrap_batch_into(

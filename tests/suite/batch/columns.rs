@@ -34,21 +34,15 @@ impl Laid {
 fn each_value_is_what_the_single_call_gives() {
     let (values, places) =
         (Laid::of_lengths((0..70).map(|i| 16 + i * i / 3)), Laid::of_lengths(0..70));
-    for &algorithm in Algorithm::ALL {
-        let (cipher, is_deterministic) = (cipher(algorithm), algorithm.is_deterministic());
+    for &algorithm in Algorithm::ALL.iter().filter(|each| each.nonce_len() > 0) {
+        let cipher = cipher(algorithm);
         for aad in [b"shared".into(), places.column().into()] {
             let place = |index: usize| match aad {
                 mrae::AssociatedData::Shared(bytes) => bytes,
                 mrae::AssociatedData::Each(_) => &places.values[index],
             };
-            let (sealed, opened);
-            if is_deterministic {
-                sealed = cipher.encrypt_column(aad.clone(), values.column()).unwrap();
-                opened = cipher.decrypt_column(aad.clone(), sealed.as_column()).unwrap();
-            } else {
-                sealed = cipher.seal_column(aad.clone(), values.column()).unwrap();
-                opened = cipher.open_column(aad.clone(), sealed.as_column()).unwrap();
-            }
+            let sealed = cipher.seal_column(aad.clone(), values.column()).unwrap();
+            let opened = cipher.open_column(aad.clone(), sealed.as_column()).unwrap();
             for (index, item) in sealed.iter().enumerate() {
                 let (nonce, rest) = item.split_at(algorithm.nonce_len());
                 assert!(
@@ -91,7 +85,7 @@ fn absent_values_keep_their_places_in_every_layout() {
         let values = Vec::from_iter((0..50).map(|i| is_present(i).then_some(&laid.values[i][..])));
         let listed = || Column::from_iter(values.iter().copied());
         let marked = laid.column().with_validity(&bitmap, 3).unwrap();
-        let (random, fixed) = (cipher(Algorithm::Aes256GcmSiv), cipher(Algorithm::Aes256Siv));
+        let random = cipher(Algorithm::Aes256GcmSiv);
         for column in [listed(), marked] {
             let sealed = random.seal_column(listed(), column.clone()).unwrap();
             let singly = |(item, value): (Option<&[u8]>, &Option<&[u8]>)| {
@@ -103,10 +97,9 @@ fn absent_values_keep_their_places_in_every_layout() {
             );
             assert_eq!(nonces.len(), values.iter().flatten().count());
 
-            let encrypted = fixed.encrypt_column(b"", column).unwrap();
             for opened in [
                 random.open_column(listed(), sealed.as_column()).unwrap(),
-                fixed.decrypt_column(b"", encrypted.values().collect()).unwrap(),
+                random.open_column(listed(), sealed.values().collect()).unwrap(),
             ] {
                 assert!(opened.values().eq(values.iter().copied().map(Ok)));
                 assert!(opened.iter().eq(values.iter().map(|value| value.ok_or(Error::Absent))));

@@ -7,7 +7,7 @@ use mrae::keyring::{
 use mrae::{Algorithm, Cipher};
 
 use super::{entry, fault, files, gcm_value, good_entry, load, unusable, with};
-use crate::support::{Counting, bytes, json, list, unhex};
+use crate::support::{bytes, json, list, unhex};
 
 #[test]
 fn tinks_ciphertexts_open_alone_and_in_batches() {
@@ -73,30 +73,25 @@ fn what_others_wrote_opens_under_an_imported_raw_key() {
 #[test]
 fn each_prefix_type_gives_its_bytes() {
     let (id, key) = (0xf1f2_f3f4, [0xf4; 32]);
-    let bare = Cipher::new(Algorithm::Aes256GcmSiv, &key).unwrap();
-    let bare = bare.seal_with_rng(&mut Counting::up_to(9), b"aad", b"text").unwrap();
+    let cipher = Cipher::new(Algorithm::Aes256GcmSiv, &key).unwrap();
+    let bare = cipher.seal(b"aad", b"text").unwrap();
     let [tink, legacy] = [1, 0].map(|first| vec![first, 0xf1, 0xf2, 0xf3, 0xf4]);
     for (name, prefix) in
         [("TINK", &tink), ("LEGACY", &legacy), ("CRUNCHY", &legacy), ("RAW", &vec![])]
     {
         let mut keyring = load([with(good_entry(id), "outputPrefixType", name)]).unwrap();
         keyring.make_primary(id).unwrap();
-        let expected = [&prefix[..], &bare].concat();
-        assert_eq!(
-            keyring.seal_with_rng(&mut Counting::up_to(9), b"aad", b"text").unwrap(),
-            expected
-        );
-        let batch = keyring
-            .seal_batch_with_rng(&mut Counting::up_to(9), [Payload { aad: b"aad", msg: b"text" }]);
-        assert_eq!(batch.unwrap().as_bytes(), expected);
+        let batch = keyring.seal_batch([Payload { aad: b"aad", msg: b"text" }]).unwrap();
+        for sealed in [&keyring.seal(b"aad", b"text").unwrap(), batch.as_bytes()] {
+            let unprefixed = sealed.strip_prefix(&prefix[..]).unwrap();
+            assert_eq!(cipher.open(b"aad", unprefixed).unwrap(), b"text");
+        }
         for other in [&tink, &legacy, &vec![]] {
             assert_eq!(
                 keyring.open(b"aad", &[&other[..], &bare].concat()).is_ok(),
                 other == prefix
             );
         }
-        let failure = keyring.seal_with_rng(&mut Counting::up_to(0), b"", b"");
-        assert_eq!(failure, Err(Error::Random));
     }
 }
 

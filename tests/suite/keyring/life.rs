@@ -42,12 +42,7 @@ fn a_rotation_from_start_to_end() {
         other_server.encrypt_under_each_key(b"aad", b"value"),
         Ok(vec![old.clone(), new.clone()])
     );
-    let opened = other_server.decrypt_detailed(b"aad", &new).unwrap();
-    assert_eq!(
-        format!("{opened:?}"),
-        format!("Opened {{ key_id: {new_key}, is_primary: false, .. }}")
-    );
-    assert_eq!(opened.plaintext, b"value");
+    assert_eq!(other_server.decrypt(b"aad", &new).unwrap(), b"value");
 
     keyring.disable(old_key).unwrap();
     assert_eq!(keyring.reencrypt(b"aad", &old), Err(fault(old_key, KeyFault::Disabled)));

@@ -40,7 +40,11 @@ macro_rules! verdicts_are_those_of_the_single_call {
                         assert_eq!(verdict, Ok(None));
                         continue;
                     };
-                    let open = |new: &[u8]| keyring.$decrypt(places[i].as_bytes(), new).unwrap();
+                    let open = |new: &[u8]| {
+                        let place = places[i].as_bytes();
+                        let is_current = keyring.reencrypt(place, new).unwrap().is_none();
+                        (is_current, keyring.$decrypt(place, new).unwrap())
+                    };
                     let expected = keyring
                         .reencrypt(places[i].as_bytes(), value)
                         .map(|new| new.map(|new| open(&new)));
@@ -50,7 +54,7 @@ macro_rules! verdicts_are_those_of_the_single_call {
                     assert_eq!(expected.is_err(), i % 7 == 0 || i % 4 == 3);
                     if let Ok(new) = expected {
                         assert_eq!(new.is_none(), ids[i % 4] == *primary);
-                        assert!(new.is_none_or(|new| new.is_primary && new.plaintext == texts[i]));
+                        assert!(new.is_none_or(|new| new == (true, texts[i].clone())));
                     }
                 }
             }
@@ -59,19 +63,12 @@ macro_rules! verdicts_are_those_of_the_single_call {
     };
 }
 
-verdicts_are_those_of_the_single_call!(
-    randomised,
-    Keyring,
-    seal,
-    open_detailed,
-    KeyType::AesGcmSiv,
-    32
-);
+verdicts_are_those_of_the_single_call!(randomised, Keyring, seal, open, KeyType::AesGcmSiv, 32);
 verdicts_are_those_of_the_single_call!(
     deterministic,
     DeterministicKeyring,
     encrypt,
-    decrypt_detailed,
+    decrypt,
     KeyType::AesSiv,
     64
 );

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use mrae::keyring::{KeyFault, KeyType, Keyring, Prefix};
-use mrae::stream::{self, Error as Fault, Party, Reader, SlotInfo, Slots};
+use mrae::stream::{self, ChunkSealer, Error as Fault, Options, Party, Reader, SlotInfo, Slots};
 use mrae::{Algorithm, Cipher, Error, Key};
 
 use super::{CONTEXT, keyring, message};
@@ -42,7 +42,13 @@ fn stream() -> (Key, Vec<u8>) {
 }
 
 fn open(slots: &[(u8, &[u8])], stream: &[u8], parties: &[Party<'_>]) -> Result<Key, Error> {
-    Slots::split(&laid_out(slots))?.0.open(stream, parties, CONTEXT)
+    Slots::split(&laid_out(slots))?.0.open(stream, parties, CONTEXT).map(|key| Key::clone(&key))
+}
+
+/// The slots of a new file, and the header of its stream.
+fn start(parties: &[Party<'_>]) -> Result<(Slots, Vec<u8>), Error> {
+    let mut sealer = ChunkSealer::for_parties(parties, CONTEXT, Options::default())?;
+    Ok((sealer.take_slots()?, sealer.header().into()))
 }
 
 #[test]
@@ -80,9 +86,10 @@ fn every_party_opens_the_known_answers() {
 
 #[test]
 fn we_write_what_the_model_writes() {
-    let (key, team, kms) = (Key::generate().unwrap(), keyring(), Kms::new());
-    let parties = [Party::Keyring(&team), Party::Passphrase("cre\u{300}me")];
-    let slots = run(Slots::with_services(&key, &parties, &[&kms], CONTEXT)).unwrap();
+    let (team, kms) = (keyring(), Kms::new());
+    let parties = [Party::Keyring(&team), Party::Passphrase("cre\u{300}me"), Party::Service(&kms)];
+    let (slots, header) = start(&parties).unwrap();
+    let key = slots.open(&header, &parties, CONTEXT).unwrap();
     let bytes = slots.as_bytes();
     let (first, salt, third) = (&bytes[11..76], &bytes[85..101], &bytes[152..]);
     let second = passphrase_body("cr\u{e8}me", (65536, 3, 4), salt, &key[..]);
@@ -108,7 +115,6 @@ fn malformed_slots_name_their_cause() {
     let good = laid_out(&[(9, b"ab"), (2, b"")]);
     let changed = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..], &[0]].concat();
     for (bytes, expected) in [
-        (stream().1, Fault::NoSlots),
         (b"hi".to_vec(), Fault::NotSlots),
         (changed(3, b'X'), Fault::NotSlots),
         (changed(4, 2), Fault::UnknownSlotsVersion(2)),
@@ -119,7 +125,7 @@ fn malformed_slots_name_their_cause() {
         (changed(7, 7), Fault::SlotsLength),
         (changed(7, 9), Fault::SlotsLength),
         (changed(10, 200), Fault::SlotsLength),
-        (changed(8, 2), Fault::SecondPassphrase),
+        (changed(8, 2), Fault::PassphraseSlot),
     ]
     .into_iter()
     .chain((0..good.len()).map(|len| (good[..len].to_vec(), Fault::ShortSlots)))
@@ -173,7 +179,7 @@ fn under_a_passphrase_or_a_service_another_key_looks_like_a_slot_that_does_not_o
         let slots = [(2, &first[..]), (3, &second), (9, b"")];
         assert_eq!(open(&slots, &stream, &[Party::Passphrase("word")]), Err(expected.clone()));
         let (slots, _) = Slots::split(&laid_out(&slots)).unwrap();
-        assert_eq!(run(slots.open_with_service(&stream, &kms, CONTEXT)), Err(expected.clone()));
+        assert_eq!(run(slots.open_with_service(&stream, &kms, CONTEXT)).unwrap_err(), expected);
     }
     assert!(expected.to_string().contains(": a passphrase, a key service, the unknown kind 9"));
 }
@@ -204,7 +210,7 @@ fn a_keyring_tells_why_its_slot_gave_no_key() {
 #[test]
 fn a_new_passphrase_can_be_typed_again_and_an_old_one_may_be_anything() {
     let (key, stream) = stream();
-    let new = |text| Slots::new(&key, &[Party::Passphrase(text)], CONTEXT).map(drop);
+    let new = |text| start(&[Party::Passphrase(text)]).map(drop);
     for (texts, fault) in [
         (
             &["words\n", " words", "words\r\n", "words\u{a0}", "\u{3000}", "\twords"][..],
@@ -238,40 +244,43 @@ fn a_new_passphrase_can_be_typed_again_and_an_old_one_may_be_anything() {
 
 #[test]
 fn what_would_not_open_is_not_written() {
-    let (key, team) = (Key::generate().unwrap(), keyring());
-    let new = |parties: &[Party<'_>]| {
-        Slots::new(&key, parties, CONTEXT).map(|slots| slots.list().count())
-    };
+    let team = keyring();
+    let new = |parties: &[Party<'_>]| start(parties).map(|(slots, _)| slots.list().count());
     assert_eq!(new(&[Party::Keyring(&team); 16]), Ok(16));
-    assert_eq!(new(&[Party::Keyring(&team); 17]), Err(Fault::SlotCount(17).into()));
-    assert_eq!(new(&[]), Err(Fault::SlotCount(0).into()));
+    assert_eq!(new(&[Party::Keyring(&team); 17]), Err(Fault::PartyCount(17).into()));
+    assert_eq!(new(&[]), Err(Fault::PartyCount(0).into()));
     assert_eq!(new(&[Party::Passphrase("")]), Err(Fault::EmptyPassphrase.into()));
     assert_eq!(new(&[Party::Passphrase("word"); 2]), Err(Fault::SecondPassphrase.into()));
+    for party in [Party::Key(&[7; 32]), Party::Kept(0)] {
+        assert_eq!(new(&[Party::Keyring(&team), party]), Err(Fault::UnusableParty(1).into()));
+    }
 }
 
 #[test]
 fn each_service_opens_its_own_slot_and_an_outage_is_no_refusal() {
-    let ((key, stream), [east, west, other]) = (stream(), [(); 3].map(|()| Kms::new()));
-    let slots = run(Slots::with_services(&key, &[], &[&east, &west], CONTEXT)).unwrap();
-    let open = |service, context| run(slots.open_with_service(&stream, service, context));
-    assert!(open(&east, CONTEXT) == Ok(key.clone()) && open(&west, CONTEXT) == Ok(key.clone()));
-    for refused in [open(&other, CONTEXT), open(&east, b"other")] {
+    let (east, west, other) = (keyring(), Kms::new(), Kms::new());
+    let parties = [Party::Service(&east), Party::Service(&west)];
+    let (slots, header) = start(&parties).unwrap();
+    let open = |parties, context| run(slots.open_async(&header, parties, context)).map(drop);
+    assert_eq!([open(&parties[..1], CONTEXT), open(&parties[1..], CONTEXT)], [Ok(()), Ok(())]);
+    let stranger = [Party::Service(&other)];
+    for refused in [open(&stranger, CONTEXT), open(&parties, b"other")] {
         assert_eq!(refused, Err(Error::NoSlotOpens(vec![SlotInfo::Service; 2])));
     }
     west.go_down();
-    assert!(matches!(open(&west, CONTEXT), Err(Error::Service(_))));
-    assert!(matches!(
-        run(Slots::with_services(&key, &[], &[&east, &west], CONTEXT)),
-        Err(Error::Service(_))
-    ));
+    assert!(matches!(open(&parties[1..], CONTEXT), Err(Error::Service(_))));
+    assert!(matches!(start(&parties), Err(Error::Service(_))));
+    let down_first = [parties[1], parties[0]];
+    assert_eq!(open(&down_first, CONTEXT), Ok(()));
 }
 
 #[test]
-fn an_imported_key_opens_a_stream_without_slots_while_it_is_enabled() {
+fn a_bare_stream_opens_by_its_key_or_an_imported_one_while_that_is_enabled() {
     let ((key, stream), mut team) = (stream(), keyring());
     team.import(KeyType::AesGcmSiv, Prefix::Raw, &[1; 16]).unwrap();
     let id = team.import(KeyType::AesGcmSiv, Prefix::Raw, &key).unwrap();
-    assert_eq!(team.imported_stream_key(&stream, CONTEXT), Ok(key));
+    let open = |party: Party<'_>| Reader::with_slots(&stream[..], &[party], CONTEXT).map(drop);
+    assert_eq!([open(Party::Keyring(&team)), open(Party::Key(&key))], [Ok(()), Ok(())]);
     team.disable(id).unwrap();
-    assert_eq!(team.imported_stream_key(&stream, CONTEXT), Err(Fault::WrongKey.into()));
+    assert_eq!(open(Party::Keyring(&team)), Err(Fault::WrongKey.into()));
 }

@@ -1,5 +1,6 @@
 //! Key slots.
 
+mod changing;
 mod format;
 mod transports;
 

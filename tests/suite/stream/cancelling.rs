@@ -55,7 +55,7 @@ fn a_real_file_survives_a_cancelled_read() {
     let path = std::env::temp_dir().join(format!("mrae-test-{}", std::process::id()));
     let job = async {
         let file = tokio::fs::File::create(&path).await?;
-        let mut writer = AsyncWriter::with_options(file, KEY, CONTEXT, super::small_chunks())?;
+        let mut writer = AsyncWriter::from_sealer(file, super::sealer());
         writer.write_all(&message(5000)).await?;
         writer.shutdown().await?;
 

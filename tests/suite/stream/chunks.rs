@@ -5,7 +5,9 @@ use mrae::stream::{ChunkOpener, ChunkSealer, Decoder, Encoder, Error, Options, d
 use mrae_tests::streams::CONTEXT;
 use proptest::prelude::*;
 
-use super::{CHUNK, HEADER, KEY, STRIDE, message, seal, sealer, small_chunks};
+use super::{
+    CHUNK, HEADER, KEY, STRIDE, message, open_chunk, seal, seal_chunk, sealer, small_chunks,
+};
 use crate::support::check;
 
 fn opener(start: &[u8]) -> ChunkOpener {
@@ -24,10 +26,10 @@ fn chunks_and_parts_from_any_thread_make_one_stream() {
                 let (chunk, last) =
                     (&msg[index * CHUNK..len.min((index + 1) * CHUNK)], index == len / CHUNK);
                 scope.spawn(move || {
-                    let sealed = sealer.seal_chunk(index as u64, chunk, last).unwrap();
-                    assert_eq!(opener.open_chunk(index as u64, &sealed, last).unwrap(), chunk);
+                    let sealed = seal_chunk(sealer, index as u64, chunk, last).unwrap();
+                    assert_eq!(open_chunk(opener, index as u64, &sealed, last).unwrap(), chunk);
                     assert_eq!(
-                        opener.open_chunk(index as u64 + 1, &sealed, last),
+                        open_chunk(opener, index as u64 + 1, &sealed, last),
                         Err(Error::Authentication)
                     );
                     sealed
@@ -36,7 +38,7 @@ fn chunks_and_parts_from_any_thread_make_one_stream() {
             let threads = Vec::from_iter((0..=len / CHUNK).map(spawn));
             Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
         });
-        assert!([&sealer.header()[..], &chunks].concat() == whole);
+        assert!([sealer.header(), &chunks].concat() == whole);
 
         for border in (CHUNK..=len).step_by(CHUNK) {
             let first = sealer.seal_part(0, &msg[..border], false).unwrap();
@@ -58,10 +60,9 @@ fn wrong_lengths_and_declarations_are_refused() {
         [(0, false), (CHUNK - 1, false), (CHUNK, true), (CHUNK + 1, false), (CHUNK + 1, true)]
     {
         let refusal = Err(Error::ChunkLength { len, last });
-        assert_eq!(sealer.seal_chunk(0, &data[..len], last), refusal);
-        assert_eq!(opener.open_chunk(0, &data[..len + 16], last), refusal);
+        assert_eq!(open_chunk(&opener, 0, &data[..len + 16], last), refusal);
     }
-    assert_eq!(opener.open_chunk(0, &data[..15], true), Err(Error::Truncated));
+    assert_eq!(open_chunk(&opener, 0, &data[..15], true), Err(Error::Truncated));
     for (offset, len, last) in
         [(1, CHUNK, false), (1, 0, true), (0, CHUNK + 1, false), (0, 0, false)]
     {
@@ -72,9 +73,8 @@ fn wrong_lengths_and_declarations_are_refused() {
     }
     assert_eq!(sealer.seal_part(u64::MAX << 10, &data, true), Err(Error::TooLong));
 
-    let (sealed, mut output) = (sealer.seal_chunk(0, b"short", true).unwrap(), [9; 20]);
+    let (sealed, mut output) = (seal_chunk(&sealer, 0, b"short", true).unwrap(), [9; 20]);
     let too_short = |needed, available| Err(Error::OutputLength { needed, available });
-    assert_eq!(sealer.seal_chunk_into(0, b"short", true, &mut output).map(drop), too_short(21, 20));
     assert_eq!(
         opener.open_chunk_into(0, &sealed, true, &mut output[..4]).map(drop),
         too_short(5, 4)
@@ -92,11 +92,11 @@ fn limits_hold_at_the_edge_in_both_directions() {
         let options = Options::default().chunk_size_log2(log).unwrap();
         let sealer = ChunkSealer::new(KEY, CONTEXT, options).unwrap();
         let (opener, sealed) =
-            (opener(sealer.header()), sealer.seal_chunk(index, &message(fits), true).unwrap());
-        assert_eq!(opener.open_chunk(index, &sealed, true), Ok(message(fits)));
+            (opener(sealer.header()), seal_chunk(&sealer, index, &message(fits), true).unwrap());
+        assert_eq!(open_chunk(&opener, index, &sealed, true), Ok(message(fits)));
         for (index, len) in [beyond, (u64::MAX, 0)] {
-            assert_eq!(sealer.seal_chunk(index, &message(len), true), Err(Error::TooLong));
-            assert_eq!(opener.open_chunk(index, &message(len + 16), true), Err(Error::TooLong));
+            assert_eq!(seal_chunk(&sealer, index, &message(len), true), Err(Error::TooLong));
+            assert_eq!(open_chunk(&opener, index, &message(len + 16), true), Err(Error::TooLong));
         }
         let longest = (index << log) + fits as u64;
         let ciphertext_len = options.ciphertext_len(longest).unwrap();
@@ -215,23 +215,19 @@ fn only_a_whole_stream_has_a_verified_length() {
 
 #[test]
 fn a_chunk_gets_no_second_content() {
-    let (sealer, mut msg, mut output) = (sealer(), message(200 * CHUNK), [9; STRIDE]);
+    let (sealer, mut msg) = (sealer(), message(200 * CHUNK));
     let sealed = sealer.seal_part(CHUNK as u64, &msg[CHUNK..], false).unwrap();
     assert_eq!(
-        sealer.seal_chunk(130, &msg[130 * CHUNK..][..CHUNK], false).unwrap(),
+        seal_chunk(&sealer, 130, &msg[130 * CHUNK..][..CHUNK], false).unwrap(),
         sealed[129 * STRIDE..][..STRIDE]
     );
-    assert_eq!(sealer.seal_chunk(130, b"an early end", true), Err(Error::SourceChanged(130)));
-    assert_eq!(
-        sealer.seal_chunk_into(1, &[0; CHUNK], false, &mut output),
-        Err(Error::SourceChanged(1))
-    );
-    assert_eq!(output, [0; STRIDE]);
+    assert_eq!(seal_chunk(&sealer, 130, b"an early end", true), Err(Error::SourceChanged(130)));
+    assert_eq!(seal_chunk(&sealer, 1, &[0; CHUNK], false), Err(Error::SourceChanged(1)));
 
     // The refused part is not remembered either, so chunk 0 is still free.
     msg[70 * CHUNK] ^= 1;
     assert_eq!(sealer.seal_part(0, &msg, false), Err(Error::SourceChanged(70)));
-    assert!(sealer.seal_chunk(0, &[0; CHUNK], false).is_ok());
+    assert!(seal_chunk(&sealer, 0, &[0; CHUNK], false).is_ok());
 
     let mut encoder = Encoder::new(sealer);
     assert_eq!([encoder.push(&msg).map(drop), encoder.finish()], [Err(Error::UsedSealer); 2]);

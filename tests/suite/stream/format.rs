@@ -21,7 +21,8 @@ fn known_answers() {
         let algorithm = case["algorithm"].as_str().unwrap().parse().unwrap();
         let options = Options::default().algorithm(algorithm).unwrap().chunk_size_log2(10).unwrap();
         let (msg, salt) = (message(number(&case["msg_len"])), stream[8..40].try_into().unwrap());
-        let mut writer = Writer::with_salt(Vec::new(), &key, &context, options, salt).unwrap();
+        let sealer = ChunkSealer::with_rng(&mut Fixed(salt), &key, &context, options).unwrap();
+        let mut writer = Writer::from_sealer(Vec::new(), sealer).unwrap();
         writer.write_all(&msg).unwrap();
         assert!(writer.finish().unwrap() == stream, "{algorithm}");
 

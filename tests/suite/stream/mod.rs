@@ -13,7 +13,7 @@ mod upload;
 
 use std::io::{self, Cursor, ErrorKind, Read, Seek};
 
-use mrae::stream::{ChunkSealer, Error, Options};
+use mrae::stream::{ChunkOpener, ChunkSealer, Error, Options};
 use mrae_tests::streams::{CONTEXT, Decrypts, Layer};
 
 const KEY: &[u8; 32] = &[7; 32];
@@ -31,6 +31,26 @@ fn small_chunks() -> Options {
 
 fn sealer() -> ChunkSealer {
     ChunkSealer::new(KEY, CONTEXT, small_chunks()).unwrap()
+}
+
+fn seal_chunk(
+    sealer: &ChunkSealer,
+    index: u64,
+    chunk: &[u8],
+    last: bool,
+) -> Result<Vec<u8>, Error> {
+    let len = sealer.options().chunk_len() as u64;
+    let part = sealer.seal_part(index.min(u64::MAX / len) * len, chunk, last)?;
+    Ok(part[if index == 0 { HEADER } else { 0 }..].to_vec())
+}
+
+fn open_chunk(
+    opener: &ChunkOpener,
+    index: u64,
+    sealed: &[u8],
+    last: bool,
+) -> Result<Vec<u8>, Error> {
+    Ok(opener.open_chunk_into(index, sealed, last, &mut vec![0; sealed.len()])?.to_vec())
 }
 
 fn seal(len: usize) -> Vec<u8> {

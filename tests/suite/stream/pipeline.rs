@@ -6,7 +6,7 @@ use mrae::Algorithm;
 use mrae::stream::{ChunkSealer, Error, Options, Reader, Writer, decrypt};
 use mrae_tests::streams::{Awkward, CONTEXT, Layer};
 
-use super::{CHUNK, HEADER, KEY, STRIDE, cause, message, seal, small_chunks};
+use super::{CHUNK, HEADER, KEY, STRIDE, cause, message, seal, seal_chunk, small_chunks};
 use crate::support::{Fixed, for_each_detected};
 
 const SALT: &[u8; 32] = &[9; 32];
@@ -17,7 +17,7 @@ fn chunk_by_chunk(options: Options, msg: &[u8]) -> Vec<u8> {
     let mut stream = sealer.header().to_vec();
     for index in 0..=msg.len() / CHUNK {
         let chunk = &msg[index * CHUNK..msg.len().min((index + 1) * CHUNK)];
-        stream.extend(sealer.seal_chunk(index as u64, chunk, chunk.len() < CHUNK).unwrap());
+        stream.extend(seal_chunk(&sealer, index as u64, chunk, chunk.len() < CHUNK).unwrap());
     }
     stream
 }
@@ -30,12 +30,14 @@ fn slices_and_writes_of_any_size_give_the_bytes_of_single_chunks() {
             let (msg, expected) = (message(len), chunk_by_chunk(options, &message(len)));
             for_each_detected(|backend| {
                 let sealer =
-                    ChunkSealer::with_rng(&mut Fixed(SALT), KEY, CONTEXT, options).unwrap();
-                assert!(sealer.seal_part(0, &msg, true).unwrap() == expected, "{len} on {backend}");
+                    || ChunkSealer::with_rng(&mut Fixed(SALT), KEY, CONTEXT, options).unwrap();
+                assert!(
+                    sealer().seal_part(0, &msg, true).unwrap() == expected,
+                    "{len} on {backend}"
+                );
                 assert!(decrypt(KEY, CONTEXT, &expected).unwrap() == msg);
                 for sizes in [[len; 2], [100; 2], [CHUNK; 2], [512, 2 * CHUNK + 512]] {
-                    let mut writer =
-                        Writer::with_salt(Vec::new(), KEY, CONTEXT, options, SALT).unwrap();
+                    let mut writer = Writer::from_sealer(Vec::new(), sealer()).unwrap();
                     let (mut rest, mut sizes) = (&msg[..], sizes.into_iter().cycle());
                     while !rest.is_empty() {
                         let size = sizes.next().unwrap().min(rest.len());

@@ -92,7 +92,7 @@ fn a_part_gets_no_second_content_and_no_other_length() {
     }
 
     let used = sealer();
-    used.seal_chunk(0, b"", true).unwrap();
+    used.seal_part(0, b"", true).unwrap();
     assert_eq!(Upload::new(used, 0, VERSION, SMALL).err(), Some(Error::UsedSealer));
 }
 
@@ -122,7 +122,7 @@ fn the_ticket_has_the_documented_bytes() {
     use aead::{Aead, Payload};
 
     let (sealer, mut okm) = (sealer(), [0; 32 + 32 + 7]);
-    let header = *sealer.header();
+    let header = sealer.header().to_vec();
     let hkdf = hkdf::Hkdf::<sha2::Sha256>::new(Some(&header[8..40]), KEY);
     hkdf.expand_multi_info(&[&header[..8], CONTEXT], &mut okm).unwrap();
     let fields = [&b"MRAU\x01"[..], &header, &3000u64.to_be_bytes()].concat();
@@ -153,7 +153,7 @@ fn pieces_are_the_stream_and_take_nothing_that_would_overlap() {
         Err(Error::PartBorder { offset: CHUNK as u64, len: CHUNK + 1 })
     );
     let used = new();
-    used.seal_chunk(0, b"", true).unwrap();
+    used.seal_part(0, b"", true).unwrap();
     assert_eq!(used.into_pieces(1).err(), Some(Error::UsedSealer));
 }
 

@@ -4,9 +4,8 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 
-use mrae::stream::{self, ChunkOpener, Reader};
+use mrae::stream::{self, ChunkOpener, Reader, Slots};
 
-use super::head::Head;
 use crate::args::Decrypt;
 use crate::failure::{About, Failure, Result, Status, tell};
 use crate::files::{Input, Output};
@@ -15,21 +14,17 @@ use crate::pipeline::{self, BLOCK_LEN, Lengths};
 pub fn decrypt(Decrypt { conversion: args, range, salvage }: &Decrypt) -> Result<()> {
     let (input, output, [holders]) = args.begin([&args.parties])?;
     let output = output.for_plaintext(args.names_stdout());
-    let (Head { slots, header }, context, name) =
-        (Head::read(&input)?, args.context.as_bytes(), &*input.name);
-    let key = match slots {
-        Some(slots) => holders.unwrap(&slots, &header, context, name)?,
-        None => holders.find_bare_key(&header, context, name)?,
-    };
+    let name = &*input.name;
+    let (slots, header) = Slots::read(&mut &input.file).about(name)?;
+    let opener = holders.open(&slots, &header, args.context.as_bytes(), name)?.into_opener();
 
-    let opener = ChunkOpener::new(&header, &key, context).about(name)?;
     // Each thread would hold a large chunk twice, where a reader holds it once.
     let has_small_chunks = opener.options().chunk_len() <= BLOCK_LEN;
     if range.is_none() && !salvage && has_small_chunks && !output.is_terminal() {
         in_parallel(opener, input, &output)?;
     } else {
         let source = input.progress_bar(&output).wrap_read(&input.file);
-        let reader = Reader::after_header(source, &header, &key, context).about(name)?;
+        let reader = Reader::from_opener(source, opener);
         if *salvage {
             return save_what_is_intact(reader, name, output);
         }

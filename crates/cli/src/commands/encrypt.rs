@@ -1,8 +1,5 @@
 //! `mrae encrypt`.
 
-use mrae::Key;
-use mrae::stream::ChunkSealer;
-
 use crate::args::Encrypt;
 use crate::failure::{About, Result};
 use crate::pipeline::{self, BLOCK_LEN, Lengths};
@@ -12,9 +9,8 @@ pub fn encrypt(Encrypt { conversion: args, options }: &Encrypt) -> Result<()> {
     let (input, output, [holders]) = args.begin([&args.parties])?;
     args.check_takes_ciphertext(&output)?;
 
-    let (key, context) = (Key::generate().about("the file's key")?, args.context.as_bytes());
-    let sealer = ChunkSealer::new(&key, context, *options).about("the file's key")?;
-    output.write(&[holders.wrap(&key, context)?.as_bytes(), sealer.header()].concat())?;
+    let sealer = holders.start_file(args.context.as_bytes(), *options)?;
+    output.write(sealer.header())?;
 
     let lengths = Lengths {
         input: BLOCK_LEN,

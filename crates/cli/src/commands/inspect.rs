@@ -3,7 +3,6 @@
 use mrae::stream::{HEADER_LEN, Options, SlotInfo, Slots};
 use serde_json::{Value, json};
 
-use super::head::Head;
 use crate::args::Inspect;
 use crate::discretion::FileArg;
 use crate::failure::{About, Result};
@@ -12,8 +11,8 @@ use crate::files::{Input, check_distinct, print};
 pub fn inspect(args: &Inspect) -> Result<()> {
     check_distinct(&[], &args.input, &FileArg::stdout())?;
     let input = Input::open(&args.input)?;
-    let Head { slots, header } = Head::read(&input)?;
-    let slots = Vec::from_iter(slots.iter().flat_map(Slots::list));
+    let (slots, header) = Slots::read(&mut &input.file).about(&input.name)?;
+    let slots = Vec::from_iter(slots.list());
     let options = Options::from_header(&header).about(&input.name)?;
     let len = input
         .remaining()

@@ -1,13 +1,13 @@
 //! `mrae key`.
 
 use mrae::Error;
-use mrae::keyring::{DeterministicKeyring, KeyInfo, KeyType, Keyring, Prefix};
+use mrae::keyring::{AnyKeyring, DeterministicKeyring, KeyInfo, Keyring, Prefix};
 
-use crate::args::{KeyCommand, KeyringFile};
+use crate::args::{KeyCommand, KeyringFile, OneKey};
 use crate::discretion::FileArg;
 use crate::failure::{About, Failure, Result, Status, tell};
 use crate::files::{self, Destination, Input, Locked, check_distinct};
-use crate::secrets::{AnyKeyring, KeyFile, MasterKey, either};
+use crate::secrets::{KeyFile, MasterKey, keyset_json};
 
 type Changed<T> = std::result::Result<T, Error>;
 
@@ -15,19 +15,11 @@ pub fn key(command: &KeyCommand) -> Result<()> {
     match command {
         KeyCommand::New { deterministic, keyring } => new(keyring, *deterministic),
         KeyCommand::List(keyring) => list(keyring),
-        KeyCommand::Add(keyring) => add(keyring, |any| either!(any, keyring => keyring.add())),
-        KeyCommand::Promote(key) => {
-            change(&key.keyring, |any| either!(any, keyring => keyring.make_primary(key.id)))
-        }
-        KeyCommand::Disable(key) => {
-            change(&key.keyring, |any| either!(any, keyring => keyring.disable(key.id)))
-        }
-        KeyCommand::Enable(key) => {
-            change(&key.keyring, |any| either!(any, keyring => keyring.enable(key.id)))
-        }
-        KeyCommand::Remove(key) => {
-            change(&key.keyring, |any| either!(any, keyring => keyring.remove(key.id)))
-        }
+        KeyCommand::Add(keyring) => add(keyring, AnyKeyring::add),
+        KeyCommand::Promote(key) => change(key, AnyKeyring::make_primary),
+        KeyCommand::Disable(key) => change(key, AnyKeyring::disable),
+        KeyCommand::Enable(key) => change(key, AnyKeyring::enable),
+        KeyCommand::Remove(key) => change(key, AnyKeyring::remove),
         KeyCommand::Import { keyring, source, id } => import(keyring, source, *id),
     }
 }
@@ -51,12 +43,12 @@ fn new(args: &KeyringFile, is_deterministic: bool) -> Result<()> {
     }
     output.check_private()?;
     let keyring = match is_deterministic {
-        true => DeterministicKeyring::generate().map(AnyKeyring::Deterministic),
-        false => Keyring::generate().map(AnyKeyring::Randomised),
+        true => DeterministicKeyring::generate().and_then(DeterministicKeyring::into_kind),
+        false => Keyring::generate().and_then(Keyring::into_kind),
     };
     output.write(
         keyring
-            .and_then(|keyring| keyring.to_json(master.as_ref()))
+            .and_then(|keyring| keyset_json(&keyring, master.as_ref()))
             .about(&output.name)?
             .as_bytes(),
     )?;
@@ -88,9 +80,7 @@ fn list(args: &KeyringFile) -> Result<()> {
         );
         format!("{}\n", line.trim_end())
     };
-    files::print(
-        either!(&keyring, keyring => String::from_iter(keyring.keys().map(line))).as_bytes(),
-    )
+    files::print(String::from_iter(keyring.keys().map(line)).as_bytes())
 }
 
 /// A change that gives the id of a new key, which is printed.
@@ -108,15 +98,12 @@ fn import(args: &KeyringFile, source: &FileArg, id: Option<u32>) -> Result<()> {
     let key = source.bare_key().ok_or_else(|| {
         Failure::new(&source.name, "it is a keyring already; only hex digits are imported")
     })?;
-    add(args, |any| {
-        let key_type = match any {
-            AnyKeyring::Randomised(_) => KeyType::AesGcmSiv,
-            AnyKeyring::Deterministic(_) => KeyType::AesSiv,
-        };
-        either!(any, keyring => match id {
+    add(args, |keyring| {
+        let key_type = keyring.new_key_type();
+        match id {
             Some(id) => keyring.import_with_id(id, key_type, Prefix::Raw, key).map(|()| id),
             None => keyring.import(key_type, Prefix::Raw, key),
-        })
+        }
     })
 }
 
@@ -132,11 +119,13 @@ fn publish<T>(
     let master = MasterKey::load(&args.master)?;
     let locked = Locked::open(path, name).about(name)?;
     let mut keyring = load(&locked.input, master.as_ref())?;
-    let result = change(&mut keyring).about(name)?;
-    let json = keyring.to_json(master.as_ref()).about(name)?;
+    // No file is locked here, whichever key is at fault.
+    let result =
+        change(&mut keyring).about(name).map_err(|failure| failure.with(Status::Failed))?;
+    let json = keyset_json(&keyring, master.as_ref()).about(name)?;
     Ok((result, locked.replace(json.as_bytes()).about(name)?.sync().about(name)))
 }
 
-fn change(args: &KeyringFile, change: impl FnOnce(&mut AnyKeyring) -> Changed<()>) -> Result<()> {
-    publish(args, change)?.1
+fn change(key: &OneKey, change: fn(&mut AnyKeyring, u32) -> Changed<()>) -> Result<()> {
+    publish(&key.keyring, |keyring| change(keyring, key.id))?.1
 }

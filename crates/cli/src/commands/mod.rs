@@ -3,7 +3,6 @@
 mod conversion;
 mod decrypt;
 mod encrypt;
-mod head;
 mod inspect;
 mod key;
 mod manual;

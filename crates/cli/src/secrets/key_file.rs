@@ -1,7 +1,7 @@
 //! Key files: Tink's JSON keysets, in the clear or under a master keyring, and bare keys in hex.
 
 use mrae::Error;
-use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, KeyFault, Keyring};
+use mrae::keyring::{AnyKeyring, EncryptedKeyset, KeyFault, Keyring, MAX_KEYSET_LEN};
 use zeroize::Zeroizing;
 
 use super::{hex_key, text};
@@ -10,50 +10,17 @@ use crate::failure::{About, Failure, Result, Status};
 use crate::files::Input;
 
 /// The largest keyset, in UTF-16 and with room for a byte-order mark.
-const MOST_BYTES: u64 = (8 << 20) + 1024;
+const MOST_BYTES: u64 = 2 * MAX_KEYSET_LEN as u64 + 1024;
 
-pub enum AnyKeyring {
-    Randomised(Keyring),
-    Deterministic(DeterministicKeyring),
-}
-
-/// Evaluates one expression for whichever kind of keyring it is.
-macro_rules! either {
-    ($any:expr, $keyring:ident => $body:expr) => {
-        match $any {
-            AnyKeyring::Randomised($keyring) => $body,
-            AnyKeyring::Deterministic($keyring) => $body,
-        }
-    };
-}
-pub(crate) use either;
-
-impl AnyKeyring {
-    /// Only its keys tell which kind a keyset is.
-    fn load(
-        randomised: std::result::Result<Keyring, Error>,
-        deterministic: impl FnOnce() -> std::result::Result<DeterministicKeyring, Error>,
-    ) -> std::result::Result<Self, Error> {
-        match randomised {
-            Err(Error::UnusableKey { fault: KeyFault::WrongType, type_name, .. })
-                if type_name.as_deref() == Some("AesSivKey") =>
-            {
-                deterministic().map(Self::Deterministic)
-            }
-            loaded => loaded.map(Self::Randomised),
-        }
-    }
-
-    /// The content of its file.
-    pub fn to_json(
-        &self,
-        master: Option<&MasterKey>,
-    ) -> std::result::Result<Zeroizing<String>, Error> {
-        Ok(Zeroizing::new(either!(self, keyring => match master {
-            Some(master) => keyring.to_encrypted(&master.keyring, master.context.as_bytes())?.to_json(),
-            None => keyring.to_cleartext_json().to_string(),
-        })))
-    }
+/// The content of a keyring's file.
+pub fn keyset_json(
+    keyring: &AnyKeyring,
+    master: Option<&MasterKey>,
+) -> std::result::Result<Zeroizing<String>, Error> {
+    Ok(Zeroizing::new(match master {
+        Some(master) => keyring.to_encrypted(&master.keyring, master.context.as_bytes())?.to_json(),
+        None => keyring.to_cleartext_json().to_string(),
+    }))
 }
 
 pub struct MasterKey {
@@ -86,11 +53,8 @@ impl MasterKey {
     }
 
     fn open(&self, keyset: &EncryptedKeyset, name: &str) -> Result<AnyKeyring> {
-        let (master, context) = (&self.keyring, self.context.as_bytes());
-        let loaded = AnyKeyring::load(Keyring::from_encrypted(keyset, master, context), || {
-            DeterministicKeyring::from_encrypted(keyset, master, context)
-        });
-        let cause = match loaded {
+        let cause = match AnyKeyring::from_encrypted(keyset, &self.keyring, self.context.as_bytes())
+        {
             Err(Error::Authentication | Error::TooShort) => "check --master-context, and --master",
             Err(Error::Key { fault: KeyFault::NotFound, .. }) => "check --master",
             Err(Error::Key { fault: KeyFault::Disabled, .. }) => "its key is disabled there",
@@ -119,10 +83,7 @@ impl KeyFile {
             let key = hex_key::parse(&text).map_err(|cause| Failure::new(&name, cause))?;
             return Ok(Self { content: Content::Bare(key), is_encrypted: false, name });
         }
-        let cleartext = AnyKeyring::load(Keyring::from_cleartext_json(&text), || {
-            DeterministicKeyring::from_cleartext_json(&text)
-        });
-        let (keyring, is_encrypted) = match (cleartext, master) {
+        let (keyring, is_encrypted) = match (AnyKeyring::from_cleartext_json(&text), master) {
             (Err(Error::Encrypted), Some(master)) => {
                 (master.open(&EncryptedKeyset::from_json(&text).about(&name)?, &name)?, true)
             }
@@ -161,12 +122,11 @@ impl KeyFile {
     /// A keyring that can wrap keys.
     pub fn into_keyring(self) -> Result<Keyring> {
         let name = self.name.clone();
-        match self.into_any_keyring()? {
-            AnyKeyring::Randomised(keyring) => Ok(keyring),
-            AnyKeyring::Deterministic(_) => Err(Failure::new(
+        self.into_any_keyring()?.into_kind().map_err(|_| {
+            Failure::new(
                 &name,
                 "it is a deterministic keyring, which is not for files; `mrae key new` makes the other kind",
-            )),
-        }
+            )
+        })
     }
 }

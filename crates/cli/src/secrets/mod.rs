@@ -7,6 +7,5 @@ mod passphrase;
 mod prompt;
 mod text;
 
-pub(crate) use key_file::either;
-pub use key_file::{AnyKeyring, KeyFile, MasterKey};
+pub use key_file::{KeyFile, MasterKey, keyset_json};
 pub use parties::Holders;

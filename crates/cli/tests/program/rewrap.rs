@@ -31,10 +31,10 @@ fn nobody_is_locked_out_unless_the_user_says_so() {
     let id = folder.run("mrae key list b | cut -d ' ' -f 1");
     let listed = format!("key {}, a passphrase (unverified); add --keep-others", id.trim());
     folder.fails(1, &listed, "mrae rewrap -k key --to c -o new all");
-    folder.fails(1, ": a passphrase", "mrae rewrap -k key --to b -o new all");
+    folder.fails(1, "name a passphrase (", "mrae rewrap -k key --to b -o new all");
     folder.fails(
         1,
-        ": a passphrase",
+        "name a passphrase (",
         "mrae rewrap -k key -k b --passphrase-file other --to c -o new all",
     );
     assert_eq!(parties_after(&folder, "-k key --to c --keep-others"), "b c word 3");

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::Error;
+use crate::base::Error;
 
 /// The values of a batch, of which some may be absent, as SQL's `NULL` is.
 ///

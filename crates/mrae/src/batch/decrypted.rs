@@ -4,14 +4,16 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use mrae_primitives::internal::{Job, LazyBytes, TagSlot, in_rounds, split_tag};
+use mrae_primitives::internal::in_rounds;
 
 use super::Crypt;
 use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
-use crate::algorithm::Facts;
-use crate::sharing::{Share, share_out};
-use crate::{Error, SecretBytes};
+use super::rooms::{Rooms, Verdict};
+use super::sharing::share_out;
+use crate::base::Error;
+use crate::base::algorithm::Facts;
+use crate::memory::SecretBytes;
 
 /// The results of decrypting a batch, in the order of its items and in one buffer.
 ///
@@ -28,80 +30,6 @@ pub struct DecryptedBatch {
     /// Why items failed, in their order, unless it was authentication.
     failures: Vec<(usize, Error)>,
     spare: Spare,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Verdict {
-    is_authentic: bool,
-    is_absent: bool,
-    /// Whether a keyring's primary key opened it.
-    #[cfg(feature = "keyring")]
-    is_under_primary: bool,
-    /// How many bytes at the end of its room the plaintext leaves unused.
-    slack: u8,
-}
-
-impl Verdict {
-    fn has_failed(&self) -> bool {
-        !self.is_authentic && !self.is_absent
-    }
-}
-
-/// An item that is still to be opened, with room for its plaintext.
-pub(crate) struct Room<'a> {
-    pub(crate) request: Request<'a>,
-    output: &'a mut [u8],
-    verdict: &'a mut Verdict,
-}
-
-impl<'a> Room<'a> {
-    #[cfg(feature = "keyring")]
-    pub(crate) fn is_open(&self) -> bool {
-        self.verdict.is_authentic
-    }
-
-    /// The same, for a try with one of a keyring's keys.
-    #[cfg(feature = "keyring")]
-    pub(crate) fn for_key(&mut self, is_primary: bool) -> Room<'_> {
-        self.verdict.is_under_primary = is_primary;
-        Room { request: self.request, output: self.output, verdict: self.verdict }
-    }
-
-    /// The job that opens `request` here, which has `len` bytes of plaintext.
-    #[inline]
-    pub(crate) fn job(self, facts: &Facts, request: Request<'a>, len: usize) -> Job<'a> {
-        self.verdict.slack = (self.output.len() - len) as u8;
-        let output = &mut self.output[..len];
-        request.opening_job(facts, output.into(), &mut self.verdict.is_authentic)
-    }
-}
-
-/// The rooms of neighbouring items.
-pub(crate) struct Rooms<'a> {
-    requests: &'a Requests<'a>,
-    offsets: &'a [i64],
-    share: Share<'a, Verdict>,
-}
-
-impl<'a> Iterator for Rooms<'a> {
-    type Item = Room<'a>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Room<'a>> {
-        let (verdict, index) = (self.share.states.split_off_first_mut()?, self.share.first);
-        let len = (self.offsets[index + 1] - self.offsets[index]) as usize;
-        self.share.first += 1;
-        Some(Room {
-            // An empty input is too short for every key, so it is never tried.
-            request: self.requests.get(index).unwrap_or_default(),
-            output: self.share.output.take(len).into_slice(),
-            verdict,
-        })
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.share.states.len(), Some(self.share.states.len()))
-    }
 }
 
 impl DecryptedBatch {
@@ -180,7 +108,7 @@ impl DecryptedBatch {
         found.map_or(Error::Authentication, |position| self.failures[position].1.clone())
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.bytes.truncate(0);
         self.offsets.clear();
         self.verdicts.clear();
@@ -294,34 +222,6 @@ impl DecryptedBatch {
             (start, *offset) = (*offset as usize, end as i64);
         }
         self.bytes.truncate(end);
-    }
-}
-
-impl<'a> Request<'a> {
-    /// Takes a nonce of `nonce_len` bytes from the front of the input, unless that is zero. Also gives
-    /// the length of the plaintext, if the lengths are possible.
-    #[inline(always)]
-    pub(crate) fn parse(mut self, facts: &Facts, nonce_len: usize) -> Result<(Self, usize), Error> {
-        if nonce_len > 0 {
-            let Some(nonce) = self.input.split_off(..nonce_len) else {
-                return Err(Error::Authentication);
-            };
-            self.nonce = nonce;
-        }
-        Ok((self, facts.decrypted_len(self.nonce, self.aad, self.input.len())?))
-    }
-
-    /// For lengths that have been checked.
-    #[inline]
-    pub(crate) fn opening_job(
-        self,
-        facts: &Facts,
-        output: LazyBytes<'a>,
-        is_authentic: &'a mut bool,
-    ) -> Job<'a> {
-        let (body, claimed) = split_tag(self.input, facts.tag_len, facts.tag_position);
-        let tag = TagSlot::Check { claimed, is_authentic };
-        Job { nonce: self.nonce, aad: self.aad, buf: output.for_input(body), tag }
     }
 }
 

@@ -10,11 +10,11 @@ use mrae_primitives::internal::{Job, LazyBytes, TagSlot, in_rounds};
 
 use super::column::value_at;
 use super::requests::{Input, Request, Requests, Spare};
+use super::sharing::{Share, share_out};
 use super::{Column, Crypt};
-use crate::Error;
-use crate::algorithm::Facts;
-use crate::buffers::{refill, with_tag};
-use crate::sharing::{Share, share_out};
+use crate::base::Error;
+use crate::base::algorithm::Facts;
+use crate::memory::buffers::{refill, with_tag};
 
 /// The results of encrypting a batch, in the order of its items and in one buffer.
 ///

@@ -1,27 +1,19 @@
-//! Many messages in one call.
+//! **Layer 3:** many messages in one call, for any key.
 //!
-//! `calls` and `key_wrap` turn a caller's items or columns into [`Requests`]. `encrypted` and
-//! `decrypted` check those, lay out one buffer for all results, and hand jobs to a kernel.
+//! `requests` are a caller's items or columns. `encrypted` and `decrypted` check those, lay out one
+//! buffer for all results, and hand jobs to a kernel.
 
-mod calls;
 mod column;
 mod decrypted;
 mod encrypted;
-#[cfg(feature = "zmac")]
-mod key_wrap;
-mod requests;
+pub(crate) mod requests;
+pub(crate) mod rooms;
+pub(crate) mod sharing;
 
 pub use column::{AssociatedData, Column};
 pub use decrypted::DecryptedBatch;
 pub use encrypted::EncryptedBatch;
-#[cfg(feature = "zmac")]
-pub use key_wrap::SecretBatch;
-#[cfg(feature = "keyring")]
-pub(crate) use {
-    decrypted::Room,
-    encrypted::{Draw, Front},
-    requests::{Input, Request, Requests, Spare, without_nonces},
-};
+pub(crate) use encrypted::{Draw, Front};
 
 /// A kernel together with its key.
 pub(crate) type Crypt<'k> = &'k (dyn Fn(&mut [mrae_primitives::internal::Job<'_>]) + Sync);

@@ -4,9 +4,11 @@ use alloc::vec::Vec;
 
 use aead::Payload;
 use arrayvec::ArrayVec;
+use mrae_primitives::internal::{Job, LazyBytes, TagSlot, split_tag};
 
 use super::{AssociatedData, Column};
-use crate::Error;
+use crate::base::Error;
+use crate::base::algorithm::Facts;
 
 /// The inputs for one item.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +16,34 @@ pub(crate) struct Request<'a> {
     pub(crate) nonce: &'a [u8],
     pub(crate) aad: &'a [u8],
     pub(crate) input: &'a [u8],
+}
+
+impl<'a> Request<'a> {
+    /// Takes a nonce of `nonce_len` bytes from the front of the input, unless that is zero. Also gives
+    /// the length of the plaintext, if the lengths are possible.
+    #[inline(always)]
+    pub(crate) fn parse(mut self, facts: &Facts, nonce_len: usize) -> Result<(Self, usize), Error> {
+        if nonce_len > 0 {
+            let Some(nonce) = self.input.split_off(..nonce_len) else {
+                return Err(Error::Authentication);
+            };
+            self.nonce = nonce;
+        }
+        Ok((self, facts.decrypted_len(self.nonce, self.aad, self.input.len())?))
+    }
+
+    /// For lengths that have been checked.
+    #[inline]
+    pub(crate) fn opening_job(
+        self,
+        facts: &Facts,
+        output: LazyBytes<'a>,
+        is_authentic: &'a mut bool,
+    ) -> Job<'a> {
+        let (body, claimed) = split_tag(self.input, facts.tag_len, facts.tag_position);
+        let tag = TagSlot::Check { claimed, is_authentic };
+        Job { nonce: self.nonce, aad: self.aad, buf: output.for_input(body), tag }
+    }
 }
 
 /// The inputs for all, by number.

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::{Cipher, start_of};
-use crate::Error;
-use crate::buffers::{filled, try_filled};
+use crate::base::Error;
+use crate::memory::buffers::{filled, try_filled};
 
 /// With your nonce.
 impl Cipher {

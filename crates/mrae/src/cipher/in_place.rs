@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use mrae_primitives::internal::{move_message_to_start, move_tag_into_place, split_tag_mut};
 
 use super::Cipher;
-use crate::Error;
-use crate::algorithm::{Facts, MAX_TAG_LEN};
+use crate::base::Error;
+use crate::base::algorithm::{Facts, MAX_TAG_LEN};
 
 /// With your nonce, in place.
 impl Cipher {

@@ -1,7 +1,14 @@
-//! One cipher type for every [`Algorithm`].
+//! **Layer 4:** one cipher type for every [`Algorithm`], and key wrap.
 
+mod batches;
+pub(crate) mod erased;
+mod fields;
 mod given_nonce;
 mod in_place;
+#[cfg(feature = "zmac")]
+mod key_wrap;
+#[cfg(feature = "zmac")]
+mod key_wrap_batches;
 mod random_nonce;
 
 use alloc::boxed::Box;
@@ -10,10 +17,13 @@ use core::fmt;
 use mrae_primitives::Backend;
 use mrae_primitives::internal::{LazyBuf, LazyBytes, split_tag};
 
-use crate::algorithm::{Facts, PaddedNonce};
-use crate::buffers::with_tag;
-use crate::erased::{Constructor, Erased, constructor};
-use crate::{Algorithm, Error};
+use self::erased::{Constructor, Erased, constructor};
+pub use self::fields::encode_fields;
+#[cfg(feature = "zmac")]
+pub use self::key_wrap::KeyWrap;
+use crate::base::algorithm::{Facts, PaddedNonce};
+use crate::base::{Algorithm, Error};
+use crate::memory::buffers::with_tag;
 
 /// A key for an algorithm that is chosen at run time.
 ///

@@ -5,11 +5,23 @@ use alloc::vec::Vec;
 use aead::rand_core::TryCryptoRng;
 
 use super::Cipher;
-use crate::Error;
-use crate::algorithm::PaddedNonce;
-use crate::buffers::filled;
+use crate::base::Error;
+use crate::base::algorithm::{Facts, PaddedNonce};
+use crate::memory::buffers::filled;
 #[cfg(feature = "getrandom")]
-use crate::random;
+use crate::memory::random;
+
+impl Facts {
+    /// One request for each nonce, so that a batch gets those that single calls would.
+    pub(super) fn draw_nonces<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        nonces: &mut [u8],
+    ) -> Result<(), Error> {
+        let mut nonces = nonces.chunks_mut(self.nonce_len);
+        nonces.try_for_each(|nonce| rng.try_fill_bytes(nonce)).map_err(|_| Error::Random)
+    }
+}
 
 /// With a random nonce in front.
 impl Cipher {
@@ -41,16 +53,9 @@ impl Cipher {
         plaintext: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let len = self.facts.sealed_len(associated_data, plaintext)?;
-        let nonce = self.draw_nonce(rng)?;
-        filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output))
-    }
-
-    pub(crate) fn draw_nonce<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-    ) -> Result<PaddedNonce, Error> {
         let mut nonce = PaddedNonce::default();
-        self.facts.draw_nonces(rng, &mut nonce[..self.facts.nonce_len]).map(|()| nonce)
+        self.facts.draw_nonces(rng, &mut nonce[..self.facts.nonce_len])?;
+        filled(len, |output| self.write_sealed(&nonce, associated_data, plaintext, output))
     }
 
     /// As [`seal`](Self::seal), into the start of `output`. Gives the part that it wrote, which is

@@ -4,13 +4,9 @@ use alloc::vec::Vec;
 
 use aead::Payload;
 
-use super::common::impl_keyring;
-use super::entry::{Entry, Kind};
-use super::keyset::Keyset;
-use super::{Error, Opened, ReencryptedBatch};
-use crate::batch::without_nonces;
-use crate::buffers::filled;
-use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
+use super::{Deterministic, Error, KeyringOf};
+use crate::batch::requests::without_nonces;
+use crate::batch::{AssociatedData, Column, DecryptedBatch, EncryptedBatch};
 
 /// Keys of AES-256-SIV, for values that you search for. Tink calls this a `DeterministicAead`.
 ///
@@ -28,22 +24,7 @@ use crate::{AssociatedData, Cipher, Column, DecryptedBatch, EncryptedBatch};
 /// assert!(keyring.encrypt_under_each_key(b"users.email", b"someone@example.org")?.contains(&stored));
 /// # Ok::<(), mrae::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct DeterministicKeyring(Keyset);
-
-#[inline(always)]
-fn encrypt_under(
-    key: &Entry,
-    cipher: &Cipher,
-    aad: &[u8],
-    plaintext: &[u8],
-) -> Result<Vec<u8>, Error> {
-    let len = key.prefix_len() + cipher.facts.encrypted_len(&[], aad, plaintext)?;
-    filled(len, |mut output| {
-        key.put_prefix(&mut output);
-        cipher.write_encrypted(&[], aad, plaintext, output);
-    })
-}
+pub type DeterministicKeyring = KeyringOf<Deterministic>;
 
 impl DeterministicKeyring {
     /// Encrypts under the primary key.
@@ -53,8 +34,7 @@ impl DeterministicKeyring {
     /// If a length is outside the limits of AES-SIV.
     #[inline(always)]
     pub fn encrypt(&self, associated_data: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        let (key, cipher) = self.0.encrypter()?;
-        encrypt_under(key, cipher, associated_data, plaintext)
+        self.0.primary().encrypt(associated_data, plaintext)
     }
 
     /// The ciphertext under each enabled key, the primary's first. To find a value while a
@@ -68,9 +48,8 @@ impl DeterministicKeyring {
         associated_data: &[u8],
         plaintext: &[u8],
     ) -> Result<Vec<Vec<u8>>, Error> {
-        let encrypt =
-            |key: &Entry| Some(encrypt_under(key, key.encrypter()?, associated_data, plaintext));
-        self.0.primary_first().filter_map(encrypt).collect()
+        let enabled = self.0.primary_first().filter(|key| key.cipher.is_some());
+        enabled.map(|key| key.encrypt(associated_data, plaintext)).collect()
     }
 
     /// Decrypts with whichever enabled key is right.
@@ -85,35 +64,7 @@ impl DeterministicKeyring {
         Ok(self.0.open(associated_data, ciphertext)?.0)
     }
 
-    /// As [`decrypt`](Self::decrypt), and tells which key that was.
-    ///
-    /// # Errors
-    ///
-    /// As `decrypt`.
-    pub fn decrypt_detailed(
-        &self,
-        associated_data: &[u8],
-        ciphertext: &[u8],
-    ) -> Result<Opened, Error> {
-        self.0.open_detailed(associated_data, ciphertext)
-    }
-
-    /// The same value under the primary key, or `None` if it decrypts under that already.
-    ///
-    /// # Errors
-    ///
-    /// As [`decrypt`](Self::decrypt).
-    pub fn reencrypt(
-        &self,
-        associated_data: &[u8],
-        ciphertext: &[u8],
-    ) -> Result<Option<Vec<u8>>, Error> {
-        self.0.reencrypt(associated_data, ciphertext, |plaintext| {
-            self.encrypt(associated_data, plaintext)
-        })
-    }
-
-    /// As [`encrypt`](Self::encrypt) on each item, at the speed of [`Cipher::encrypt_batch`].
+    /// As [`encrypt`](Self::encrypt) on each item, at the speed of [`Cipher::encrypt_batch`](crate::Cipher::encrypt_batch).
     ///
     /// # Errors
     ///
@@ -122,7 +73,7 @@ impl DeterministicKeyring {
         &self,
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<EncryptedBatch, Error> {
-        self.0.encrypt_all(None, without_nonces(items))
+        self.0.encrypt_all(without_nonces(items))
     }
 
     /// As [`decrypt`](Self::decrypt) on each item. The items may be under any mix of keys, and one
@@ -148,7 +99,7 @@ impl DeterministicKeyring {
         associated_data: impl Into<AssociatedData<'a>>,
         plaintexts: Column<'_>,
     ) -> Result<EncryptedBatch, Error> {
-        self.0.encrypt_all(None, (associated_data.into(), plaintexts))
+        self.0.encrypt_all((associated_data.into(), plaintexts))
     }
 
     /// As [`decrypt_batch`](Self::decrypt_batch) on each value of a [`Column`].
@@ -163,31 +114,4 @@ impl DeterministicKeyring {
     ) -> Result<DecryptedBatch, Error> {
         self.0.open_all((associated_data.into(), ciphertexts))
     }
-
-    /// As [`reencrypt`](Self::reencrypt) on each item. One that does not open fails alone.
-    ///
-    /// # Errors
-    ///
-    /// As [`encrypt`](Self::encrypt).
-    pub fn reencrypt_batch<'m, 'a>(
-        &self,
-        items: impl IntoIterator<Item = Payload<'m, 'a>>,
-    ) -> Result<ReencryptedBatch, Error> {
-        self.0.reencrypt_all(None, without_nonces(items))
-    }
-
-    /// As [`reencrypt_batch`](Self::reencrypt_batch) on each value of a [`Column`].
-    ///
-    /// # Errors
-    ///
-    /// As [`encrypt_column`](Self::encrypt_column).
-    pub fn reencrypt_column<'a>(
-        &self,
-        associated_data: impl Into<AssociatedData<'a>>,
-        ciphertexts: Column<'_>,
-    ) -> Result<ReencryptedBatch, Error> {
-        self.0.reencrypt_all(None, (associated_data.into(), ciphertexts))
-    }
 }
-
-impl_keyring!(DeterministicKeyring, Kind::Deterministic);

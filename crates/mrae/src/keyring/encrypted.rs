@@ -7,7 +7,7 @@ use prost::Message;
 use zeroize::Zeroizing;
 
 use super::{Error, Keyring, check_len, envelope, json, proto, unverified_key_id};
-use crate::SecretBytes;
+use crate::memory::SecretBytes;
 
 /// A keyring that is encrypted under another keyring, or under a [`KeyService`](super::KeyService).
 ///

@@ -1,11 +1,14 @@
 //! One key: its stored form, and the cipher that it gives if it is enabled.
 
-use mrae_primitives::internal::LazyBytes;
+use alloc::vec::Vec;
 
 use super::key_cipher::KeyCipher;
+use super::kind::Kind;
 use super::{KeyFault, KeyType, Prefix, Status, proto};
-use crate::algorithm::Facts;
-use crate::{Algorithm, Cipher, Error};
+use crate::base::Error;
+use crate::cipher::Cipher;
+use crate::memory::buffers::filled;
+use crate::memory::random;
 
 /// The length of every prefix but the raw one.
 pub(super) const PREFIX_LEN: usize = 5;
@@ -26,35 +29,6 @@ pub(super) const PREFIX_LEN: usize = 5;
 pub fn unverified_key_id(ciphertext: &[u8]) -> Option<u32> {
     let &[first, ref id @ ..] = ciphertext.first_chunk::<PREFIX_LEN>()?;
     (first <= 1).then_some(u32::from_be_bytes(*id))
-}
-
-/// The two kinds of keyring.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Randomised,
-    Deterministic,
-}
-
-impl Kind {
-    /// The algorithm of new keys. No key of this kind adds fewer bytes to a plaintext.
-    #[inline]
-    pub(super) fn facts(self) -> &'static Facts {
-        match self {
-            Self::Randomised => Algorithm::Aes256GcmSiv.facts(),
-            Self::Deterministic => Algorithm::Aes256Siv.facts(),
-        }
-    }
-
-    pub(super) fn new_key_type(self) -> KeyType {
-        match self {
-            Self::Randomised => KeyType::AesGcmSiv,
-            Self::Deterministic => KeyType::AesSiv,
-        }
-    }
-
-    pub(super) fn takes(self, key_type: KeyType) -> bool {
-        (key_type == KeyType::AesSiv) == (self == Self::Deterministic)
-    }
 }
 
 /// A key that has passed the checks of loading.
@@ -89,10 +63,6 @@ impl Entry {
         self.stored.key_id
     }
 
-    pub(super) fn key_type(&self) -> Option<KeyType> {
-        KeyType::from_url(self.stored.key_data.as_ref()?.url())
-    }
-
     /// Of these bytes, the first `prefix_len` start each ciphertext.
     #[inline]
     pub(super) fn prefix_bytes(&self) -> [u8; PREFIX_LEN] {
@@ -105,24 +75,35 @@ impl Entry {
         if self.prefix == Prefix::Raw { 0 } else { PREFIX_LEN }
     }
 
+    /// The cipher, if this key may encrypt.
     #[inline]
-    pub(super) fn put_prefix(&self, output: &mut LazyBytes<'_>) {
-        if self.prefix != Prefix::Raw {
-            output.put(&self.prefix_bytes());
+    pub(super) fn encrypter(&self) -> Result<&Cipher, Error> {
+        match &self.cipher {
+            Some(KeyCipher::Ours(cipher)) => Ok(cipher),
+            _ => Err(Error::RotateFirst(self.id())),
         }
     }
 
-    /// The cipher, if this key may encrypt.
-    #[inline]
-    pub(super) fn encrypter(&self) -> Option<&Cipher> {
-        match &self.cipher {
-            Some(KeyCipher::Ours(cipher)) => Some(cipher),
-            _ => None,
-        }
+    /// Its prefix, a random nonce if its algorithm has one, and the ciphertext.
+    #[inline(always)]
+    pub(super) fn encrypt(&self, aad: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
+        let (cipher, prefix) = (self.encrypter()?, self.prefix_bytes());
+        let (nonce, nonce_len) = (random::nonce(cipher.facts)?, cipher.facts.nonce_len);
+        let len = nonce_len + cipher.facts.encrypted_len(&nonce[..nonce_len], aad, plaintext)?;
+        filled(self.prefix_len() + len, |mut output| {
+            if self.prefix != Prefix::Raw {
+                output.put(&prefix);
+            }
+            cipher.write_sealed(&nonce, aad, plaintext, output);
+        })
     }
 }
 
 impl proto::Key {
+    pub(super) fn key_type(&self) -> Option<KeyType> {
+        KeyType::from_url(self.key_data.as_ref()?.url())
+    }
+
     /// In a damaged keyset the type's URL may run on into a key, so only a well-formed name is shown.
     pub(super) fn unusable(&self, fault: KeyFault) -> Error {
         let is_name = |name: &&str| {

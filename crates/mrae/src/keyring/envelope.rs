@@ -4,11 +4,13 @@ use alloc::vec::Vec;
 
 use bytes::Bytes;
 
-use super::entry::Kind;
 use super::key_cipher::KeyCipher;
+use super::kind::Kind;
 use super::service::failure;
 use super::{KeyService, KeyType, proto};
-use crate::{Algorithm, Cipher, Error, Key, SecretBytes};
+use crate::base::{Algorithm, Error};
+use crate::cipher::Cipher;
+use crate::memory::{Key, SecretBytes};
 
 /// The lengths of a wrapped key that Tink takes.
 const WRAPPED_LENS: core::ops::RangeInclusive<usize> = 1..=4096;

@@ -1,5 +1,7 @@
 //! What is public about a key. The enums have Tink's numbers.
 
+use super::KeyType;
+
 /// One key of a keyring, without its secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,48 +16,6 @@ pub struct KeyInfo {
     pub prefix: Prefix,
     /// Whether it encrypts.
     pub is_primary: bool,
-}
-
-/// The algorithm of a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum KeyType {
-    /// AES-GCM-SIV with 16 or 32 bytes of key, for a [`Keyring`](super::Keyring).
-    AesGcmSiv,
-    /// Plain AES-GCM with 16 or 32 bytes of key. A `Keyring` opens old data with it, and never encrypts.
-    AesGcm,
-    /// AES-SIV with 64 bytes of key, for a [`DeterministicKeyring`](super::DeterministicKeyring).
-    AesSiv,
-    /// ChaCha20-Poly1305 with 32 bytes of key. A `Keyring` opens old data with it, and never encrypts.
-    ChaCha20Poly1305,
-    /// The same with a nonce of 24 bytes.
-    XChaCha20Poly1305,
-}
-
-impl KeyType {
-    pub(super) const ALL: [Self; 5] = [
-        Self::AesGcmSiv,
-        Self::AesGcm,
-        Self::AesSiv,
-        Self::ChaCha20Poly1305,
-        Self::XChaCha20Poly1305,
-    ];
-
-    pub(super) fn url(self) -> &'static str {
-        match self {
-            Self::AesGcmSiv => "type.googleapis.com/google.crypto.tink.AesGcmSivKey",
-            Self::AesGcm => "type.googleapis.com/google.crypto.tink.AesGcmKey",
-            Self::AesSiv => "type.googleapis.com/google.crypto.tink.AesSivKey",
-            Self::ChaCha20Poly1305 => "type.googleapis.com/google.crypto.tink.ChaCha20Poly1305Key",
-            Self::XChaCha20Poly1305 => {
-                "type.googleapis.com/google.crypto.tink.XChaCha20Poly1305Key"
-            }
-        }
-    }
-
-    pub(super) fn from_url(url: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|known| known.url() == url)
-    }
 }
 
 /// Whether a key decrypts.

@@ -12,15 +12,16 @@ use aes_gcm::{Aes128Gcm, Aes256Gcm};
 use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
 use mrae_primitives::internal::{Buf, Job, append_with};
 
-use super::entry::Kind;
+use super::kind::Kind;
 use super::{KeyFault, KeyType, proto};
-use crate::Algorithm::{Aes128GcmSiv, Aes256GcmSiv, Aes256Siv};
-use crate::algorithm::Facts;
-use crate::batch::Request;
-use crate::buffers::allocate;
-use crate::erased::sized;
-use crate::stack::wiping_the_stack;
-use crate::{Cipher, Error};
+use crate::base::Algorithm::{Aes128GcmSiv, Aes256GcmSiv, Aes256Siv};
+use crate::base::Error;
+use crate::base::algorithm::Facts;
+use crate::batch::requests::Request;
+use crate::cipher::Cipher;
+use crate::cipher::erased::sized;
+use crate::memory::buffers::allocate;
+use crate::memory::stack::wiping_the_stack;
 
 /// Each is on the heap, so a list of keys can grow without leaving round keys behind.
 #[derive(Clone)]
@@ -42,7 +43,7 @@ impl<A: AeadInOut + Send + Sync + RefUnwindSafe> Opens for A {
 
 impl KeyCipher {
     pub(super) fn new(data: &proto::KeyData, kind: Kind) -> Result<Self, KeyFault> {
-        let key_type = KeyType::from_url(data.url()).filter(|&found| kind.takes(found));
+        let key_type = KeyType::from_url(data.url()).filter(|&found| Kind::of(Some(found)) == kind);
         let key_type = key_type.ok_or(KeyFault::WrongType)?;
         let (version, secret) =
             proto::read_secret(&data.value, key_type).ok_or(KeyFault::Malformed)?;

@@ -4,12 +4,14 @@ use alloc::vec::Vec;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Entry, Kind, unverified_key_id};
+use super::entry::{Entry, unverified_key_id};
+use super::kind::Kind;
 use super::{
     Error, KeyFault, KeyInfo, KeyType, Prefix, Status, check_count, check_len, json, proto,
 };
-use crate::batch::{Draw, Front, Input};
-use crate::{Cipher, EncryptedBatch};
+use crate::batch::requests::Input;
+use crate::batch::{EncryptedBatch, Front};
+use crate::memory::random;
 
 /// The ids differ, the primary is enabled, and every form of it is within the limits.
 #[derive(Clone)]
@@ -38,11 +40,14 @@ impl Keyset {
         keyset.add().map(|_| keyset)
     }
 
-    pub(super) fn load(stored: proto::Keyset, kind: Kind) -> Result<Self, Error> {
+    /// Without a `kind`, it has that of its primary.
+    pub(super) fn load(stored: proto::Keyset, kind: Option<Kind>) -> Result<Self, Error> {
         if stored.key.is_empty() {
             return Err(Error::NoKeys);
         }
         check_len(json::write::len_bound(&stored.key))?;
+        let primary = stored.key.iter().find(|key| key.key_id == stored.primary_key_id);
+        let kind = kind.unwrap_or_else(|| Kind::of(primary.and_then(proto::Key::key_type)));
         let mut keyset = Self::empty(kind);
         for key in stored.key {
             let id = key.key_id;
@@ -79,7 +84,9 @@ impl Keyset {
         let id = match id {
             Some(id) if self.by_id.contains_key(&id) => return Err(KeyFault::Repeated.of(id)),
             Some(id) => id,
-            None => self.new_id(|| Ok(u32::from_le_bytes(crate::generate_key()?)))?,
+            None => {
+                self.new_id(|| Ok(u32::from_le_bytes(crate::memory::random::generate_key()?)))?
+            }
         };
         let stored = proto::Key {
             key_data: Some(proto::KeyData::new(key_type, secret)),
@@ -109,7 +116,7 @@ impl Keyset {
         let position = self.position(id)?;
         match &self.keys[position] {
             key if key.status != Status::Enabled => return Err(KeyFault::NotEnabled.of(id)),
-            key if key.encrypter().is_none() => {
+            key if key.encrypter().is_err() => {
                 return Err(key.stored.unusable(KeyFault::OnlyOpens));
             }
             _ => self.primary = position,
@@ -174,25 +181,13 @@ impl Keyset {
         &self.keys[self.primary]
     }
 
-    /// The primary and its cipher.
-    #[inline]
-    pub(super) fn encrypter(&self) -> Result<(&Entry, &Cipher), Error> {
-        let key = self.primary();
-        match key.encrypter() {
-            Some(cipher) => Ok((key, cipher)),
-            None => Err(Error::RotateFirst(key.id())),
-        }
-    }
-
-    /// Encrypts under the primary, with nonces from `draw` if this kind of keyring has any.
-    pub(super) fn encrypt_all(
-        &self,
-        draw: Option<Draw<'_>>,
-        input: impl Input,
-    ) -> Result<EncryptedBatch, Error> {
-        let ((key, cipher), mut output) = (self.encrypter()?, EncryptedBatch::default());
+    /// Encrypts under the primary, with random nonces if this kind of keyring has any.
+    pub(super) fn encrypt_all(&self, input: impl Input) -> Result<EncryptedBatch, Error> {
+        let draw = &mut random::from_system;
+        let draw = (self.kind == Kind::Randomised).then_some(draw as _);
+        let (key, mut output) = (self.primary(), EncryptedBatch::default());
         let prefix = &key.prefix_bytes()[..key.prefix_len()];
-        cipher.encrypt_all(Front { prefix, draw }, input, &mut output)?;
+        key.encrypter()?.encrypt_all(Front { prefix, draw }, input, &mut output)?;
         Ok(output)
     }
 
@@ -223,7 +218,7 @@ impl Keyset {
     pub(super) fn list(&self) -> impl ExactSizeIterator<Item = KeyInfo> {
         self.keys.iter().enumerate().map(|(position, key)| KeyInfo {
             id: key.id(),
-            key_type: key.key_type(),
+            key_type: key.stored.key_type(),
             status: key.status,
             prefix: key.prefix,
             is_primary: position == self.primary,

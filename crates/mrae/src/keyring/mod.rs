@@ -24,46 +24,41 @@
 //! Where several servers share a keyring, each must have the new key before any makes it primary,
 //! and all must have made it primary before you re-encrypt.
 
-mod common;
 mod deterministic;
 mod encrypted;
 mod entry;
 mod envelope;
-mod fault;
+mod generic;
 mod info;
 mod json;
 mod key_cipher;
 mod keyset;
+mod kind;
 mod opening;
 mod proto;
 mod randomised;
 mod reencrypting;
 mod secret_text;
-mod service;
+pub(crate) mod service;
 
 pub use deterministic::DeterministicKeyring;
 pub use encrypted::EncryptedKeyset;
 pub use entry::unverified_key_id;
 pub use envelope::{open_envelope, seal_envelope};
-pub use fault::KeyFault;
-pub use info::{KeyInfo, KeyType, Prefix, Status};
+pub use generic::{AnyKeyring, KeyringOf};
+pub use info::{KeyInfo, Prefix, Status};
+pub use kind::{AnyKind, Deterministic, Randomised};
 pub use opening::Opened;
 pub use randomised::Keyring;
 pub use reencrypting::ReencryptedBatch;
 pub use secret_text::SecretText;
-#[cfg(feature = "stream")]
-pub(crate) use service::failure as service_failure;
-pub use service::{KeyService, ServiceError};
+pub use service::{DynKeyService, KeyService, ServiceError};
 
-pub use crate::Error;
-
-/// The most keys in a keyring.
-pub(crate) const MAX_KEYS: usize = 4096;
-/// The most bytes in a keyset, in any of its forms.
-pub(crate) const MAX_LEN: usize = 4 << 20;
+pub use crate::base::key_type::{MAX_KEYS, MAX_KEYSET_LEN};
+pub use crate::base::{Error, KeyFault, KeyType};
 
 fn check_len(len: usize) -> Result<(), Error> {
-    if len > MAX_LEN { Err(Error::TooLarge) } else { Ok(()) }
+    if len > MAX_KEYSET_LEN { Err(Error::TooLarge) } else { Ok(()) }
 }
 
 fn check_count(count: usize) -> Result<(), Error> {

@@ -8,9 +8,10 @@ use mrae_primitives::internal::in_rounds;
 use super::entry::{Entry, PREFIX_LEN, unverified_key_id};
 use super::keyset::Keyset;
 use super::{Error, KeyFault, Status};
-use crate::DecryptedBatch;
-use crate::algorithm::Facts;
-use crate::batch::{Input, Request, Room};
+use crate::base::algorithm::Facts;
+use crate::batch::DecryptedBatch;
+use crate::batch::requests::{Input, Request};
+use crate::batch::rooms::Room;
 
 /// A plaintext, and the key that opened it.
 #[derive(Clone, PartialEq, Eq)]
@@ -81,11 +82,6 @@ impl Keyset {
     fn least_overhead(&self) -> usize {
         let prefix_len = if self.enabled_raw().next().is_some() { 0 } else { PREFIX_LEN };
         prefix_len + self.kind.facts().nonce_len + self.kind.facts().tag_len
-    }
-
-    pub(super) fn open_detailed(&self, aad: &[u8], ciphertext: &[u8]) -> Result<Opened, Error> {
-        let (plaintext, key) = self.open(aad, ciphertext)?;
-        Ok(Opened { plaintext, key_id: key.id(), is_primary: key.id() == self.primary().id() })
     }
 
     /// Items are sorted by key, so that those of one key share registers wherever they stand.

@@ -10,7 +10,7 @@ use prost::Message;
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::{Error, KeyType, check_count, check_len};
-use crate::SecretBytes;
+use crate::memory::SecretBytes;
 
 #[derive(Message)]
 #[prost(skip_debug)]

@@ -4,10 +4,13 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::Opened;
-use super::keyset::Keyset;
-use crate::batch::{Draw, Input, Request, Requests, Spare};
-use crate::{EncryptedBatch, Error, SecretBytes};
+use aead::Payload;
+
+use super::KeyringOf;
+use crate::base::Error;
+use crate::batch::requests::{Input, Request, Requests, Spare, without_nonces};
+use crate::batch::{AssociatedData, Column, EncryptedBatch};
+use crate::memory::SecretBytes;
 
 /// The results of re-encrypting a batch, in the order of its items.
 ///
@@ -59,27 +62,52 @@ impl fmt::Debug for ReencryptedBatch {
     }
 }
 
-impl Keyset {
-    pub(super) fn reencrypt(
+impl<K> KeyringOf<K> {
+    /// The same value under the primary key, or `None` if it opens under that already.
+    ///
+    /// # Errors
+    ///
+    /// If it does not open, or the primary cannot encrypt.
+    pub fn reencrypt(
         &self,
-        aad: &[u8],
+        associated_data: &[u8],
         ciphertext: &[u8],
-        encrypt: impl FnOnce(&[u8]) -> Result<Vec<u8>, Error>,
     ) -> Result<Option<Vec<u8>>, Error> {
-        let Opened { plaintext, is_primary, .. } = self.open_detailed(aad, ciphertext)?;
-        let plaintext = SecretBytes::from_vec(plaintext);
-        (!is_primary).then(|| encrypt(&plaintext)).transpose()
+        let (plaintext, key) = self.0.open(associated_data, ciphertext)?;
+        let (plaintext, primary) = (SecretBytes::from_vec(plaintext), self.0.primary());
+        (key.id() != primary.id()).then(|| primary.encrypt(associated_data, &plaintext)).transpose()
     }
 
-    pub(super) fn reencrypt_all(
+    /// As [`reencrypt`](Self::reencrypt) on each item. One that does not open fails alone.
+    ///
+    /// # Errors
+    ///
+    /// If the primary cannot encrypt.
+    pub fn reencrypt_batch<'m, 'a>(
         &self,
-        draw: Option<Draw<'_>>,
-        input: impl Input,
+        items: impl IntoIterator<Item = Payload<'m, 'a>>,
     ) -> Result<ReencryptedBatch, Error> {
+        self.reencrypt_all(without_nonces(items))
+    }
+
+    /// As [`reencrypt_batch`](Self::reencrypt_batch) on each value of a [`Column`].
+    ///
+    /// # Errors
+    ///
+    /// As that, or if the associated data is a column of another length.
+    pub fn reencrypt_column<'a>(
+        &self,
+        associated_data: impl Into<AssociatedData<'a>>,
+        ciphertexts: Column<'_>,
+    ) -> Result<ReencryptedBatch, Error> {
+        self.reencrypt_all((associated_data.into(), ciphertexts))
+    }
+
+    fn reencrypt_all(&self, input: impl Input) -> Result<ReencryptedBatch, Error> {
         let mut output = ReencryptedBatch::default();
         input.lend(&mut Spare::default(), |requests| {
             let (opened, mut stale) =
-                (self.open_all(requests)?, Vec::with_capacity(requests.len()));
+                (self.0.open_all(requests)?, Vec::with_capacity(requests.len()));
             let verdict_of = |(index, value)| match (value, requests.get(index)) {
                 (Ok(Some(plaintext)), Some(request)) if !opened.is_under_primary(index) => {
                     stale.push(Request { input: plaintext, ..request });
@@ -89,7 +117,7 @@ impl Keyset {
                 (Err(error), _) => Verdict::Failed(Box::new(error)),
             };
             output.verdicts = opened.values().enumerate().map(verdict_of).collect();
-            output.new_values = self.encrypt_all(draw, Requests::Listed(&stale))?;
+            output.new_values = self.0.encrypt_all(Requests::Listed(&stale))?;
             Ok(())
         })?;
         Ok(output)

@@ -2,10 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::pin::Pin;
 use std::io;
 
 use super::Keyring;
-use crate::Error;
+use crate::base::Error;
 
 /// Whatever the client of a service fails with.
 pub type ServiceError = Box<dyn core::error::Error + Send + Sync>;
@@ -13,7 +14,7 @@ pub type ServiceError = Box<dyn core::error::Error + Send + Sync>;
 /// A key that never leaves a service such as AWS KMS, Cloud KMS or Vault.
 ///
 /// It only ever gets a key to wrap, of under 40 bytes: for key slots, or for an
-/// [envelope](super::seal_envelope). A [`Keyring`] is one too, which suits tests.
+/// [envelope](super::seal_envelope). A [`Keyring`] is one too, which suits tests. Its futures must be `Send`.
 ///
 /// ```
 /// use mrae::keyring::{KeyService, ServiceError};
@@ -39,7 +40,7 @@ pub type ServiceError = Box<dyn core::error::Error + Send + Sync>;
 ///     }
 /// }
 /// ```
-pub trait KeyService {
+pub trait KeyService: Sync {
     /// Wraps `key`, and binds it to the associated data if the service can.
     ///
     /// # Errors
@@ -49,7 +50,7 @@ pub trait KeyService {
         &self,
         associated_data: &[u8],
         key: &[u8],
-    ) -> impl Future<Output = Result<Vec<u8>, ServiceError>>;
+    ) -> impl Future<Output = Result<Vec<u8>, ServiceError>> + Send;
 
     /// The key again, which we wipe; or `None` if the service says that `wrapped` is not its own.
     ///
@@ -60,7 +61,30 @@ pub trait KeyService {
         &self,
         associated_data: &[u8],
         wrapped: &[u8],
-    ) -> impl Future<Output = Result<Option<Vec<u8>>, ServiceError>>;
+    ) -> impl Future<Output = Result<Option<Vec<u8>>, ServiceError>> + Send;
+}
+
+type Call<'a, T> = Pin<Box<dyn Future<Output = Result<T, ServiceError>> + Send + 'a>>;
+
+/// Every [`KeyService`] is one of these, through which one list holds services of several types.
+#[allow(missing_docs, reason = "they are the calls of `KeyService`")]
+pub trait DynKeyService: Sync {
+    fn wrap_key<'a>(&'a self, associated_data: &'a [u8], key: &'a [u8]) -> Call<'a, Vec<u8>>;
+    fn unwrap_key<'a>(
+        &'a self,
+        associated_data: &'a [u8],
+        wrapped: &'a [u8],
+    ) -> Call<'a, Option<Vec<u8>>>;
+}
+
+impl<S: KeyService> DynKeyService for S {
+    fn wrap_key<'a>(&'a self, associated_data: &'a [u8], key: &'a [u8]) -> Call<'a, Vec<u8>> {
+        Box::pin(self.encrypt(associated_data, key))
+    }
+
+    fn unwrap_key<'a>(&'a self, aad: &'a [u8], wrapped: &'a [u8]) -> Call<'a, Option<Vec<u8>>> {
+        Box::pin(self.decrypt(aad, wrapped))
+    }
 }
 
 impl KeyService for Keyring {

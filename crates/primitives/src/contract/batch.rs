@@ -4,8 +4,8 @@ use crate::base::{Blank, Secret};
 use crate::contract::mode::Mode;
 use crate::contract::verify::{declassify_verdict, is_zero, release_or_restore};
 use crate::cpu::{Cpu, Vector};
-use crate::engine::batch::{Gain, Group, Groups, Job, Single, TagSlot};
-use crate::engine::grid::{LANES, Row};
+use crate::engine::batch::{Gain, Group, Groups, Job, LANES, Single, TagSlot};
+use crate::engine::grid::Row;
 
 /// A mode with kernels for many messages at once.
 pub trait BatchMode: Mode {

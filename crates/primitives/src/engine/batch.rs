@@ -6,7 +6,9 @@ use arrayvec::ArrayVec;
 
 use crate::base::Block;
 use crate::cpu::LazyBuf;
-use crate::engine::grid::LANES;
+
+/// The most messages in a group.
+pub const LANES: usize = 16;
 
 /// One message of a batch, whose lengths are within the mode's limits.
 #[allow(missing_docs, missing_debug_implementations)]

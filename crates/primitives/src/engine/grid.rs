@@ -13,10 +13,7 @@
 
 use crate::base::{Blank, Block, Buf, Secret, long_path};
 use crate::cpu::{AesCpu, Cpu, Double, LazyBuf, Vector};
-use crate::engine::batch::Group;
-
-/// The most messages in a group.
-pub const LANES: usize = 16;
+use crate::engine::batch::{Group, LANES};
 
 /// Longer messages pass through the grid in several turns.
 const ROWS: usize = 16;

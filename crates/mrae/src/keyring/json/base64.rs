@@ -6,7 +6,7 @@ use base64ct::{Base64, Base64Unpadded, Encoding};
 use mrae_primitives::internal::subtle::{ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroizing;
 
-use crate::SecretBytes;
+use crate::memory::SecretBytes;
 
 /// A JSON string, with its quotation marks.
 pub(super) fn quote(bytes: &[u8]) -> Zeroizing<String> {

@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 
 use super::document::{Document, Field, string};
 use super::{MATERIALS, Names, PREFIXES, STATUSES, base64};
-use crate::SecretBytes;
 use crate::keyring::{Error, KeyFault, proto};
+use crate::memory::SecretBytes;
 
 const ENCRYPTED_KEYSET: [[&str; 2]; 1] = [["encryptedKeyset", "encrypted_keyset"]];
 const KEYSET: [[&str; 2]; 2] = [["primaryKeyId", "primary_key_id"], ["key"; 2]];

@@ -2,6 +2,7 @@
 
 pub(crate) mod brw;
 pub(crate) mod clhash;
+pub(crate) mod field;
 pub(crate) mod polyval;
 mod product;
 pub(crate) mod striped_polyval;

@@ -9,46 +9,20 @@
 //! has a new key for every message, so a table is only as long as that message repays.
 
 use crate::base::{Block, Secret};
-use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector, optimise_once};
+use crate::cpu::{AesCpu, AesVector, Backend, Cpu, Vector};
 use crate::engine::hash::{BurstHash, HashInput, INLINE_LEN};
 use crate::engine::keystream::BURST;
 use crate::kernels::doubling::double_modulo;
+use crate::kernels::hashes::field::{MODULUS, multiply, reduce, square};
 use crate::kernels::hashes::product::{Product, word_sum};
 use crate::kernels::hashes::vector_polyval;
 use crate::unroll;
-
-/// Bits 64 to 127 of the field polynomial.
-pub(super) const MODULUS: u64 = 0xc200_0000_0000_0000;
 
 /// The powers for a burst of the widest registers.
 const MOST: usize = 4 * BURST;
 
 /// Up to this many blocks are hashed inline, with one reduction. They fill [`INLINE_LEN`] bytes.
 const FEW: usize = 4;
-
-/// `product * x^-128` in the field: two Montgomery steps.
-#[cfg_attr(optimised, inline(always))]
-pub(super) fn reduce<C: AesCpu, V: AesVector<C>>(Product { low, middle, high }: Product<V>) -> V {
-    optimise_once!(low.cpu(), {
-        let middle = (middle ^ low.swap64()) ^ low.clmul_low_by(MODULUS);
-        (high ^ middle.swap64()) ^ middle.clmul_low_by(MODULUS)
-    })
-}
-
-/// The product of POLYVAL, in each lane.
-#[cfg_attr(optimised, inline(always))]
-pub fn multiply<C: AesCpu, V: AesVector<C>>(a: V, b: V) -> V {
-    a.cpu().shared_in_software(
-        #[cfg_attr(optimised, inline(always))]
-        || reduce(Product::of(a, b)),
-    )
-}
-
-/// Squaring has no middle term.
-#[cfg_attr(optimised, inline(always))]
-pub(super) fn square<C: AesCpu>(a: C::One) -> C::One {
-    reduce(Product { low: a.clmul_low(a), middle: a.cpu().block(0), high: a.clmul_high(a) })
-}
 
 /// The powers of a POLYVAL key, or of a GHASH key if `GHASH`.
 #[derive(Clone, Debug)]

@@ -9,9 +9,10 @@
 
 use crate::base::Secret;
 use crate::cpu::{AesCpu, Vector};
-use crate::engine::grid::{LANES, Row, Unit};
+use crate::engine::batch::LANES;
+use crate::engine::grid::{Row, Unit};
 use crate::engine::keystream::BURST;
-use crate::kernels::hashes::polyval::{multiply, reduce};
+use crate::kernels::hashes::field::{multiply, reduce};
 use crate::kernels::hashes::product::{Product, word_sum};
 use crate::unroll;
 

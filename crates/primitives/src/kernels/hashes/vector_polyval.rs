@@ -11,7 +11,7 @@
 use crate::base::{Block, wipe_if_enabled};
 use crate::cpu::{ByteTables, Cpu, Multiplier, Soft, Vector, VectorToken, WordCpu};
 use crate::kernels::doubling::double_modulo;
-use crate::kernels::hashes::polyval::{MODULUS, square};
+use crate::kernels::hashes::field::{MODULUS, square};
 
 /// The fewest bytes that repay making the tables.
 pub(super) const SHORTEST: usize = 64;

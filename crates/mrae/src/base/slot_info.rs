@@ -1,0 +1,29 @@
+//! What is public about a key slot.
+
+use core::fmt;
+
+/// Who a slot says that it is for. **Nothing authenticates this.**
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SlotInfo {
+    /// A keyring, with the id that the slot names.
+    Keyring(Option<u32>),
+    /// A passphrase.
+    Passphrase,
+    /// A key service.
+    Service,
+    /// A kind that this release does not know, and skips.
+    Unknown(u8),
+}
+
+impl fmt::Display for SlotInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Keyring(Some(id)) => write!(f, "key {id}"),
+            Self::Keyring(None) => f.write_str("a key without an id"),
+            Self::Passphrase => f.write_str("a passphrase"),
+            Self::Service => f.write_str("a key service"),
+            Self::Unknown(kind) => write!(f, "the unknown kind {kind}"),
+        }
+    }
+}
