@@ -7,6 +7,8 @@ import io
 import json
 import os
 import signal
+import subprocess
+import sys
 
 import anyio
 import pytest
@@ -216,3 +218,33 @@ def test_standard_output_is_written_where_it_stands(is_deleted, path, keyring, r
         path.touch()
         log.seek(0)
         assert log.read(6) == b"before" and plaintext(log, keyring) == b"text"
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "import pyarrow as pa, pyarrow.parquet as pq\nwith pq.ParquetWriter(start(), pa.schema([])) as w: pass",
+        "import threading, time\nw = start()\nthreading.Thread(target=lambda: time.sleep(99), daemon=True).start()",
+        "import multiprocessing as m\ndef job():\n global w\n w = start()\nm.get_context('fork').Process(target=job).start()",
+    ],
+)
+def test_a_writer_that_is_open_at_exit_warns_once(program, path):
+    start = "import mrae, sys\ndef start(): return mrae.open(sys.argv[1], 'wb', keyring=mrae.Keyring.generate())\n"
+    run = subprocess.run([sys.executable, "-c", start + program, path], capture_output=True, text=True, check=True)
+    assert run.stderr.count("was not written") == 1 and str(path) in run.stderr
+    assert path.read_bytes() == b"before"
+
+
+@pytest.mark.parametrize("rest", ["json.dump([1], io.TextIOWrapper(f.buffer))", "f.detach().write(b'[1]')"])
+def test_text_is_not_lost_to_another_user_of_its_buffer(rest, path, keyring):
+    with mrae.open(path, "wt", keyring=keyring) as f:
+        f.write("head")
+        exec(rest, {"f": f, "io": io, "json": json})
+    assert plaintext(path, keyring) == b"head[1]"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "UTF32", "utf-8-sig", "utf-16-be"])
+def test_text_has_the_bytes_of_its_encoding(encoding, path, keyring):
+    with mrae.open(path, "wt", keyring=keyring, encoding=encoding) as file:
+        file.writelines("ab")
+    assert plaintext(path, keyring) == "ab".encode(encoding)

@@ -4,6 +4,7 @@ import copy
 import pickle
 
 import dask.dataframe as dd
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -94,3 +95,23 @@ def test_dask_writes_it_to_parquet(keyring, tmp_path):
         sealed.to_parquet(tmp_path / folder, compute_kwargs={"scheduler": "processes", "num_workers": 1})
         stored = dd.read_parquet(tmp_path / folder).compute()
         assert list(keyring.open_column(stored["name"], text=True)) == names
+
+
+def test_text_from_pandas_compares_and_groups_by_row(keyring):
+    frame = pd.DataFrame({"x": ["a", "b", "a"]})
+    text = keyring.open_column(keyring.seal_column(frame["x"]), text=True)
+    assert list(frame.assign(m=text == "a")["m"]) == [True, False, True]
+    assert frame.groupby(text).size().to_dict() == {"a": 2, "b": 1}
+    frame.loc[:, "x"] = text[::-1]
+    assert list(frame.set_index(text).index) == ["a", "b", "a"]
+
+
+def test_a_polars_table_of_one_column_is_replaced_by_its_result(keyring):
+    frame = pl.DataFrame({"x": ["secret"]})
+    assert frame.with_columns(keyring.seal_column(frame.select("x"))).schema == {"x": pl.Binary}
+
+
+def test_an_opaque_id_is_refused(keyring):
+    connection = duckdb.connect(config={"arrow_lossless_conversion": True})
+    with pytest.raises(TypeError, match="cast it to text"):
+        keyring.seal_column(pa.array(["a"]), associated_data=connection.sql("SELECT 5::hugeint"))

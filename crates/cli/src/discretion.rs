@@ -11,6 +11,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 const NOT_SHOWN: &str = "not shown, since it may be a secret";
 const ASKING_OPTIONS: [&str; 2] = ["--passphrase", "--to-passphrase"];
+/// These mark the name of a file, whatever comes before them.
+const OUR_EXTENSIONS: [&str; 3] = [".json", ".mrae", ".pub"];
 const ASKS: &str = "takes no value, and asks on the terminal";
 
 /// A file on the command line.
@@ -45,12 +47,13 @@ impl FileArg {
             let name = if role == Role::Output { "standard output" } else { "standard input" };
             return Self { path: None, name: name.into() };
         }
-        let (text, asking) = (path.to_string_lossy(), asking_option_before(path.as_os_str()));
+        let (text, asking) = (path.to_string_lossy(), asking_option());
         let may_be_passphrase = match role {
             Role::Passphrase => true,
             // As after the `-k` of OpenSSL.
-            Role::Keys => text.contains(char::is_whitespace),
-            Role::Input | Role::Output => asking.is_some(),
+            Role::Keys => text.len() > 12 || !text.chars().all(char::is_alphanumeric),
+            Role::Input => asking.is_some(),
+            Role::Output => false,
         };
         let is_harmless = !looks_like_key(&text) && (!may_be_passphrase || looks_like_name(&text));
         let name = match (role, asking) {
@@ -67,12 +70,12 @@ impl FileArg {
     }
 }
 
-/// The option that asks for a passphrase, if `argument` comes right after one.
-fn asking_option_before(argument: &OsStr) -> Option<&'static str> {
-    let all = Vec::from_iter(std::env::args_os());
-    let is_before =
-        |option: &&str| all.windows(2).any(|pair| pair[0] == *option && pair[1] == argument);
-    ASKING_OPTIONS.into_iter().find(is_before)
+/// An option on the command line that asks for a passphrase. Its user may think that it takes one.
+fn asking_option() -> Option<&'static str> {
+    std::env::args_os().find_map(|argument| {
+        let option = argument.to_str()?.split('=').next()?;
+        ASKING_OPTIONS.into_iter().find(|known| *known == option)
+    })
 }
 
 /// Whether it has a folder that exists, or one word and an extension such as `.txt`.
@@ -84,7 +87,8 @@ fn looks_like_name(text: &str) -> bool {
             && ending.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     };
     let is_word = text.chars().all(|c| c.is_alphanumeric() || "._-~/\\:".contains(c));
-    path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir())
+    OUR_EXTENSIONS.iter().any(|ending| text.ends_with(ending))
+        || path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir())
         || is_word && path.extension().and_then(OsStr::to_str).is_some_and(is_extension)
 }
 
@@ -118,10 +122,7 @@ fn looks_like_key(text: &str) -> bool {
 
 /// Takes from one of clap's errors all that the user typed, except a mistyped option, command or file.
 pub fn without_secrets(mut error: clap::Error) -> clap::Error {
-    let asking = std::env::args_os().find_map(|argument| {
-        let option = argument.to_str()?.split('=').next()?;
-        ASKING_OPTIONS.into_iter().find(|known| *known == option)
-    });
+    let asking = asking_option();
     let typed = match error.kind() {
         ErrorKind::UnknownArgument => ContextKind::InvalidArg,
         ErrorKind::InvalidSubcommand => ContextKind::InvalidSubcommand,

@@ -23,7 +23,7 @@ def as_arrow(column: object, is_associated_data: bool) -> object:
     return adapter.as_arrow(column, is_associated_data) if adapter else column
 
 
-def like(given: object, result: Column, is_text: bool) -> object:
+def like(given: object, result: Column) -> object:
     """The result as the library of `given` wants a column. Both take other objects for one value, in places."""
     adapter = _adapter(given)
-    return adapter.like(given, result, is_text) if adapter else result
+    return adapter.like(given, result) if adapter else result

@@ -15,9 +15,8 @@ def as_arrow(column: object, is_associated_data: bool) -> object:
     return pd.Series(column) if isinstance(column, pd.Index | pd.api.extensions.ExtensionArray) else column
 
 
-def like(given: object, result: Column, is_text: bool) -> object:
-    # pandas gives text a type by itself. Bytes would be objects, which Dask takes for text.
-    return result if is_text else PandasColumn(pa.array(result))
+def like(given: object, result: Column) -> object:
+    return PandasColumn(pa.array(result))
 
 
 class PandasColumn(pd.arrays.ArrowExtensionArray):  # type: ignore[misc]
@@ -30,7 +29,7 @@ class PandasColumn(pd.arrays.ArrowExtensionArray):  # type: ignore[misc]
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.__arrow_array__().__arrow_c_stream__(requested_schema)
 
-    def __iter__(self) -> Iterator[bytes | None]:
+    def __iter__(self) -> Iterator[bytes | str | None]:
         yield from self.__arrow_array__().to_pylist()
 
     def copy(self) -> Any:

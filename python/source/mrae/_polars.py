@@ -19,9 +19,10 @@ def as_arrow(column: object, is_associated_data: bool) -> object:
     return column.cast(pl.String) if is_associated_data and column.dtype.is_integer() else column
 
 
-def like(given: object, result: Column, is_text: bool) -> object:
+def like(given: object, result: Column) -> object:
     # A new Series takes its name from Arrow's field, whatever it is given.
-    return PolarsColumn(result).alias(given.name if isinstance(given, pl.Series) else "")
+    series = given.to_series() if isinstance(given, pl.DataFrame) else given
+    return PolarsColumn(result).alias(series.name if isinstance(series, pl.Series) else "")
 
 
 class PolarsColumn(pl.Series):

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use arrow_schema::{DataType, Field};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
@@ -41,6 +42,17 @@ pub fn frames<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny
     py.import("mrae._frames")?.getattr(function)
 }
 
+/// Such as DuckDB's lossless `HUGEINT`, whose bytes are not the number's text.
+fn check_not_opaque(field: &Field) -> PyResult<()> {
+    match field.data_type() {
+        DataType::Struct(fields) => fields.iter().try_for_each(|field| check_not_opaque(field)),
+        _ if field.extension_type_name() == Some("arrow.opaque") => Err(PyTypeError::new_err(
+            "the column's type is opaque, so only its maker knows its bytes; cast it to text",
+        )),
+        _ => Ok(()),
+    }
+}
+
 impl Cells {
     /// `None` if the object is no column.
     pub fn of(object: &Bound<'_, PyAny>, purpose: Purpose) -> PyResult<Option<Self>> {
@@ -50,7 +62,9 @@ impl Cells {
             return Ok(None);
         }
         let arrays = object.extract::<AnyArray>()?;
-        let is_untyped = arrays.field()?.data_type().is_null();
+        let field = arrays.field()?;
+        check_not_opaque(&field)?;
+        let is_untyped = field.data_type().is_null();
         // The producer may run a query for them, and need the GIL on threads of its own.
         let chunks = match py.detach(|| arrays.into_chunked_array()) {
             // Polars lays out a column of no type in a way that Arrow's crates refuse. All of it is null.

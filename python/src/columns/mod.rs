@@ -114,7 +114,7 @@ fn transform<'py, T>(
         Ok(ArrowColumn::new(output.finish(), gives_text)?)
     };
     let column = py.detach(work).or_else(|failure: Failure| failure.raise(py))?;
-    input::frames(py, "like")?.call1((origin, column, gives_text))
+    input::frames(py, "like")?.call1((origin, column))
 }
 
 /// Guesses how many more bytes there will be, from what the first slice was given and gave.

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 #[derive(Default)]
 pub struct TextOnly {
-    /// The start of a character whose rest is still to come.
+    /// The start of a character or of a line ending, whose rest is still to come.
     held: Zeroizing<Vec<u8>>,
 }
 
@@ -22,10 +22,12 @@ impl TextOnly {
         let all = Zeroizing::new([&self.held, bytes].concat());
         let (whole, rest) = match str::from_utf8(&all) {
             Err(error) if error.error_len().is_none() => all.split_at(error.valid_up_to()),
-            _ => (&all[..], &[][..]),
+            _ => all.split_at(all.len() - usize::from(all.ends_with(b"\r"))),
         };
-        let is_active = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-        if !str::from_utf8(whole).is_ok_and(|text| !text.contains(is_active)) {
+        // A carriage return alone would let the rest of a line overwrite its start.
+        let is_active = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+        let is_plain = |text: &str| !text.split("\r\n").any(|line| line.contains(is_active));
+        if !str::from_utf8(whole).is_ok_and(is_plain) {
             return Err(refusal());
         }
         self.held = Zeroizing::new(rest.to_vec());

@@ -50,6 +50,9 @@ fn a_key_is_never_repeated() {
 #[test]
 fn a_passphrase_is_never_repeated() {
     let folder = Folder::new();
+    for secret in ["correct-horse-battery", r"\x3f\xa9\x4c", "[12,200,31]"] {
+        hides(&folder, secret, "name of a key file", "decrypt -k @ sealed");
+    }
     for secret in ["correct horse", "hunter22", "Tr0ub4dor&3/x", "st. john's wort"] {
         for (expected, line) in [
             ("--passphrase takes no value", "encrypt --passphrase @ -o out"),
@@ -57,6 +60,8 @@ fn a_passphrase_is_never_repeated() {
             ("--passphrase takes no value", "encrypt -o out plain --passphrase @"),
             ("--passphrase takes no value", "encrypt --passphrase=@ -o out plain"),
             ("--passphrase takes no value", "encrypt -o out --passphrase my @ plain"),
+            ("--passphrase takes no value", "encrypt --passphrase -o out @"),
+            ("--passphrase takes no value", "decrypt --passphrase -- @"),
             ("--to-passphrase takes no value", "rewrap -k key -o out sealed --to-passphrase @"),
             ("name of a passphrase file", "encrypt --passphrase-file @ -o out plain"),
             ("name of a passphrase file", "rewrap -k key --to-passphrase-file @ -o out sealed"),
@@ -76,6 +81,7 @@ fn a_mistyped_name_is_shown() {
         ("keys/team.json", "decrypt -k keys/team.json sealed"),
         ("pasword.txt", "decrypt --passphrase-file pasword.txt sealed"),
         ("reprot.mrae", "decrypt --passphrase reprot.mrae"),
+        ("my keys.json", "decrypt -k 'my keys.json' sealed"),
         ("my report", "encrypt -k key -o out 'my report'"),
         (
             "/home/Ada/Documents/BackupsOfMonday/report",

@@ -191,8 +191,15 @@ fn a_terminal_gets_only_text_unless_the_user_insists() {
         converse(&folder, &format!("mrae decrypt -k key {options} sealed"), &[])
     };
     let late = [&[b'a'; 70_000][..], b"\x1b]0;title\x07"].concat();
-    for plaintext in [&b"\x1b[2J"[..], b"a\0b", b"\xff", b"cut \xc3", "\u{9b}2J".as_bytes(), &late]
-    {
+    for plaintext in [
+        &b"\x1b[2J"[..],
+        b"a\0b",
+        b"safe\rEVIL\n",
+        b"\xff",
+        b"cut \xc3",
+        "\u{9b}2J".as_bytes(),
+        &late,
+    ] {
         for options in ["", "--range 0:", "--salvage", "-o /dev/stdout"] {
             let shown = shown(plaintext, options);
             assert!(shown.contains("is not text") && shown.ends_with("status 1"), "{shown}");
@@ -202,5 +209,7 @@ fn a_terminal_gets_only_text_unless_the_user_insists() {
     assert_eq!(shown(b"\x07\n", "-o -"), "\x07\r\nstatus 0");
     // A character lies across the border of two chunks.
     let text = format!("a\t{}\n", "€".repeat(30_000));
+    assert!(shown(text.as_bytes(), "").ends_with("status 0"));
+    let text = format!("{}\r\n", "a".repeat(65_535));
     assert!(shown(text.as_bytes(), "").ends_with("status 0"));
 }
