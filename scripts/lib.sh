@@ -49,9 +49,9 @@ missing_backends() {
   tr ' ' , <<<"${missing[*]}"
 }
 
-# conda_rust NAME PACKAGE...: puts a toolchain from conda-forge on the path. It lives in our cache, and so
-# leaves the machine's own toolchains as they are.
-conda_rust() {
+# conda_packages NAME PACKAGE...: puts these from conda-forge on the path. They live in our cache, and so
+# leave the machine's own programs as they are.
+conda_packages() {
   local folder=$cache/$1 packages=("${@:2}")
   if ! cmp -s - "$folder/installed" <<<"${packages[*]}"; then
     rm -rf "$folder"
@@ -69,7 +69,7 @@ cross_toolchain() {
   local packages=(rust rust-src "${targets[@]/#/rust-std-}")
   export CARGO_TARGET_DIR=$root/target/cross
   if command -v micromamba >/dev/null; then
-    conda_rust "cross-$version" "${packages[@]/%/=$version}"
+    conda_packages "cross-$version" "${packages[@]/%/=$version}"
   else
     rustup target add "${targets[@]}"
     rustup component add rust-src
@@ -79,7 +79,7 @@ cross_toolchain() {
 # Puts that version of Rust on the path, from the same places.
 old_toolchain() {
   if command -v micromamba >/dev/null; then
-    conda_rust "rust-$1" "rust=$1"
+    conda_packages "rust-$1" "rust=$1"
   else
     rustup toolchain install --profile minimal "$1"
     export RUSTUP_TOOLCHAIN=$1
@@ -134,4 +134,38 @@ install_wheel() {
   rm -rf "$root/python/target/wheels"
   maturin build -q --release -m "$root/python/Cargo.toml"
   pip install -q --force-reinstall "$root"/python/target/wheels/mrae-*-abi3-*.whl
+}
+
+# conda_program PROGRAM PACKAGE: puts a program from conda-forge on the path, unless it is there already.
+conda_program() {
+  command -v "$1" >/dev/null && return
+  command -v micromamba >/dev/null || fail "install $1, or micromamba to fetch it"
+  conda_packages "$1" "$2"
+}
+
+free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
+
+# serve PROGRAM ARGUMENT...: runs a server until the script ends.
+servers=()
+serve() {
+  "$@" >/dev/null 2>&1 &
+  servers+=($!)
+  trap 'kill "${servers[@]}"' EXIT
+}
+
+# until_ready COMMAND...: repeats it for up to half a minute.
+until_ready() {
+  for _ in {1..150}; do
+    "$@" >/dev/null 2>&1 && return
+    sleep 0.2
+  done
+  "$@"
+}
+
+# Starts a Vault in memory on the loopback address, with its transit engine, and names it in the environment.
+start_vault() {
+  conda_program vault vault
+  export VAULT_ADDR=http://127.0.0.1:$(free_port) VAULT_TOKEN=only-for-tests
+  serve vault server -dev -dev-no-store-token -dev-root-token-id="$VAULT_TOKEN" -dev-listen-address="${VAULT_ADDR#http://}"
+  until_ready vault secrets enable transit
 }

@@ -2,12 +2,13 @@
 //!
 //!     cargo run -p mrae-examples --example tenants
 //!
-//! The keyrings are in the database, under a key service. Every step of a rotation is a transaction
+//! The keyrings are in the database, under a key service, which sees the tenant's name with each request.
+//! Every step of a rotation is a transaction
 //! that leaves all rows readable, so it can be killed and run again. Deleting a tenant's keyring
 //! destroys its data, also in those backups that do not hold the keyring.
 
 use anyhow::Result;
-use mrae::keyring::{EncryptedKeyset, KeyService, Keyring, open_envelope, seal_envelope};
+use mrae::keyring::{KeyService, Keyring};
 use mrae::stream::{self, ChunkSealer, HEADER_LEN, Options, Party, Slots};
 use mrae::{Column, encode_fields};
 use rusqlite::{Connection, params};
@@ -33,7 +34,7 @@ impl<S: KeyService> Backend<S> {
     fn new(sql: Connection, service: S) -> Result<Self> {
         sql.execute_batch(
             "PRAGMA secure_delete = ON;
-             CREATE TABLE IF NOT EXISTS tenants (name TEXT PRIMARY KEY, keyset TEXT NOT NULL);
+             CREATE TABLE IF NOT EXISTS tenants (name TEXT PRIMARY KEY, keyset BLOB NOT NULL);
              CREATE TABLE IF NOT EXISTS notes (tenant TEXT, id INTEGER, body BLOB, PRIMARY KEY (tenant, id));
              CREATE TABLE IF NOT EXISTS files (tenant TEXT, id INTEGER, slots BLOB, data BLOB, PRIMARY KEY (tenant, id));",
         )?;
@@ -41,20 +42,17 @@ impl<S: KeyService> Backend<S> {
     }
 
     async fn keyring(&self, tenant: &str) -> Result<Keyring> {
-        let json: String =
-            self.sql.query_one("SELECT keyset FROM tenants WHERE name = ?", [tenant], |row| {
-                row.get(0)
-            })?;
-        let stored = EncryptedKeyset::from_json(&json)?;
-        let keyset = open_envelope(&self.service, tenant.as_bytes(), stored.ciphertext()).await?;
-        Ok(Keyring::from_cleartext_binary(&keyset)?)
+        let query = "SELECT keyset FROM tenants WHERE name = ?";
+        let stored: Vec<u8> = self.sql.query_one(query, [tenant], |row| row.get(0))?;
+        Ok(Keyring::from_stored_async(&stored, &[Party::Service(&self.service)], tenant.as_bytes())
+            .await?)
     }
 
-    /// Runs a statement on the tenant's name and its encrypted keyring.
+    /// Runs a statement on the tenant's name and its stored keyring.
     async fn store(&self, statement: &str, tenant: &str, keyring: &Keyring) -> Result<()> {
-        let keyset = keyring.to_cleartext_binary();
-        let envelope = seal_envelope(&self.service, tenant.as_bytes(), &keyset).await?;
-        self.sql.execute(statement, [tenant, &keyring.package_encrypted(envelope)?.to_json()])?;
+        let stored =
+            keyring.to_stored_async(&[Party::Service(&self.service)], tenant.as_bytes()).await?;
+        self.sql.execute(statement, params![tenant, stored])?;
         Ok(())
     }
 

@@ -3,8 +3,13 @@
 
 #![no_main]
 
+use std::sync::LazyLock;
+
 use mrae::aead::Payload;
-use mrae::keyring::{DeterministicKeyring, EncryptedKeyset, Keyring};
+use mrae::keyring::{
+    AnyKeyring, DeterministicKeyring, EncryptedKeyset, Keyring, Private, PrivateKeyring,
+};
+use mrae::stream::{Party, Reader, Writer};
 use mrae_fuzz::{Choices, mutate};
 
 /// Edits of these reach much further into the readers than arbitrary bytes do.
@@ -19,6 +24,29 @@ const SAMPLES: [&[u8]; 9] = [
     include_bytes!("../../tests/vectors/tink/multi.encrypted.json"),
     include_bytes!("../../tests/vectors/tink/multi.encrypted.bin"),
 ];
+
+/// A private and a public keyset, in both forms.
+static HPKE_SAMPLES: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
+    let private = PrivateKeyring::generate().unwrap();
+    let public = private.public();
+    [
+        private.to_cleartext_json().as_bytes().into(),
+        private.to_cleartext_binary().to_vec(),
+        public.to_cleartext_json().as_bytes().into(),
+        public.to_cleartext_binary().to_vec(),
+    ]
+});
+
+/// Whatever loads is written again without loss, and a private keyring opens what is for its public one.
+fn check_any(keyring: AnyKeyring) {
+    let again = AnyKeyring::from_cleartext_json(&keyring.to_cleartext_json()).unwrap();
+    assert!(again.to_cleartext_binary() == keyring.to_cleartext_binary());
+    if let Ok(private) = keyring.into_kind::<Private>() {
+        let writer = Writer::with_slots(Vec::new(), &[Party::Public(&private.public())], b"");
+        let file = writer.unwrap().finish().unwrap();
+        Reader::with_slots(&file[..], &[Party::Private(&private)], b"").unwrap();
+    }
+}
 
 macro_rules! check {
     ($keyring:ident, $encrypt:ident, $decrypt:ident, $decrypt_batch:ident; $bytes:expr, $text:expr, $edits:expr) => {
@@ -55,7 +83,8 @@ macro_rules! check {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut edits = Choices(data);
-    let mut bytes = edits.choose(&SAMPLES).to_vec();
+    let samples = Vec::from_iter(SAMPLES.into_iter().chain(HPKE_SAMPLES.iter().map(Vec::as_slice)));
+    let mut bytes = edits.choose(&samples).to_vec();
     for _ in 0..edits.below(4) {
         mutate(&mut bytes, &mut edits);
     }
@@ -64,6 +93,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     bytes.splice(start..end, edits.take(len).iter().copied());
     let text = String::from_utf8_lossy(&bytes);
 
+    [AnyKeyring::from_cleartext_json(&text), AnyKeyring::from_cleartext_binary(&bytes)]
+        .into_iter()
+        .flatten()
+        .for_each(check_any);
     check!(Keyring, seal, open, open_batch; &bytes, &text, &mut edits);
     check!(DeterministicKeyring, encrypt, decrypt, decrypt_batch; &bytes, &text, &mut edits);
     for keyset in

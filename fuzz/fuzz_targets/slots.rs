@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use mrae::Key;
-use mrae::keyring::Keyring;
+use mrae::keyring::{Keyring, PrivateKeyring};
 use mrae::stream::{ChunkSealer, Options, Party, Slots};
 use mrae_fuzz::{Choices, mutate};
 
@@ -13,15 +13,18 @@ static KEYRING: LazyLock<Keyring> = LazyLock::new(|| {
     Keyring::from_cleartext_json(include_str!("../../tests/vectors/tink/multi.json")).unwrap()
 });
 
+static PRIVATE: LazyLock<PrivateKeyring> = LazyLock::new(|| PrivateKeyring::generate().unwrap());
+
 /// A file's key and the file. Its last slot is for a passphrase, at the least cost.
 static FILE: LazyLock<(Key, Vec<u8>)> = LazyLock::new(|| {
-    let parties = [Party::Keyring(&KEYRING); 2];
+    let parties = [Party::Keyring(&KEYRING), Party::Private(&PRIVATE)];
     let mut sealer = ChunkSealer::for_parties(&parties, b"", Options::default()).unwrap();
     let slots = sealer.take_slots().unwrap();
     let key = Key::clone(&slots.open(sealer.header(), &parties, b"").unwrap());
     let mut slots = slots.as_bytes().to_vec();
     slots.extend([&[2, 0, 70, 0, 0, 0, 8, 1, 1][..], &[7; 64]].concat());
-    (slots[5], slots[7]) = (3, slots[7] + 73);
+    let len = (slots.len() - 8) as u16;
+    slots.splice(5..8, [3].into_iter().chain(len.to_be_bytes()));
     let file = [slots, sealer.seal_part(0, b"text", true).unwrap()].concat();
     (key, file)
 });
@@ -53,8 +56,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let stated_count = slots.as_bytes().get(5).map_or(0, |&count| count.into());
     assert!(file.starts_with(slots.as_bytes()) && slots.list().count() == stated_count);
 
-    let parties = [Party::Keyring(&KEYRING), Party::Passphrase("a guess")];
-    let parties = &parties[..if is_slow(slots.as_bytes().get(8..).unwrap_or(&[])) { 1 } else { 2 }];
+    let parties =
+        [Party::Keyring(&KEYRING), Party::Private(&PRIVATE), Party::Passphrase("a guess")];
+    let parties = &parties[..if is_slow(slots.as_bytes().get(8..).unwrap_or(&[])) { 2 } else { 3 }];
+    assert!(Keyring::from_stored(&file, parties, b"").is_err());
     match slots.open(stream, parties, b"") {
         Ok(found) => assert!(*found == key),
         Err(error) => assert!(file != FILE.1, "{error}"),

@@ -9,6 +9,7 @@ mod columns;
 mod errors;
 mod files;
 mod keyrings;
+mod parties;
 
 use std::alloc::System;
 
@@ -29,7 +30,9 @@ mod _mrae {
     #[pymodule_export]
     use crate::files::{StreamReader, StreamWriter};
     #[pymodule_export]
-    use crate::keyrings::{DeterministicKeyring, KeyInfo, Keyring};
+    use crate::keyrings::{DeterministicKeyring, KeyInfo, Keyring, PrivateKeyring, PublicKeyring};
+    #[pymodule_export]
+    use crate::parties::Parties;
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "Python's name for it")]

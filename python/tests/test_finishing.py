@@ -225,7 +225,8 @@ def test_standard_output_is_written_where_it_stands(is_deleted, path, keyring, r
     [
         "import pyarrow as pa, pyarrow.parquet as pq\nwith pq.ParquetWriter(start(), pa.schema([])) as w: pass",
         "import threading, time\nw = start()\nthreading.Thread(target=lambda: time.sleep(99), daemon=True).start()",
-        "import multiprocessing as m\ndef job():\n global w\n w = start()\nm.get_context('fork').Process(target=job).start()",
+        "import multiprocessing as m\nkept = []\n"
+        "m.get_context('fork').Process(target=lambda: kept.append(start())).start()",
     ],
 )
 def test_a_writer_that_is_open_at_exit_warns_once(program, path):

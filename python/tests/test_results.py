@@ -103,7 +103,7 @@ def test_text_from_pandas_compares_and_groups_by_row(keyring):
     assert list(frame.assign(m=text == "a")["m"]) == [True, False, True]
     assert frame.groupby(text).size().to_dict() == {"a": 2, "b": 1}
     frame.loc[:, "x"] = text[::-1]
-    assert list(frame.set_index(text).index) == ["a", "b", "a"]
+    assert list(frame["x"]) == ["a", "b", "a"]
 
 
 def test_a_polars_table_of_one_column_is_replaced_by_its_result(keyring):

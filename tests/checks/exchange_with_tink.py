@@ -8,14 +8,15 @@ import tempfile
 from pathlib import Path
 
 import tink
-from tink import aead, daead
+from tink import aead, daead, hybrid
 from tink import json_proto_keyset_format as as_json
 from tink import proto_keyset_format as as_binary
-from tink.proto import tink_pb2
+from tink.proto import hpke_pb2, tink_pb2
 from tink.secret_key_access import TOKEN
 
 aead.register()
 daead.register()
+hybrid.register()
 PREFIXES = [tink_pb2.TINK, tink_pb2.LEGACY, tink_pb2.RAW, tink_pb2.CRUNCHY]
 
 
@@ -77,6 +78,35 @@ class Exchange:
         print(f"{self.name}: we opened values under {len(self.keys)} keys, and Tink under {opened}")
 
 
+class PublicKeyExchange:
+    def __init__(self):
+        params = hpke_pb2.HpkeParams(kem=hpke_pb2.X_WING, kdf=hpke_pb2.HKDF_SHA256, aead=hpke_pb2.AES_256_GCM)
+        template = tink_pb2.KeyTemplate(
+            type_url="type.googleapis.com/google.crypto.tink.HpkePrivateKey",
+            value=hpke_pb2.HpkeKeyFormat(params=params).SerializeToString(),
+            output_prefix_type=tink_pb2.TINK,
+        )
+        self.private = tink.new_keyset_handle(template)
+
+    def send(self):
+        public = self.private.public_keyset_handle()
+        Path("private.json").write_text(as_json.serialize(self.private, TOKEN))
+        Path("public.json").write_text(as_json.serialize_without_secret(public))
+        body = public.primitive(hybrid.HybridEncrypt).encrypt(b"\7" * 32, b"MRAK\1\4from Tink")
+        slot = b"\4" + len(body).to_bytes(2, "big") + body
+        Path("slots").write_bytes(b"MRAK\1\1" + len(slot).to_bytes(2, "big") + slot)
+
+    def receive(self):
+        body = Path("for-tink.mrae").read_bytes()[11:][:1173]
+        assert len(self.private.primitive(hybrid.HybridDecrypt).decrypt(body, b"MRAK\1\4from mrae")) == 32
+        private = as_json.parse(Path("private.ours.json").read_text(), TOKEN)
+        public = as_json.parse_without_secret(Path("public.ours.json").read_text())
+        assert to_proto(private.public_keyset_handle()) == to_proto(public)
+        sealed = public.primitive(hybrid.HybridEncrypt).encrypt(b"text", b"")
+        assert private.primitive(hybrid.HybridDecrypt).decrypt(sealed, b"") == b"text"
+        print("public keys: each side used the other's keys, and opened the other's slot")
+
+
 templates = aead.aead_key_templates
 exchanges = [
     Exchange(
@@ -111,7 +141,10 @@ with tempfile.TemporaryDirectory() as folder:
     many = to_handle(exchanges[0].keys, primary=exchanges[0].keys[0])
     for name, envelope in envelopes.items():
         Path(name).write_text(as_json.serialize_encrypted(many, envelope, b"from Tink"))
+    public_keys = PublicKeyExchange()
+    public_keys.send()
     subprocess.run([sys.argv[1], folder], check=True)
+    public_keys.receive()
     for exchange in exchanges:
         exchange.receive(master_handle.primitive(aead.Aead))
     for name, envelope in envelopes.items():

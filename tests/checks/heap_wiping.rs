@@ -315,7 +315,7 @@ fn keysets_that_are_cut_or_changed_anywhere() {
 #[cfg(feature = "keyring")]
 fn file_keys_passphrases_and_envelopes() {
     use futures_lite::future::block_on;
-    use mrae::keyring::{Keyring, open_envelope, seal_envelope};
+    use mrae::keyring::{KeyType, Keyring, Prefix, PrivateKeyring, open_envelope, seal_envelope};
     use mrae::stream::{Party, Slots};
 
     let life = || {
@@ -332,6 +332,14 @@ fn file_keys_passphrases_and_envelopes() {
         for party in parties {
             assert!(slots.open(&stream, &[party], b"")?.other_slots(&parties).len() < 2);
         }
+
+        let mut private = PrivateKeyring::generate()?;
+        let id = private.import(KeyType::HpkePrivate, Prefix::Tink, [MARK; 2].as_flattened())?;
+        private.make_primary(id)?;
+        let private =
+            PrivateKeyring::from_stored(&private.to_stored(&parties[..1], b"")?, &parties, b"")?;
+        let slots = Slots::new(&key, &[Party::Public(&private.public())], b"")?;
+        slots.open(&stream, &[Party::Private(&private)], b"")?;
         block_on(open_envelope(&keyring, b"", &block_on(seal_envelope(&keyring, b"", &MARK))?))
     };
     assert_eq!(left_behind(MARK, || life().unwrap()), 0);

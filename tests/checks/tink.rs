@@ -7,8 +7,10 @@ use std::{env, fs};
 
 use futures_lite::future::block_on;
 use mrae::keyring::{
-    DeterministicKeyring, EncryptedKeyset, KeyType, Keyring, Prefix, open_envelope, seal_envelope,
+    DeterministicKeyring, EncryptedKeyset, KeyType, Keyring, Prefix, PrivateKeyring, PublicKeyring,
+    open_envelope, seal_envelope,
 };
+use mrae::stream::{Party, Reader, Writer};
 
 macro_rules! exchange {
     ($name:literal, $keyring:ident, $encrypt:ident, $decrypt:ident, $key_type:expr, $key_len:literal) => {{
@@ -49,10 +51,29 @@ macro_rules! exchange {
     }};
 }
 
+/// Writes a file for Tink's public keys, and opens the one whose slot Tink made.
+fn exchange_public_keys() -> Result<(), Box<dyn Error>> {
+    let public = PublicKeyring::from_cleartext_json(&fs::read_to_string("public.json")?)?;
+    fs::write(
+        "for-tink.mrae",
+        Writer::with_slots(Vec::new(), &[Party::Public(&public)], b"from mrae")?.finish()?,
+    )?;
+
+    let mut private = PrivateKeyring::from_cleartext_json(&fs::read_to_string("private.json")?)?;
+    let file = [fs::read("slots")?, mrae::stream::encrypt(&[7; 32], b"from Tink", b"")?].concat();
+    Reader::with_slots(&file[..], &[Party::Private(&private)], b"from Tink")?;
+
+    private.add().and_then(|id| private.make_primary(id))?;
+    fs::write("private.ours.json", private.to_cleartext_json().as_bytes())?;
+    Ok(fs::write("public.ours.json", private.public().to_cleartext_json().as_bytes())?)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     env::set_current_dir(env::args().nth(1).ok_or("usage: tink FOLDER")?)?;
     exchange!("randomised", Keyring, seal, open, KeyType::AesGcmSiv, 16);
     exchange!("deterministic", DeterministicKeyring, encrypt, decrypt, KeyType::AesSiv, 64);
+
+    exchange_public_keys()?;
 
     // The master keyring stands in for the service, on both sides.
     let service = Keyring::from_cleartext_json(&fs::read_to_string("master.json")?)?;

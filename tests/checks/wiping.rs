@@ -196,8 +196,8 @@ fn stack_after<T>(job: impl FnOnce() -> T) -> Vec<u8> {
         black_box(&gap);
         result
     }
-    let (memory, mut stack) = (Memory::open(), vec![0; 1 << 17]);
-    zeroize::zeroize_stack::<{ 1 << 17 }>();
+    let (memory, mut stack) = (Memory::open(), vec![0; 1 << 19]);
+    zeroize::zeroize_stack::<{ 1 << 19 }>();
     let _alive = far_below(job);
     memory.read((&raw const memory).expose_provenance() - stack.len(), &mut stack);
     stack
@@ -233,5 +233,34 @@ fn a_stream_leaves_no_key_on_the_stack() {
             [true, false, false],
             "{algorithm}"
         );
+    }
+}
+
+#[test]
+#[cfg(feature = "keyring")]
+fn a_private_key_leaves_nothing_on_the_stack() {
+    use mrae::keyring::{KeyType, Prefix, PrivateKeyring};
+    use mrae::stream::{ChunkSealer, Options, Party};
+
+    const SEED: &[u8; 32] = b"a seed that no other test has 32";
+    let mut private = PrivateKeyring::generate().unwrap();
+    let importing = stack_after(|| {
+        private
+            .import(KeyType::HpkePrivate, Prefix::Tink, SEED)
+            .and_then(|id| private.make_primary(id))
+            .unwrap();
+    });
+    let (parties, mut sealer) = (&[Party::Private(&private)], None);
+    let writing =
+        stack_after(|| sealer = ChunkSealer::for_parties(parties, b"", Options::default()).ok());
+    let mut sealer = sealer.unwrap();
+    let slots = sealer.take_slots().unwrap();
+    let opening = stack_after(|| slots.open(sealer.header(), parties, b"").unwrap());
+
+    for stack in [importing, writing, opening] {
+        assert!(!stack.windows(16).any(|window| *window == SEED[..16]));
+        // Only the lattice code reaches below the gap and our own frames.
+        let left = stack[..stack.len() - (48 << 10)].iter().filter(|&&byte| byte != 0).count();
+        assert!(left < 200, "{left} bytes are left");
     }
 }

@@ -214,3 +214,33 @@ fn an_upload_that_a_release_began_is_completed() {
     reader.read_to_end(&mut plaintext).unwrap();
     assert_eq!(plaintext, source);
 }
+
+#[test]
+#[cfg(feature = "keyring")]
+fn public_keys_and_stored_keyrings_open_their_fixtures() {
+    use mrae::keyring::{PrivateKeyring, PublicKeyring};
+    use mrae::stream::Party;
+
+    let keyring = released_keyring();
+    let parties =
+        [Party::Keyring(&keyring), Party::Passphrase("a fixture"), Party::Service(&keyring)];
+    let stored = fixture("stored-private-keyring", || {
+        PrivateKeyring::generate().unwrap().to_stored(&parties, AAD).unwrap()
+    });
+    let [private, ..] =
+        parties.map(|party| PrivateKeyring::from_stored(&stored, &[party], AAD).unwrap());
+
+    let public =
+        fixture("public-keyring-json", || private.public().to_cleartext_json().as_bytes().into());
+    let public = PublicKeyring::from_cleartext_json(str::from_utf8(&public).unwrap()).unwrap();
+    assert!(public.to_cleartext_binary() == private.public().to_cleartext_binary());
+
+    let file = fixture("file-for-public-key", || {
+        let mut writer = Writer::with_slots(Vec::new(), &[Party::Public(&public)], AAD).unwrap();
+        writer.write_all(&message(40)).and_then(|()| writer.finish()).unwrap()
+    });
+    let mut plaintext = Vec::new();
+    let mut reader = Reader::with_slots(&file[..], &[Party::Private(&private)], AAD).unwrap();
+    reader.read_to_end(&mut plaintext).unwrap();
+    assert_eq!(plaintext, message(40));
+}

@@ -15,6 +15,11 @@ Examples:
   mrae decrypt -k team.json -o copy.pdf report.mrae
   tar -c photos | mrae encrypt -k team.json --passphrase > photos.mrae
 
+  mrae key new --private --master-passphrase restore.key
+  mrae key public restore.key > backups.pub
+  tar -c /srv | mrae encrypt -k backups.pub > monday.mrae
+  mrae verify -k restore.key *.mrae
+
 A file that is left out, or is -, is standard input or output. An output file appears only when it \
 is complete, and only its owner can read it. The code is unaudited.
 
@@ -29,7 +34,7 @@ Exit status:
 #[derive(Parser)]
 #[command(name = "mrae", version, after_help = OVERVIEW, max_term_width = 100)]
 pub enum Command {
-    /// Encrypt a file for keyrings, a passphrase, or both
+    /// Encrypt a file for keyrings, public keys and a passphrase
     #[command(
         after_help = "Example:\n  mrae encrypt -k team.json -k archive.json -o report.mrae report.pdf"
     )]
@@ -42,15 +47,25 @@ Examples:
 
 A damaged file is written to a pipe up to the damage, and only then fails, so check the exit status.")]
     Decrypt(Decrypt),
-    /// Copy a file for other parties, without encrypting it again
+    /// Read files to their end, and print only those that fail
     #[command(after_help = "\
 Example:
-  mrae rewrap -k old.json --to new.json -o report.new report.mrae && mv report.new report.mrae
+  mrae verify -k team.json *.mrae
+
+The exit status is the highest that `mrae decrypt` would give for any of them.")]
+    Verify(Verify),
+    /// Give files to other parties, without encrypting them again
+    #[command(after_help = "\
+Examples:
+  mrae rewrap -k old.json --to new.json -o report.new report.mrae
+  mrae rewrap -k old.json --to new.json --keep-others --in-place *.mrae
+  mrae rewrap -k team.json --drop 1439388845 --in-place *.mrae
 
 The new parties replace those whose keys or passphrase you gave, and a new passphrase replaces the \
 old one. If the file has other parties, say what becomes of them. Each chunk is verified as it is \
 copied. Someone who opened the file before may have kept its key; to lock them out, decrypt it and \
-encrypt it again.")]
+encrypt it again. Anyone can write a file for a public key, and giving it to a keyring or a \
+passphrase vouches for it.")]
     Rewrap(Rewrap),
     /// Show what a file says about itself, which needs no key and is unverified
     #[command(after_help = "Example:\n  mrae inspect --json report.mrae")]
@@ -79,7 +94,7 @@ Example, a rotation:
 #[derive(Args)]
 #[command(group(ArgGroup::new("party").required(true).multiple(true)))]
 pub struct Parties {
-    /// A keyring; give this once for each
+    /// A keyring, of secret, public or private keys; give this once for each
     #[arg(short, long = "key", value_name = "KEYFILE", group = "party", value_parser = FileArg::parser(Role::Keys))]
     pub keys: Vec<FileArg>,
     /// Ask for a passphrase on the terminal
@@ -95,19 +110,20 @@ pub struct Master {
     /// The keyring that key files are encrypted under
     #[arg(id = "master", long, value_name = "KEYFILE", value_parser = FileArg::parser(Role::Keys))]
     pub file: Option<FileArg>,
-    /// The associated data that they are encrypted with
-    #[arg(
-        id = "master_context",
-        long = "master-context",
-        value_name = "TEXT",
-        requires = "master"
-    )]
+    /// Ask on the terminal for a passphrase that key files are under; to read one, this is the default
+    #[arg(id = "master_passphrase", long = "master-passphrase")]
+    pub passphrase: bool,
+    /// Read that passphrase from this file
+    #[arg(id = "master_passphrase_file", long = "master-passphrase-file", value_name = "FILE", conflicts_with = "master_passphrase", value_parser = FileArg::parser(Role::Passphrase))]
+    pub passphrase_file: Option<FileArg>,
+    /// The text that key files are bound to
+    #[arg(id = "master_context", long = "master-context", value_name = "TEXT")]
     pub context: Option<String>,
 }
 
-/// What the commands that turn one file into another share.
+/// Whose a file is.
 #[derive(Args)]
-pub struct Conversion {
+pub struct Access {
     #[command(flatten)]
     pub parties: Parties,
     #[command(flatten)]
@@ -115,12 +131,25 @@ pub struct Conversion {
     /// Text that the file is bound to; it is not stored, and is needed to open the file
     #[arg(short, long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     pub context: String,
+}
+
+/// Where a command that turns one file into another writes.
+#[derive(Args)]
+pub struct Target {
     /// Where to write; with -, even a terminal gets plaintext that is not text
     #[arg(short, long, value_parser = FileArg::parser(Role::Output))]
     pub output: Option<FileArg>,
     /// Replace OUTPUT if it exists; it can never be a file that the command reads
     #[arg(short, long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Conversion {
+    #[command(flatten)]
+    pub access: Access,
+    #[command(flatten)]
+    pub target: Target,
     /// What to read
     #[arg(default_value = "-", hide_default_value = true, value_parser = FileArg::parser(Role::Input))]
     pub input: FileArg,
@@ -148,14 +177,35 @@ pub struct Decrypt {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("new party").required(true).multiple(true)))]
+pub struct Verify {
+    #[command(flatten)]
+    pub access: Access,
+    /// The encrypted files
+    #[arg(required = true, value_name = "FILE", value_parser = FileArg::parser(Role::Input))]
+    pub files: Vec<FileArg>,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("new party").multiple(true)))]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["to", "to_passphrase", "to_passphrase_file", "drop"])))]
 pub struct Rewrap {
     #[command(flatten)]
-    pub conversion: Conversion,
-    /// A keyring that opens the copy; give this once for each
+    pub access: Access,
+    #[command(flatten)]
+    pub target: Target,
+    /// Replace each INPUT, and skip those that are already as asked
+    #[arg(long, conflicts_with = "output", requires = "inputs")]
+    pub in_place: bool,
+    /// What to read; several only with --in-place
+    #[arg(value_name = "INPUT", value_parser = FileArg::parser(Role::Input))]
+    pub inputs: Vec<FileArg>,
+    /// Remove the slot of the key with this id, or with `passphrase` that; without a new party, all others stay
+    #[arg(long, value_name = "ID", value_parser = slot_name)]
+    pub drop: Vec<SlotName>,
+    /// A keyring, of secret or public keys, that the result is for; give this once for each
     #[arg(long, value_name = "KEYFILE", group = "new party", value_parser = FileArg::parser(Role::Keys))]
     to: Vec<FileArg>,
-    /// Ask on the terminal for a passphrase that opens the copy
+    /// Ask on the terminal for a passphrase that opens the result
     #[arg(long, group = "new party")]
     to_passphrase: bool,
     /// Read that passphrase from this file
@@ -164,9 +214,16 @@ pub struct Rewrap {
     /// Keep the parties that you did not give, which needs none of their secrets
     #[arg(long)]
     keep_others: bool,
-    /// Leave out the parties that you did not give, so that they cannot open the copy
-    #[arg(long, conflicts_with = "keep_others")]
+    /// Leave out the parties that you did not give, so that they cannot open the result
+    #[arg(long, conflicts_with = "keep_others", requires = "new party")]
     drop_others: bool,
+}
+
+/// A slot, as a user can name it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SlotName {
+    Key(u32),
+    Passphrase,
 }
 
 /// What becomes of the parties of a file that the user did not give.
@@ -212,8 +269,22 @@ pub enum KeyCommand {
         /// For values that you search for, with AES-SIV, and not for files
         #[arg(long)]
         deterministic: bool,
+        /// Private keys of X-Wing, whose public keys can write files and cannot open them
+        #[arg(long, conflicts_with = "deterministic")]
+        private: bool,
         #[command(flatten)]
         keyring: KeyringFile,
+    },
+    /// Write the public keys of a private keyring, which are no secret
+    Public {
+        #[command(flatten)]
+        keyring: KeyringFile,
+        /// Where to write
+        #[arg(short, long, value_parser = FileArg::parser(Role::Output))]
+        output: Option<FileArg>,
+        /// Replace OUTPUT if it exists
+        #[arg(short, long)]
+        force: bool,
     },
     /// List the keys, without their secrets
     List(KeyringFile),
@@ -262,6 +333,11 @@ pub struct OneKey {
 
 fn key_id(text: &str) -> Result<u32, &'static str> {
     text.parse().or(Err("give a key's id, a number such as `mrae key list` shows"))
+}
+
+fn slot_name(text: &str) -> Result<SlotName, &'static str> {
+    let id = text.parse().or(Err("give a key's id, as `mrae inspect` shows it, or `passphrase`"));
+    if text == "passphrase" { Ok(SlotName::Passphrase) } else { id.map(SlotName::Key) }
 }
 
 fn options(name: &str) -> Result<Options, String> {

@@ -10,9 +10,9 @@ use clap::builder::{PathBufValueParser, StyledStr, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 const NOT_SHOWN: &str = "not shown, since it may be a secret";
-const ASKING_OPTIONS: [&str; 2] = ["--passphrase", "--to-passphrase"];
+const ASKING_OPTIONS: [&str; 3] = ["--passphrase", "--to-passphrase", "--master-passphrase"];
 /// These mark the name of a file, whatever comes before them.
-const OUR_EXTENSIONS: [&str; 3] = [".json", ".mrae", ".pub"];
+const OUR_EXTENSIONS: [&str; 4] = [".json", ".key", ".mrae", ".pub"];
 const ASKS: &str = "takes no value, and asks on the terminal";
 
 /// A file on the command line.
@@ -40,6 +40,10 @@ impl FileArg {
 
     pub fn parser(role: Role) -> impl TypedValueParser<Value = Self> {
         PathBufValueParser::new().map(move |path| Self::new(path, role))
+    }
+
+    pub fn stdin() -> Self {
+        Self::new("-".into(), Role::Input)
     }
 
     fn new(path: PathBuf, role: Role) -> Self {
@@ -76,6 +80,11 @@ fn asking_option() -> Option<&'static str> {
         let option = argument.to_str()?.split('=').next()?;
         ASKING_OPTIONS.into_iter().find(|known| *known == option)
     })
+}
+
+/// For a message about an argument too many.
+pub fn passphrase_hint() -> Option<String> {
+    asking_option().map(|option| format!("{option} {ASKS}"))
 }
 
 /// Whether it has a folder that exists, or one word and an extension such as `.txt`.
@@ -150,7 +159,7 @@ pub fn without_secrets(mut error: clap::Error) -> clap::Error {
     }
     if is_hidden || asking.is_some() && error.kind() == ErrorKind::UnknownArgument {
         let hidden = is_hidden.then(|| format!("the argument is {NOT_SHOWN}"));
-        let tips = hidden.into_iter().chain(asking.map(|option| format!("{option} {ASKS}")));
+        let tips = hidden.into_iter().chain(passphrase_hint());
         // This also replaces clap's own tip, which quotes the argument.
         error.insert(
             ContextKind::Suggested,

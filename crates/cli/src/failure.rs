@@ -8,7 +8,7 @@ use mrae::{Error, ErrorKind, stream};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
     Failed = 1,
@@ -24,7 +24,7 @@ pub struct Failure {
 }
 
 /// Keeps a user's text from acting on a terminal, or from passing for a line of ours.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let is_active =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars()
@@ -67,6 +67,14 @@ impl Failure {
     }
 }
 
+/// Does a job for each file, and goes on after one that fails. The status is the highest of theirs.
+pub fn for_each<T>(files: &[T], mut job: impl FnMut(&T) -> Result<()>) -> Result<()> {
+    match files.iter().filter_map(|file| job(file).err().map(Failure::report)).max() {
+        Some(status) => Err(Failure { status, message: String::new(), is_broken_pipe: false }),
+        None => Ok(()),
+    }
+}
+
 /// Turns an error of the library or of I/O into a failure that names its file.
 pub trait About<T> {
     fn about(self, subject: &str) -> Result<T>;
@@ -99,6 +107,9 @@ fn explain(error: &Error) -> String {
         (_, ErrorKind::WrongContext) => "check --context",
         (Error::Stream(OfStream::NotSlots), _) => "give a file that mrae encrypted",
         (_, ErrorKind::UnknownFormat) => "it is damaged, or needs a newer mrae",
+        (Error::OtherParties(_), _) => {
+            "give --master for its keyring, and --master-passphrase for its passphrase"
+        }
         (Error::NoSlotOpens(_), _) => "give one of those, and check --context",
         (Error::Key { fault: KeyFault::Disabled, .. }, _) => "`mrae key enable` does that",
         (Error::Key { fault: KeyFault::NotFound, .. }, _) => "`mrae key list` shows the ids",

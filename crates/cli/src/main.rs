@@ -23,6 +23,7 @@ fn run() -> Result<()> {
     match Command::try_parse() {
         Ok(Command::Encrypt(args)) => commands::encrypt(&args),
         Ok(Command::Decrypt(args)) => commands::decrypt(&args),
+        Ok(Command::Verify(args)) => commands::verify(&args),
         Ok(Command::Rewrap(args)) => commands::rewrap(&args),
         Ok(Command::Inspect(args)) => commands::inspect(&args),
         Ok(Command::Key(command)) => commands::key(&command),

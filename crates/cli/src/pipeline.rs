@@ -61,7 +61,7 @@ pub fn run(
     lengths: Lengths,
     tasks: impl Iterator<Item: Task> + Send + 'static,
 ) -> Result<()> {
-    let progress = input.progress_bar(output);
+    let progress = input.progress_bar(output.may_be_on_screen());
     let start = match input.remaining() {
         Some(1..) if cfg!(unix) => {
             // Whoever shares the descriptor must find it read, as after `cat`.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 
-/// Gives `new` the owner of `old`, and its mode up to 0640. The group may read only if it is kept too.
+/// Gives `new` the owner of `old`, and its mode up to `most`. Only the owner may read unless the group is kept too.
 ///
 /// If root rotates a service's keys, the service must still be able to read them.
 ///
@@ -11,14 +11,14 @@ use std::io;
 ///
 /// If the owner cannot be kept.
 #[cfg(unix)]
-pub fn keep_access(old: &File, new: &File) -> io::Result<()> {
+pub fn keep_access(old: &File, new: &File, most: u32) -> io::Result<()> {
     use std::fs::Permissions;
     use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
     // Disks with one owner and mode for all files refuse these calls, and need none of them.
     let (wanted, found) = (old.metadata()?, new.metadata()?);
     let has_group = found.gid() == wanted.gid() || fchown(new, None, Some(wanted.gid())).is_ok();
-    let mode = wanted.mode() & if has_group && keep_access_list(old, new) { 0o640 } else { 0o600 };
+    let mode = wanted.mode() & if has_group && keep_access_list(old, new) { most } else { 0o600 };
     if let Err(error) = new.set_permissions(Permissions::from_mode(mode))
         && !crate::is_unsupported(&error)
         && error.kind() != io::ErrorKind::PermissionDenied
@@ -39,7 +39,7 @@ pub fn keep_access(old: &File, new: &File) -> io::Result<()> {
 ///
 /// None.
 #[cfg(not(unix))]
-pub fn keep_access(_: &File, _: &File) -> io::Result<()> {
+pub fn keep_access(_: &File, _: &File, _: u32) -> io::Result<()> {
     Ok(())
 }
 

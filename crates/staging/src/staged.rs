@@ -165,7 +165,7 @@ fn named_copy(file: &mut File, target: &Path, watch: Option<Watch>) -> io::Resul
     let (mut copy, name) = hidden(target, watch, create_new)?;
     file.rewind()?;
     io::copy(file, &mut copy)?;
-    crate::access::keep_access(file, &copy)?;
+    crate::access::keep_access(file, &copy, 0o666)?;
     disk::sync(&copy).map(|()| name)
 }
 

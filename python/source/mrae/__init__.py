@@ -1,7 +1,7 @@
 """Fast authenticated encryption that survives a repeated nonce. The code is unaudited.
 
-`Keyring` and `DeterministicKeyring` encrypt values and Arrow columns, and `open` encrypts files.
-`AESGCMSIV` and `AESSIV` stand in for the classes of pyca/cryptography.
+`Keyring` and `DeterministicKeyring` encrypt values and Arrow columns, and `open` encrypts files, also for
+a `PublicKeyring` or a key service. `AESGCMSIV` and `AESSIV` stand in for the classes of pyca/cryptography.
 """
 
 from mrae._files import open
@@ -14,6 +14,8 @@ from mrae._mrae import (
     KeyInfo,
     Keyring,
     KeyUnavailable,
+    PrivateKeyring,
+    PublicKeyring,
     __version__,
 )
 
@@ -26,6 +28,8 @@ __all__ = [
     "KeyInfo",
     "KeyUnavailable",
     "Keyring",
+    "PrivateKeyring",
+    "PublicKeyring",
     "__version__",
     "open",
 ]

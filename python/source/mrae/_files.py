@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable
 from typing import IO, TYPE_CHECKING, Literal, TypeAlias, overload
 
-from mrae._mrae import Keyring
+from mrae._mrae import Parties
 from mrae._reader import Reader
 from mrae._writer import TextWriter, Writer
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
+    from mrae._mrae import _Keyrings, _Services
+
 _File: TypeAlias = "str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | io.IOBase"
-_Keyrings: TypeAlias = Keyring | Iterable[Keyring]
 _Context: TypeAlias = "str | ReadableBuffer"
 
 
@@ -25,6 +25,7 @@ def open(
     mode: Literal["rb"] = "rb",
     *,
     keyring: _Keyrings = (),
+    service: _Services = (),
     passphrase: str | None = None,
     context: _Context = b"",
 ) -> Reader: ...
@@ -34,6 +35,7 @@ def open(
     mode: Literal["wb", "xb"],
     *,
     keyring: _Keyrings = (),
+    service: _Services = (),
     passphrase: str | None = None,
     context: _Context = b"",
 ) -> Writer: ...
@@ -43,6 +45,7 @@ def open(
     mode: Literal["rt"],
     *,
     keyring: _Keyrings = (),
+    service: _Services = (),
     passphrase: str | None = None,
     context: _Context = b"",
     encoding: str | None = None,
@@ -55,6 +58,7 @@ def open(
     mode: Literal["wt", "xt"],
     *,
     keyring: _Keyrings = (),
+    service: _Services = (),
     passphrase: str | None = None,
     context: _Context = b"",
     encoding: str | None = None,
@@ -66,6 +70,7 @@ def open(
     mode: str = "rb",
     *,
     keyring: _Keyrings = (),
+    service: _Services = (),
     passphrase: str | None = None,
     context: _Context = b"",
     encoding: str | None = None,
@@ -74,7 +79,8 @@ def open(
 ) -> Reader | Writer | io.TextIOWrapper:
     """Opens an encrypted file, in the format of the `mrae` program, on a path or a binary file object.
 
-    When writing, each keyring and the passphrase will open the file. When reading, any one of them is enough.
+    When writing, each keyring, each service and the passphrase will open the file. When reading, any one of them is
+    enough. A service is any object with the `encrypt` and `decrypt` of Tink's `Aead`.
     The `context` is not stored, and must be the same both times. A file object that you give is left open.
     Text is UTF-8 unless `encoding` says otherwise.
 
@@ -90,15 +96,11 @@ def open(
         io.TextIOWrapper(io.BytesIO(), *text_options)
     elif (encoding, errors, newline) != (None, None, None):
         raise ValueError("encoding, errors and newline are for the text modes")
-    keyrings = list(keyring) if isinstance(keyring, Iterable) else [keyring]
-    if not keyrings and passphrase is None:
-        raise ValueError("give a keyring or a passphrase")
-    if isinstance(context, str):
-        context = context.encode()
+    parties = Parties(keyring, service, passphrase, context)
     path_or_object = os.fsdecode(file) if isinstance(file, str | bytes | os.PathLike) else file
 
     if mode.startswith("r"):
-        reader = Reader.open(path_or_object, keyrings, passphrase, context)
+        reader = Reader.open(path_or_object, parties)
         return io.TextIOWrapper(reader, *text_options) if is_text else reader
-    writer = Writer(path_or_object, mode.startswith("w"), keyrings, passphrase, context)
+    writer = Writer(path_or_object, mode.startswith("w"), parties)
     return TextWriter(writer, *text_options) if is_text else writer

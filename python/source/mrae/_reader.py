@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from typing import IO, TYPE_CHECKING
 
 from mrae._binary_file import BinaryFile
-from mrae._mrae import Keyring, StreamReader
+from mrae._mrae import Parties, StreamReader
 
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer, WriteableBuffer
+    from _typeshed import WriteableBuffer
 
 
 class Reader(StreamReader, BinaryFile):
@@ -21,13 +21,11 @@ class Reader(StreamReader, BinaryFile):
     _owned: ExitStack
 
     @classmethod
-    def open(
-        cls, file: str | IO[bytes] | io.IOBase, keyrings: list[Keyring], passphrase: str | None, context: ReadableBuffer
-    ) -> Reader:
+    def open(cls, file: str | IO[bytes] | io.IOBase, parties: Parties) -> Reader:
         with ExitStack() as owned:
             source = owned.enter_context(io.FileIO(file)) if isinstance(file, str) else file
             is_seekable = hasattr(source, "seekable") and source.seekable()
-            reader = cls(source, source.tell() if is_seekable else 0, keyrings, passphrase, context)
+            reader = cls(source, source.tell() if is_seekable else 0, parties)
             reader._is_seekable, reader._owned = is_seekable, owned.pop_all()
             return reader
 

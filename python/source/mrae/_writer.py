@@ -152,8 +152,9 @@ class TextWriter(io.TextIOWrapper):
         """As `Writer.close`."""
         self._writer.close()
 
-    def reconfigure(self, **options: Any) -> None:  # type: ignore[override]
-        super().reconfigure(**options | {"write_through": True})
+    def reconfigure(self, **options: Any) -> None:
+        options["write_through"] = True
+        super().reconfigure(**options)
 
     def __enter__(self) -> TextWriter:
         self._writer.__enter__()

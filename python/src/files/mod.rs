@@ -8,27 +8,10 @@ mod writer;
 
 use std::io;
 
-use mrae::stream::Party;
 use pyo3::exceptions::{PyRuntimeError, PyStopAsyncIteration, PyStopIteration, PyValueError};
 use pyo3::prelude::*;
 pub use reader::StreamReader;
 pub use writer::StreamWriter;
-
-use crate::bytes::SecretText;
-use crate::keyrings::Keyring;
-
-/// Runs `start` without the GIL, since a passphrase takes long.
-fn with_parties<T: Send>(
-    py: Python<'_>,
-    keyrings: &[Py<Keyring>],
-    passphrase: Option<SecretText>,
-    start: impl FnOnce(&[Party<'_>]) -> T + Send,
-) -> T {
-    let keyrings = Vec::from_iter(keyrings.iter().map(|keyring| keyring.get().0.get()));
-    let mut parties = Vec::from_iter(keyrings.iter().map(|keyring| Party::Keyring(keyring)));
-    parties.extend(passphrase.as_ref().map(|text| Party::Passphrase(&text.0)));
-    py.detach(|| start(&parties))
-}
 
 /// Runs calls on a caller's file object. Its exceptions pass through as they are, except for those that
 /// a loop over our file would take for the end.

@@ -10,12 +10,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pyo3::{PyTraverseError, PyVisit, intern};
 
+use super::closed;
 use super::exclusive::Exclusive;
 use super::source::{Shared, Source};
-use super::{closed, with_parties};
-use crate::bytes::{Bytes, SecretText, copied, filled};
+use crate::bytes::{copied, filled};
 use crate::errors::{invalid, unopened};
-use crate::keyrings::Keyring;
+use crate::parties::Parties;
 
 /// The calls of a file that decrypt.
 #[pyclass(frozen, subclass, module = "mrae._mrae")]
@@ -27,6 +27,9 @@ pub struct StreamReader {
     /// is ahead of the state's, which then fetches nothing until the length of the next read is known.
     position: AtomicU64,
     is_closed: AtomicBool,
+    /// The keyring or the service that opened the file, or "passphrase".
+    #[pyo3(get)]
+    opened_by: Py<PyAny>,
 }
 
 struct State {
@@ -154,24 +157,17 @@ impl StreamReader {
 impl StreamReader {
     /// `start` is the position of `file`.
     #[new]
-    fn new(
-        py: Python<'_>,
-        file: Py<PyAny>,
-        start: u64,
-        keyrings: Vec<Py<Keyring>>,
-        passphrase: Option<SecretText>,
-        context: Bytes,
-    ) -> PyResult<Self> {
+    fn new(py: Python<'_>, file: Py<PyAny>, start: u64, parties: &Parties) -> PyResult<Self> {
         let shared = Arc::new(Shared {
             file,
             fetched_to: start.into(),
             wanted_to: 0.into(),
             chunk_len: 0.into(),
         });
-        let reader = with_parties(py, &keyrings, passphrase, |parties| {
-            Reader::with_slots(Source::new(shared.clone()), parties, &context)
-        });
-        let reader = reader.map_err(unopened)?;
+        let reader = parties.open(py, |parties, context| {
+            Reader::with_slots(Source::new(shared.clone()), parties, context)
+        })?;
+        let opened_by = parties.object(py, reader.key_index());
         shared.chunk_len.store(reader.options().sealed_chunk_len() as u64, Relaxed);
         let first_chunk = shared.fetched_to.load(Relaxed);
         let state = State {
@@ -187,6 +183,7 @@ impl StreamReader {
             shared,
             position: 0.into(),
             is_closed: false.into(),
+            opened_by,
         })
     }
 
@@ -271,6 +268,7 @@ impl StreamReader {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        visit.call(&self.shared.file)
+        visit.call(&self.shared.file)?;
+        visit.call(&self.opened_by)
     }
 }

@@ -11,12 +11,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
+use super::closed;
 use super::exclusive::Exclusive;
 use super::sink::Sink;
-use super::{closed, with_parties};
-use crate::bytes::{Bytes, SecretText, detach_if_long};
+use crate::bytes::{Bytes, detach_if_long};
 use crate::errors::invalid;
-use crate::keyrings::Keyring;
+use crate::parties::Parties;
 
 /// The calls of a file that encrypt.
 #[pyclass(frozen, subclass, module = "mrae._mrae")]
@@ -53,24 +53,17 @@ impl StreamWriter {
 impl StreamWriter {
     /// `file` is a path as `str`, or a file object.
     #[new]
-    fn new(
-        file: &Bound<'_, PyAny>,
-        replace: bool,
-        keyrings: Vec<Py<Keyring>>,
-        passphrase: Option<SecretText>,
-        context: Bytes,
-    ) -> PyResult<Self> {
+    fn new(file: &Bound<'_, PyAny>, replace: bool, parties: &Parties) -> PyResult<Self> {
         let py = file.py();
         let sink = match file.is_instance_of::<pyo3::types::PyString>() {
             true => Sink::at_path(py, file.extract::<PathBuf>()?, replace)?,
             false => Sink::of_object(file)?,
         };
         let object = sink.object();
-        let writer = with_parties(py, &keyrings, passphrase, |parties| {
-            Writer::with_slots(sink, parties, &context)
-        });
+        let writer =
+            parties.write(py, |parties, context| Writer::with_slots(sink, parties, context))?;
         Ok(Self {
-            state: Exclusive::new(State::Unfinished(Box::new(writer.map_err(invalid)?))),
+            state: Exclusive::new(State::Unfinished(Box::new(writer))),
             object,
             owner: process::id(),
             position: 0.into(),

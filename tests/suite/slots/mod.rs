@@ -2,6 +2,8 @@
 
 mod changing;
 mod format;
+mod public_keys;
+mod stored;
 mod transports;
 
 use mrae::keyring::Keyring;

@@ -1,34 +1,40 @@
 //! What the commands that turn one file into another do alike.
 
-use crate::args::{Conversion, Parties};
+use crate::args::{Access, Conversion, Target};
 use crate::discretion::FileArg;
 use crate::failure::{Failure, Result};
 use crate::files::{Destination, Input, Output, check_distinct};
-use crate::secrets::{Holders, MasterKey};
+use crate::secrets::{Holders, Masters, Use};
+
+impl Access {
+    pub fn files(&self) -> impl Iterator<Item = &FileArg> {
+        self.parties.files().chain(self.master.files())
+    }
+
+    pub fn load(&self, purpose: Use) -> Result<Holders> {
+        Masters::with(&self.master, |masters| Holders::load(&self.parties, masters, purpose))
+    }
+}
 
 impl Conversion {
-    /// Checks all that can be checked before anything is written or asked for.
-    pub fn begin<const N: usize>(
-        &self,
-        parties: [&Parties; N],
-    ) -> Result<(Input, Output, [Holders; N])> {
-        let secrets = parties.iter().flat_map(|parties| parties.files()).chain(&self.master.file);
-        let output = self.output.clone().unwrap_or_else(FileArg::stdout);
-        check_distinct(&Vec::from_iter(secrets), &self.input, &output)?;
-        let destination = Destination::find(&output, self.force)?;
+    /// Checks all that can be checked before anything is written.
+    pub fn begin(&self, purpose: Use) -> Result<(Input, Output, Holders)> {
+        let destination = self.target.find(self.access.files(), &self.input)?;
+        let holders = self.access.load(purpose)?;
+        Ok((Input::open(&self.input)?, destination.open()?, holders))
+    }
+}
 
-        let master = MasterKey::load(&self.master)?;
-        let holders = parties.iter().map(|parties| Holders::load(parties, master.as_ref()));
-        let holders = holders.collect::<Result<Vec<_>>>()?;
-        MasterKey::check_used(
-            master.as_ref(),
-            holders.iter().flat_map(|holders| &holders.key_files),
-        )?;
-        Ok((
-            Input::open(&self.input)?,
-            destination.open()?,
-            holders.try_into().ok().expect("one for each"),
-        ))
+impl Target {
+    /// The output, unless it is one of the files that the command reads.
+    pub fn find<'a>(
+        &self,
+        secrets: impl Iterator<Item = &'a FileArg>,
+        input: &FileArg,
+    ) -> Result<Destination> {
+        let output = self.output.clone().unwrap_or_else(FileArg::stdout);
+        check_distinct(&Vec::from_iter(secrets), input, &output)?;
+        Destination::find(&output, self.force)
     }
 
     /// Whether the user wrote `-o -`.

@@ -10,20 +10,21 @@ use crate::args::Decrypt;
 use crate::failure::{About, Failure, Result, Status, tell};
 use crate::files::{Input, Output};
 use crate::pipeline::{self, BLOCK_LEN, Lengths};
+use crate::secrets::Use;
 
 pub fn decrypt(Decrypt { conversion: args, range, salvage }: &Decrypt) -> Result<()> {
-    let (input, output, [holders]) = args.begin([&args.parties])?;
-    let output = output.for_plaintext(args.names_stdout());
+    let (input, output, holders) = args.begin(Use::Opening)?;
+    let output = output.for_plaintext(args.target.names_stdout());
     let name = &*input.name;
     let (slots, header) = Slots::read(&mut &input.file).about(name)?;
-    let opener = holders.open(&slots, &header, args.context.as_bytes(), name)?.into_opener();
+    let opener = holders.open(&slots, &header, args.access.context.as_bytes(), name)?.into_opener();
 
     // Each thread would hold a large chunk twice, where a reader holds it once.
     let has_small_chunks = opener.options().chunk_len() <= BLOCK_LEN;
     if range.is_none() && !salvage && has_small_chunks && !output.is_terminal() {
         in_parallel(opener, input, &output)?;
     } else {
-        let source = input.progress_bar(&output).wrap_read(&input.file);
+        let source = input.progress_bar(output.may_be_on_screen()).wrap_read(&input.file);
         let reader = Reader::from_opener(source, opener);
         if *salvage {
             return save_what_is_intact(reader, name, output);

@@ -3,13 +3,14 @@
 use crate::args::Encrypt;
 use crate::failure::{About, Result};
 use crate::pipeline::{self, BLOCK_LEN, Lengths};
+use crate::secrets::Use;
 
 pub fn encrypt(Encrypt { conversion: args, options }: &Encrypt) -> Result<()> {
-    args.parties.check_count()?;
-    let (input, output, [holders]) = args.begin([&args.parties])?;
-    args.check_takes_ciphertext(&output)?;
+    args.access.parties.check_count()?;
+    let (input, output, holders) = args.begin(Use::Writing)?;
+    args.target.check_takes_ciphertext(&output)?;
 
-    let sealer = holders.start_file(args.context.as_bytes(), *options)?;
+    let sealer = holders.start_file(args.access.context.as_bytes(), *options)?;
     output.write(sealer.header())?;
 
     let lengths = Lengths {

@@ -42,6 +42,7 @@ pub fn inspect(args: &Inspect) -> Result<()> {
 fn slot_json(slot: SlotInfo) -> Value {
     match slot {
         SlotInfo::Keyring(id) => json!({ "kind": "keyring", "key_id": id }),
+        SlotInfo::PublicKey(id) => json!({ "kind": "public_key", "key_id": id }),
         SlotInfo::Passphrase => json!({ "kind": "passphrase" }),
         SlotInfo::Service => json!({ "kind": "service" }),
         _ => json!({ "kind": "unknown" }),

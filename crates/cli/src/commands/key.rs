@@ -1,19 +1,35 @@
 //! `mrae key`.
 
+use std::io::Write;
+
 use mrae::Error;
-use mrae::keyring::{AnyKeyring, DeterministicKeyring, KeyInfo, Keyring, Prefix};
+use mrae::keyring::{
+    AnyKeyring, DeterministicKeyring, KeyInfo, Keyring, Prefix, Private, PrivateKeyring,
+};
 
 use crate::args::{KeyCommand, KeyringFile, OneKey};
 use crate::discretion::FileArg;
 use crate::failure::{About, Failure, Result, Status, tell};
 use crate::files::{self, Destination, Input, Locked, check_distinct};
-use crate::secrets::{KeyFile, MasterKey, keyset_json};
+use crate::secrets::{KeyFile, Masters};
 
 type Changed<T> = std::result::Result<T, Error>;
 
 pub fn key(command: &KeyCommand) -> Result<()> {
     match command {
-        KeyCommand::New { deterministic, keyring } => new(keyring, *deterministic),
+        KeyCommand::New { deterministic, private, keyring } => {
+            let generated = match (deterministic, private) {
+                (true, _) => {
+                    DeterministicKeyring::generate().and_then(DeterministicKeyring::into_kind)
+                }
+                (_, true) => PrivateKeyring::generate().and_then(PrivateKeyring::into_kind),
+                _ => Keyring::generate().and_then(Keyring::into_kind),
+            };
+            new(keyring, &generated.about("the new key")?)
+        }
+        KeyCommand::Public { keyring, output, force } => {
+            public(keyring, &output.clone().unwrap_or_else(FileArg::stdout), *force)
+        }
         KeyCommand::List(keyring) => list(keyring),
         KeyCommand::Add(keyring) => add(keyring, AnyKeyring::add),
         KeyCommand::Promote(key) => change(key, AnyKeyring::make_primary),
@@ -24,7 +40,7 @@ pub fn key(command: &KeyCommand) -> Result<()> {
     }
 }
 
-fn new(args: &KeyringFile, is_deterministic: bool) -> Result<()> {
+fn new(args: &KeyringFile, keyring: &AnyKeyring) -> Result<()> {
     let file = if args.file.path.is_some() { args.file.clone() } else { FileArg::stdout() };
     let exists = || {
         let cause = "it exists, and may hold keys; choose another name, or use `mrae key add`";
@@ -36,39 +52,44 @@ fn new(args: &KeyringFile, is_deterministic: bool) -> Result<()> {
         }
         found => found?,
     };
-    let (master, output) = (MasterKey::load(&args.master)?, destination.open()?);
+    let (masters, output) = (Masters::load(&args.master)?, destination.open()?);
     // As after a shell's `>>`.
     if output.file().metadata().is_ok_and(|info| info.is_file() && info.len() > 0) {
         return exists();
     }
     output.check_private()?;
-    let keyring = match is_deterministic {
-        true => DeterministicKeyring::generate().and_then(DeterministicKeyring::into_kind),
-        false => Keyring::generate().and_then(Keyring::into_kind),
-    };
-    output.write(
-        keyring
-            .and_then(|keyring| keyset_json(&keyring, master.as_ref()))
-            .about(&output.name)?
-            .as_bytes(),
-    )?;
+    output.write(&masters.protect_new(keyring, &output.name)?)?;
     output.commit()
 }
 
-fn load(input: &Input, master: Option<&MasterKey>) -> Result<AnyKeyring> {
-    let file = KeyFile::read(input, master)?;
-    MasterKey::check_used(master, [&file].into_iter())?;
-    file.into_any_keyring()
+fn load(args: &KeyringFile) -> Result<AnyKeyring> {
+    Masters::with(&args.master, |masters| {
+        KeyFile::read(&Input::open(&args.file)?, masters)?.into_keyring()
+    })
+}
+
+fn public(args: &KeyringFile, output: &FileArg, force: bool) -> Result<()> {
+    check_distinct(&Vec::from_iter(args.master.files()), &args.file, output)?;
+    let destination = Destination::find(output, force)?;
+    let private = load(args)?.into_kind::<Private>().map_err(|_| {
+        Failure::new(
+            &args.file.name,
+            "it is not a private keyring; `mrae key new --private` makes one",
+        )
+    })?;
+    let output = destination.open()?;
+    output.write(private.public().to_cleartext_json().as_bytes())?;
+    output.commit()
 }
 
 /// Refuses to print into a file of keys, as `>>` with the wrong name would.
 fn check_stdout(args: &KeyringFile) -> Result<()> {
-    check_distinct(args.master.file.as_ref().as_slice(), &args.file, &FileArg::stdout())
+    check_distinct(&Vec::from_iter(args.master.files()), &args.file, &FileArg::stdout())
 }
 
 fn list(args: &KeyringFile) -> Result<()> {
     check_stdout(args)?;
-    let keyring = load(&Input::open(&args.file)?, MasterKey::load(&args.master)?.as_ref())?;
+    let keyring = load(args)?;
     let line = |key: KeyInfo| {
         let key_type = key.key_type.map_or("unknown".into(), |key_type| format!("{key_type:?}"));
         let [status, prefix] = [format!("{:?}", key.status), format!("{:?}", key.prefix)]
@@ -94,7 +115,7 @@ fn add(args: &KeyringFile, add: impl FnOnce(&mut AnyKeyring) -> Changed<u32>) ->
 
 fn import(args: &KeyringFile, source: &FileArg, id: Option<u32>) -> Result<()> {
     check_distinct(&[], source, &FileArg::stdout())?;
-    let source = KeyFile::read(&Input::open(source)?, None)?;
+    let source = KeyFile::read(&Input::open(source)?, &Masters::default())?;
     let key = source.bare_key().ok_or_else(|| {
         Failure::new(&source.name, "it is a keyring already; only hex digits are imported")
     })?;
@@ -116,14 +137,18 @@ fn publish<T>(
     let path = path.as_ref().ok_or_else(|| {
         Failure::new(name, "it cannot be changed; name the keyring's file").with(Status::Usage)
     })?;
-    let master = MasterKey::load(&args.master)?;
+    let masters = Masters::load(&args.master)?;
     let locked = Locked::open(path, name).about(name)?;
-    let mut keyring = load(&locked.input, master.as_ref())?;
-    // No file is locked here, whichever key is at fault.
+    let (mut keyring, protection) = KeyFile::read(&locked.input, &masters)?.into_parts()?;
+    masters.check_used()?;
+    // Status 3 is for a file that does not open, and this one has.
     let result =
         change(&mut keyring).about(name).map_err(|failure| failure.with(Status::Failed))?;
-    let json = keyset_json(&keyring, master.as_ref()).about(name)?;
-    Ok((result, locked.replace(json.as_bytes()).about(name)?.sync().about(name)))
+
+    let (content, staged) =
+        (masters.protect(&keyring, &protection).about(name)?, locked.stage().about(name)?);
+    staged.file().write_all(&content).about(name)?;
+    Ok((result, locked.replace(staged, 0o640).about(name)?.sync().about(name)))
 }
 
 fn change(key: &OneKey, change: fn(&mut AnyKeyring, u32) -> Changed<()>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Output, descriptors};
+use super::descriptors;
 use crate::discretion::FileArg;
 use crate::failure::{About, Result};
 
@@ -39,10 +39,10 @@ impl Input {
         Some(info.len().saturating_sub((&self.file).stream_position().ok()?))
     }
 
-    /// It shows only if standard error is a terminal, and the output does not go to one.
-    pub fn progress_bar(&self, output: &Output) -> ProgressBar {
+    /// It shows only if standard error is a terminal, and no output `is_on_screen`.
+    pub fn progress_bar(&self, is_on_screen: bool) -> ProgressBar {
         let (bar, template) = match self.remaining() {
-            _ if output.may_be_on_screen() => return ProgressBar::hidden(),
+            _ if is_on_screen => return ProgressBar::hidden(),
             Some(len) => {
                 (ProgressBar::new(len), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}")
             }

@@ -1,7 +1,7 @@
 //! Changing a file under a lock, so that of two changes at once neither is lost.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -23,9 +23,7 @@ impl Locked {
     pub fn open(path: &Path, name: &str) -> io::Result<Self> {
         let target = path.canonicalize()?;
         if !target.is_file() {
-            return Err(io::Error::other(
-                "only a regular file can be changed; name the keyring's file",
-            ));
+            return Err(io::Error::other("only a regular file can be changed in place"));
         }
         // Windows cannot replace a file that is open, so there the lock must be on another.
         let locked = if cfg!(unix) { lock(&target)? } else { None };
@@ -34,11 +32,14 @@ impl Locked {
         Ok(Self { input: Input { file, name: name.into() }, target, lock_file })
     }
 
-    /// Replaces the content in one step, for those who could read it before.
-    pub fn replace(self, content: &[u8]) -> io::Result<Published> {
-        let staged = Staged::create(self.target, true, Some(janitor::watch))?;
-        staged.file().write_all(content)?;
-        keep_access(&self.input.file, staged.file())?;
+    /// An empty file to put in its place.
+    pub fn stage(&self) -> io::Result<Staged> {
+        Staged::create(self.target.clone(), true, Some(janitor::watch))
+    }
+
+    /// Puts that in place in one step, for those who could read the old file, up to the mode `most`.
+    pub fn replace(self, staged: Staged, most: u32) -> io::Result<Published> {
+        keep_access(&self.input.file, staged.file(), most)?;
         if self.lock_file.is_some() {
             drop(self.input);
         }

@@ -29,28 +29,35 @@ pub fn print(text: &[u8]) -> Result<()> {
 /// Refuses a command that would destroy what it reads, read its own output without end, or take a
 /// secret and its data from one input.
 pub fn check_distinct(secrets: &[&FileArg], input: &FileArg, output: &FileArg) -> Result<()> {
-    let of_input =
-        |arg: &FileArg| arg.path.as_deref().map_or_else(Identity::of_stdin, Identity::of_path);
     let written = output.path.as_deref().map_or_else(Identity::of_stdout, Identity::of_path);
-    let (data, written) = (of_input(input), written.filter(|output| output.reads_back));
-    let refuse = |arg: &FileArg, why| Err(Failure::new(&arg.name, why));
-    if data.is_some() && data == written {
-        return refuse(input, "it is both the input and the output; write to another file");
+    let written = written.filter(|output| output.reads_back);
+    let is_written = |arg: &FileArg| written.is_some() && identity_of(arg) == written;
+    if is_written(input) {
+        return Err(Failure::new(
+            &input.name,
+            "it is both the input and the output; write to another file",
+        ));
     }
-    for &arg in secrets {
-        match of_input(arg) {
-            None => {}
-            secret if secret == written => {
-                return refuse(arg, "it is a key file and also the output; write to another file");
-            }
-            secret if secret == data => {
-                return refuse(
-                    arg,
-                    "it is a key file and also the input; give the data in another file",
-                );
-            }
-            Some(_) => {}
-        }
+    match secrets.iter().find(|arg| is_written(arg)) {
+        Some(arg) => Err(Failure::new(
+            &arg.name,
+            "it is a key file and also the output; write to another file",
+        )),
+        None => check_not_secret(secrets, input),
     }
-    Ok(())
+}
+
+pub fn check_not_secret(secrets: &[&FileArg], input: &FileArg) -> Result<()> {
+    let data = identity_of(input);
+    match secrets.iter().find(|arg| data.is_some() && identity_of(arg) == data) {
+        Some(arg) => Err(Failure::new(
+            &arg.name,
+            "it is a key file and also the input; give the data in another file",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn identity_of(input: &FileArg) -> Option<Identity> {
+    input.path.as_deref().map_or_else(Identity::of_stdin, Identity::of_path)
 }

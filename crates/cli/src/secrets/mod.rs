@@ -2,10 +2,12 @@
 
 mod hex_key;
 mod key_file;
+mod masters;
 mod parties;
 mod passphrase;
 mod prompt;
 mod text;
 
-pub use key_file::{KeyFile, MasterKey, keyset_json};
-pub use parties::Holders;
+pub use key_file::KeyFile;
+pub use masters::Masters;
+pub use parties::{Holders, Use};

@@ -1,12 +1,14 @@
 //! From the parties on the command line to a file's key or its slots.
 
-use mrae::keyring::Keyring;
+use std::cell::OnceCell;
+
+use mrae::keyring::{KeyType, Keyring, PrivateKeyring, PublicKeyring};
 use mrae::stream::{self, ChunkSealer, FileKey, Options, Party, SlotInfo, Slots};
 use mrae::{Error, Key};
 
 use super::passphrase::{Passphrase, Source};
-use super::{KeyFile, MasterKey};
-use crate::args::{Others, Parties};
+use super::{KeyFile, Masters};
+use crate::args::Parties;
 use crate::discretion::FileArg;
 use crate::failure::{About, Failure, Result, Status};
 use crate::files::Input;
@@ -28,158 +30,159 @@ impl Parties {
     }
 }
 
-/// Parties whose files have been read.
-pub struct Holders {
-    pub key_files: Vec<KeyFile>,
-    passphrase: Option<Source>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Opening,
+    Writing,
 }
 
-/// Parties whose secrets are all at hand.
-#[derive(Default)]
-struct Secrets {
-    keyrings: Vec<Keyring>,
-    bare_keys: Vec<Key>,
-    passphrase: Option<Passphrase>,
+/// What a key file had.
+enum Keys {
+    Symmetric(Keyring),
+    Public(PublicKeyring),
+    Private(PrivateKeyring),
+    Bare(Key),
 }
 
-impl Secrets {
-    fn for_opening(files: Vec<KeyFile>) -> Result<Self> {
-        let mut secrets = Self::default();
-        for file in files {
-            match file.bare_key() {
-                Some(bytes) => secrets.bare_keys.push(Key::try_from(bytes).about(&file.name)?),
-                None => secrets.keyrings.push(file.into_keyring()?),
-            }
+impl Keys {
+    fn new(file: KeyFile, purpose: Use) -> Result<Self> {
+        let name = file.name.clone();
+        if let (Some(bytes), Use::Opening) = (file.bare_key(), purpose) {
+            return Key::try_from(bytes).map(Self::Bare).about(&name);
         }
-        Ok(secrets)
+        let keyring = file.into_keyring()?;
+        let keys = match keyring.new_key_type() {
+            KeyType::HpkePublic => keyring.into_kind().map(Self::Public),
+            KeyType::HpkePrivate => keyring.into_kind().map(Self::Private),
+            KeyType::AesSiv => {
+                let cause = "it is a deterministic keyring, which is not for files; `mrae key new` makes the other kind";
+                return Err(Failure::new(&name, cause));
+            }
+            _ => keyring.into_kind().map(Self::Symmetric),
+        };
+        // Tried alone, so that an error names its file.
+        if let (Ok(Self::Symmetric(keyring)), Use::Writing) = (&keys, purpose) {
+            keyring.seal(b"", b"").about(&name)?;
+        }
+        keys.about(&name)
     }
 
-    fn for_writing(files: Vec<KeyFile>) -> Result<Self> {
-        let usable = |file: KeyFile| {
-            let name = file.name.clone();
-            let keyring = file.into_keyring()?;
-            // Tried alone, so that an error names its file.
-            keyring.seal(b"", b"").about(&name).map(|_| keyring)
-        };
+    fn party(&self) -> Party<'_> {
+        match self {
+            Self::Symmetric(keyring) => Party::Keyring(keyring),
+            Self::Public(keyring) => Party::Public(keyring),
+            Self::Private(keyring) => Party::Private(keyring),
+            Self::Bare(key) => Party::Key(key),
+        }
+    }
+}
+
+/// Parties whose files have been read.
+pub struct Holders {
+    keys: Vec<Keys>,
+    source: Option<Source>,
+    /// What the source gave, so that it is asked once for any number of files.
+    readings: OnceCell<Vec<Passphrase>>,
+}
+
+impl Holders {
+    pub fn load(parties: &Parties, masters: &Masters, purpose: Use) -> Result<Self> {
+        let read = |file| Keys::new(KeyFile::read(&Input::open(file)?, masters)?, purpose);
         Ok(Self {
-            keyrings: files.into_iter().map(usable).collect::<Result<_>>()?,
-            ..Self::default()
+            keys: parties.keys.iter().map(read).collect::<Result<_>>()?,
+            source: Source::of(parties.passphrase, parties.passphrase_file.as_ref())?,
+            readings: OnceCell::new(),
         })
     }
 
-    fn parties(&self) -> Vec<Party<'_>> {
-        let passphrase = self.passphrase.as_ref().map(|text| Party::Passphrase(text));
-        let bare_keys = self.bare_keys.iter().map(|key| Party::Key(key));
-        self.keyrings.iter().map(Party::Keyring).chain(bare_keys).chain(passphrase).collect()
+    pub fn keys(&self) -> impl Iterator<Item = Party<'_>> {
+        self.keys.iter().map(Keys::party)
     }
 
-    /// Gives `write` these parties, and the passphrase of `source`.
-    fn write_slots<T>(
-        mut self,
-        source: Option<Source>,
-        name: &str,
-        write: impl FnOnce(Vec<Party<'_>>) -> std::result::Result<T, Error>,
-    ) -> Result<T> {
-        self.passphrase = source.as_ref().map(Source::for_writing).transpose()?;
-        match (write(self.parties()), source) {
+    pub fn has_passphrase(&self) -> bool {
+        self.source.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && !self.has_passphrase()
+    }
+
+    fn readings(
+        &self,
+        read: impl FnOnce(&Source) -> Result<Vec<Passphrase>>,
+    ) -> Result<&[Passphrase]> {
+        if let (Some(source), None) = (&self.source, self.readings.get()) {
+            _ = self.readings.set(read(source)?);
+        }
+        Ok(self.readings.get().map_or(&[], Vec::as_slice))
+    }
+
+    /// All of them, to get a slot each.
+    pub fn for_writing(&self) -> Result<Vec<Party<'_>>> {
+        let passphrase = self.readings(|source| Ok(vec![source.for_writing()?]))?;
+        Ok(self.keys().chain(passphrase.iter().map(|text| Party::Passphrase(text))).collect())
+    }
+
+    /// For a call that wrote their slots: a passphrase that is refused is the fault of its source.
+    pub fn blame<T>(&self, result: std::result::Result<T, Error>, name: &str) -> Result<T> {
+        match (result, &self.source) {
             (Err(Error::Stream(error @ stream::Error::PartyCount(_))), _) => {
                 Err(Failure::new(name, error))
             }
             (Err(Error::Stream(error)), Some(source)) => Err(Failure::new(source.name(), error)),
-            (written, _) => written.about(name),
+            (result, _) => result.about(name),
         }
-    }
-}
-
-impl Holders {
-    pub fn load(parties: &Parties, master: Option<&MasterKey>) -> Result<Self> {
-        let key_files = parties.keys.iter().map(|file| KeyFile::read(&Input::open(file)?, master));
-        let key_files = key_files.collect::<Result<_>>()?;
-        let from_file = parties.passphrase_file.as_ref().map(Source::read).transpose()?;
-        Ok(Self {
-            key_files,
-            passphrase: from_file.or(parties.passphrase.then_some(Source::Terminal)),
-        })
     }
 
     /// A new file, with a slot for each of them.
-    pub fn start_file(self, context: &[u8], options: Options) -> Result<ChunkSealer> {
-        let start = |parties: Vec<Party<'_>>| ChunkSealer::for_parties(&parties, context, options);
-        Secrets::for_writing(self.key_files)?.write_slots(self.passphrase, "the key slots", start)
-    }
-
-    /// The key of the file `name`, and slots in which the `new` parties replace these.
-    pub fn rewrap(
-        self,
-        slots: &Slots,
-        header: &[u8],
-        new: Self,
-        others: Others,
-        context: &[u8],
-        name: &str,
-    ) -> Result<(FileKey, Slots)> {
-        if slots.as_bytes().is_empty() {
-            return Err(stream::Error::NoSlots).about(name);
-        }
-        // Only opening a passphrase's slot shows that it is the one which the user means to replace.
-        let needs_passphrase = new.passphrase.is_none() && others != Others::Drop;
-        let (key, old) = self.find_key(slots, header, context, name, needs_passphrase)?;
-        let secrets = Secrets::for_writing(new.key_files)?;
-
-        // Any new passphrase replaces the old one, so we can refuse before we ask for it.
-        let passphrase = new.passphrase.as_ref().map(|_| Party::Passphrase(""));
-        let given = old.parties().into_iter().chain(secrets.parties()).chain(passphrase);
-        let kept = match (key.other_slots(&Vec::from_iter(given)), others) {
-            (_, Others::Drop) => Vec::new(),
-            (found, Others::Refuse) if !found.is_empty() => {
-                let found =
-                    Vec::from_iter(found.iter().map(|(_, slot)| slot.to_string())).join(", ");
-                let cause = format!(
-                    "it has other parties, who would be locked out; their slots name {found} (unverified); \
-                     add --keep-others to keep them, or --drop-others to lock them out"
-                );
-                return Err(Failure::new(name, cause));
-            }
-            (found, _) => found,
-        };
-        let slots = secrets.write_slots(new.passphrase, name, |mut parties| {
-            parties.extend(kept.iter().map(|&(position, _)| Party::Kept(position)));
-            Slots::new(&key, &parties, context)
-        })?;
-        Ok((key, slots))
+    pub fn start_file(&self, context: &[u8], options: Options) -> Result<ChunkSealer> {
+        self.blame(
+            ChunkSealer::for_parties(&self.for_writing()?, context, options),
+            "the key slots",
+        )
     }
 
     /// The key of the file `name`.
-    pub fn open(self, slots: &Slots, header: &[u8], context: &[u8], name: &str) -> Result<FileKey> {
+    pub fn open(
+        &self,
+        slots: &Slots,
+        header: &[u8],
+        context: &[u8],
+        name: &str,
+    ) -> Result<FileKey> {
         self.find_key(slots, header, context, name, false).map(|(key, _)| key)
     }
 
-    /// It also gives the keyrings, and the passphrase if that opened. If a keyring will do, the
-    /// passphrase is tried only if the caller `needs_passphrase`.
-    fn find_key(
-        self,
+    /// It also gives the keys, and the passphrase if that opened. If a key will do, the passphrase is
+    /// tried only if the caller `needs_passphrase`.
+    pub fn find_key(
+        &self,
         slots: &Slots,
         header: &[u8],
         context: &[u8],
         name: &str,
         needs_passphrase: bool,
-    ) -> Result<(FileKey, Secrets)> {
-        let secrets = Secrets::for_opening(self.key_files)?;
-        let mut found = slots.open(header, &secrets.parties(), context);
+    ) -> Result<(FileKey, Vec<Party<'_>>)> {
+        let keys = Vec::from_iter(self.keys());
+        let mut found = slots.open(header, &keys, context);
         let is_worth_trying = slots.list().any(|slot| slot == SlotInfo::Passphrase)
             && Options::from_header(header).is_ok()
             && (found.is_err() || needs_passphrase);
-        if let Some(source) = self.passphrase.filter(|_| is_worth_trying) {
-            for reading in source.for_opening()? {
-                match slots.open(header, &[Party::Passphrase(&reading)], context) {
-                    Ok(key) => return Ok((key, Secrets { passphrase: Some(reading), ..secrets })),
-                    // What a keyring found says more.
-                    Err(error) if matches!(found, Err(Error::NoSlotOpens(_))) => found = Err(error),
-                    Err(_) => {}
+        if let Some(source) = self.source.as_ref().filter(|_| is_worth_trying) {
+            for reading in self.readings(|source| source.for_opening("Passphrase: "))? {
+                let party = Party::Passphrase(reading);
+                match (slots.open(header, &[party], context), &found) {
+                    (Ok(key), _) => return Ok((key, [&keys[..], &[party]].concat())),
+                    (
+                        failure,
+                        Err(Error::NoSlotOpens(_) | Error::Stream(stream::Error::PublicCannotOpen)),
+                    ) => found = failure,
+                    // What a key found says more.
+                    _ => {}
                 }
             }
             source.check_after_failure()?;
         }
-        found.map(|key| (key, secrets)).about(name)
+        found.map(|key| (key, keys)).about(name)
     }
 }

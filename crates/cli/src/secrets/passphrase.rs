@@ -19,7 +19,12 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn read(file: &FileArg) -> Result<Self> {
+    /// From the two options that name one.
+    pub fn of(asks: bool, file: Option<&FileArg>) -> Result<Option<Self>> {
+        Ok(file.map(Self::read).transpose()?.or(asks.then_some(Self::Terminal)))
+    }
+
+    fn read(file: &FileArg) -> Result<Self> {
         let bytes = text::read(&Input::open(file)?, 64 << 10)?;
         Ok(Self::File { name: file.name.clone(), text: text::decode(&bytes, &file.name)?, bytes })
     }
@@ -45,10 +50,10 @@ impl Source {
     }
 
     /// What to try on a file, the likeliest first. Its writer may have had other rules than ours.
-    pub fn for_opening(&self) -> Result<Vec<Passphrase>> {
+    pub fn for_opening(&self, question: &str) -> Result<Vec<Passphrase>> {
         let mut readings = match self {
             Self::Terminal => {
-                let typed = ask(&mut Prompt::open().map_err(unread)?, "Passphrase: ")?;
+                let typed = ask(&mut Prompt::open().map_err(unread)?, question)?;
                 // Some prompts drop a typed tab.
                 let printable = typed.replace(char::is_control, "").into();
                 vec![typed, printable]

@@ -4,8 +4,10 @@
 
 mod discretion;
 mod files;
+mod in_place;
 mod jobs;
 mod keys;
+mod public_keys;
 mod rewrap;
 mod streams;
 mod terminal;

@@ -213,3 +213,28 @@ fn a_terminal_gets_only_text_unless_the_user_insists() {
     let text = format!("{}\r\n", "a".repeat(65_535));
     assert!(shown(text.as_bytes(), "").ends_with("status 0"));
 }
+
+#[test]
+fn a_passphrase_is_asked_once_for_any_number_of_files() {
+    let folder = with_locked_text();
+    let new = [("New passphrase: ", "sesame"), ("again: ", "sesame")];
+    assert!(
+        converse(&folder, "mrae key new --private --master-passphrase restore", &new)
+            .ends_with("status 0")
+    );
+    let of_key_file = &[("Passphrase of restore: ", "sesame")][..];
+    for (script, answers) in [
+        ("mrae key public restore >public && cp locked 1 && cp locked 2", of_key_file),
+        ("mrae verify --passphrase 1 2", &[("Passphrase: ", "sesame")]),
+        ("mrae rewrap --passphrase --to public --in-place 1 2", &[("Passphrase: ", "sesame")]),
+        (
+            "mrae key promote restore $(mrae key add --master-passphrase-file word restore)",
+            of_key_file,
+        ),
+        ("mrae rewrap -k restore --to restore --in-place 1 2", of_key_file),
+        ("mrae verify -k restore 1 2", of_key_file),
+    ] {
+        let shown = converse(&folder, script, answers);
+        assert!(shown.ends_with("status 0") && !shown.contains("sesame"), "{script}: {shown}");
+    }
+}

@@ -19,15 +19,21 @@ pub enum KeyType {
     ChaCha20Poly1305,
     /// The same with a nonce of 24 bytes.
     XChaCha20Poly1305,
+    /// HPKE over X-Wing with a seed of 32 bytes, for a `PrivateKeyring`.
+    HpkePrivate,
+    /// Its public half, for a `PublicKeyring`.
+    HpkePublic,
 }
 
 impl KeyType {
-    pub(crate) const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::AesGcmSiv,
         Self::AesGcm,
         Self::AesSiv,
         Self::ChaCha20Poly1305,
         Self::XChaCha20Poly1305,
+        Self::HpkePrivate,
+        Self::HpkePublic,
     ];
 
     pub(crate) fn url(self) -> &'static str {
@@ -36,6 +42,8 @@ impl KeyType {
             Self::AesGcm => "type.googleapis.com/google.crypto.tink.AesGcmKey",
             Self::AesSiv => "type.googleapis.com/google.crypto.tink.AesSivKey",
             Self::ChaCha20Poly1305 => "type.googleapis.com/google.crypto.tink.ChaCha20Poly1305Key",
+            Self::HpkePrivate => "type.googleapis.com/google.crypto.tink.HpkePrivateKey",
+            Self::HpkePublic => "type.googleapis.com/google.crypto.tink.HpkePublicKey",
             Self::XChaCha20Poly1305 => {
                 "type.googleapis.com/google.crypto.tink.XChaCha20Poly1305Key"
             }

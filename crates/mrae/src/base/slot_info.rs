@@ -12,6 +12,8 @@ pub enum SlotInfo {
     Passphrase,
     /// A key service.
     Service,
+    /// A public key, with the id that the slot names.
+    PublicKey(Option<u32>),
     /// A kind that this release does not know, and skips.
     Unknown(u8),
 }
@@ -21,6 +23,8 @@ impl fmt::Display for SlotInfo {
         match self {
             Self::Keyring(Some(id)) => write!(f, "key {id}"),
             Self::Keyring(None) => f.write_str("a key without an id"),
+            Self::PublicKey(Some(id)) => write!(f, "public key {id}"),
+            Self::PublicKey(None) => f.write_str("a public key without an id"),
             Self::Passphrase => f.write_str("a passphrase"),
             Self::Service => f.write_str("a key service"),
             Self::Unknown(kind) => write!(f, "the unknown kind {kind}"),

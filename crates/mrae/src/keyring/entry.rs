@@ -38,7 +38,7 @@ pub(super) struct Entry {
     pub(super) stored: proto::Key,
     pub(super) status: Status,
     pub(super) prefix: Prefix,
-    /// Only an enabled key has one.
+    /// Only an enabled symmetric key has one.
     pub(super) cipher: Option<KeyCipher>,
 }
 
@@ -49,6 +49,13 @@ impl Entry {
         let prefix =
             Prefix::from_number(stored.output_prefix_type).ok_or(KeyFault::UnknownPrefix.of(id))?;
         let cipher = match (status, &stored.key_data) {
+            // Whatever its status, so that no secret hides in a public keyset.
+            #[cfg(feature = "public-key")]
+            (_, Some(data)) if matches!(kind, Kind::Private | Kind::Public) => {
+                super::hpke_key::check(data, kind, status)
+                    .map_err(|fault| stored.unusable(fault))?;
+                None
+            }
             (Status::Enabled, Some(data)) => {
                 Some(KeyCipher::new(data, kind).map_err(|fault| stored.unusable(fault))?)
             }

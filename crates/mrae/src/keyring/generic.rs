@@ -5,14 +5,14 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::keyset::Keyset;
-use super::kind::{AnyKind, Kind, KindType};
+use super::kind::{AnyKind, HoldsSecrets, Kind, KindType};
 use super::{
     EncryptedKeyset, Error, KeyInfo, KeyType, Keyring, Prefix, SecretText, Status, json, proto,
 };
 use crate::memory::SecretBytes;
 
 /// Keys that can be rotated and stored. Use it as a [`Keyring`], a
-/// [`DeterministicKeyring`](super::DeterministicKeyring) or an [`AnyKeyring`].
+/// [`DeterministicKeyring`](super::DeterministicKeyring), a `PrivateKeyring`, a `PublicKeyring` or an [`AnyKeyring`].
 #[derive(Clone)]
 pub struct KeyringOf<K>(pub(super) Keyset, PhantomData<K>);
 
@@ -29,7 +29,7 @@ pub struct KeyringOf<K>(pub(super) Keyset, PhantomData<K>);
 pub type AnyKeyring = KeyringOf<AnyKind>;
 
 impl<K: KindType> KeyringOf<K> {
-    fn new(keyset: Keyset) -> Self {
+    pub(super) fn new(keyset: Keyset) -> Self {
         Self(keyset, PhantomData)
     }
 
@@ -43,9 +43,8 @@ impl<K: KindType> KeyringOf<K> {
     }
 }
 
-/// The life of a key. No call leaves a keyring that would not load again, and one that
-/// fails changes nothing.
-impl<K: KindType> KeyringOf<K> {
+/// New keys.
+impl<K: HoldsSecrets> KeyringOf<K> {
     /// A new keyring with one random key, which is its primary. An [`AnyKeyring`] starts as a [`Keyring`].
     ///
     /// # Errors
@@ -60,7 +59,7 @@ impl<K: KindType> KeyringOf<K> {
     ///
     /// # Errors
     ///
-    /// If the keyring is full, or the system has no randomness to give.
+    /// If the keyring is full or public, or the system has no randomness to give.
     pub fn add(&mut self) -> Result<u32, Error> {
         self.0.add()
     }
@@ -95,7 +94,11 @@ impl<K: KindType> KeyringOf<K> {
     ) -> Result<(), Error> {
         self.0.import(Some(id), key_type, prefix, key.as_ref()).map(drop)
     }
+}
 
+/// The life of a key. No call leaves a keyring that would not load again, and one that
+/// fails changes nothing.
+impl<K: KindType> KeyringOf<K> {
     /// Makes this key the one that encrypts.
     ///
     /// # Errors

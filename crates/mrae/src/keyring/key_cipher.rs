@@ -44,7 +44,8 @@ impl<A: AeadInOut + Send + Sync + RefUnwindSafe> Opens for A {
 impl KeyCipher {
     pub(super) fn new(data: &proto::KeyData, kind: Kind) -> Result<Self, KeyFault> {
         let key_type = KeyType::from_url(data.url()).filter(|&found| Kind::of(Some(found)) == kind);
-        let key_type = key_type.ok_or(KeyFault::WrongType)?;
+        let is_symmetric = matches!(kind, Kind::Randomised | Kind::Deterministic);
+        let key_type = key_type.filter(|_| is_symmetric).ok_or(KeyFault::WrongType)?;
         let (version, secret) =
             proto::read_secret(&data.value, key_type).ok_or(KeyFault::Malformed)?;
         if version != 0 {
@@ -58,6 +59,7 @@ impl KeyCipher {
             (KeyType::AesGcm, _) => Self::only_opening::<Aes256Gcm>(&secret),
             (KeyType::ChaCha20Poly1305, _) => Self::only_opening::<ChaCha20Poly1305>(&secret),
             (KeyType::XChaCha20Poly1305, _) => Self::only_opening::<XChaCha20Poly1305>(&secret),
+            (KeyType::HpkePrivate | KeyType::HpkePublic, _) => None,
         });
         cipher.ok_or(KeyFault::WrongLength(secret.len()))
     }

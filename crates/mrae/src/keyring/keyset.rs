@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, unverified_key_id};
+use super::key_cipher::KeyCipher;
 use super::kind::Kind;
 use super::{
     Error, KeyFault, KeyInfo, KeyType, Prefix, Status, check_count, check_len, json, proto,
@@ -70,6 +71,7 @@ impl Keyset {
     }
 
     pub(super) fn add(&mut self) -> Result<u32, Error> {
+        // The seed of a private key is as long as the key of `Kind::facts`.
         let secret = self.kind.facts().algorithm.generate_key()?;
         self.import(None, self.kind.new_key_type(), Prefix::Tink, &secret)
     }
@@ -81,6 +83,15 @@ impl Keyset {
         prefix: Prefix,
         secret: &[u8],
     ) -> Result<u32, Error> {
+        if self.kind == Kind::Public {
+            return Err(Error::PublicOnly);
+        }
+        let refusal = || Error::Import(key_type, secret.len());
+        let key_data = match key_type {
+            #[cfg(feature = "public-key")]
+            KeyType::HpkePrivate => super::hpke_key::from_seed(secret).ok_or_else(refusal)?,
+            _ => proto::KeyData::new(key_type, secret),
+        };
         let id = match id {
             Some(id) if self.by_id.contains_key(&id) => return Err(KeyFault::Repeated.of(id)),
             Some(id) => id,
@@ -89,13 +100,12 @@ impl Keyset {
             }
         };
         let stored = proto::Key {
-            key_data: Some(proto::KeyData::new(key_type, secret)),
+            key_data: Some(key_data),
             status: Status::Enabled as i32,
             key_id: id,
             output_prefix_type: prefix as i32,
         };
-        let key =
-            Entry::new(stored, self.kind).map_err(|_| Error::Import(key_type, secret.len()))?;
+        let key = Entry::new(stored, self.kind).map_err(|_| refusal())?;
         check_count(self.keys.len() + 1)?;
         check_len(json::write::len_bound(self.keys.iter().chain([&key]).map(|key| &key.stored)))?;
         self.push(key);
@@ -116,7 +126,7 @@ impl Keyset {
         let position = self.position(id)?;
         match &self.keys[position] {
             key if key.status != Status::Enabled => return Err(KeyFault::NotEnabled.of(id)),
-            key if key.encrypter().is_err() => {
+            key if matches!(key.cipher, Some(KeyCipher::OnlyOpens(..))) => {
                 return Err(key.stored.unusable(KeyFault::OnlyOpens));
             }
             _ => self.primary = position,

@@ -8,15 +8,17 @@ use crate::base::algorithm::Facts;
 pub enum Kind {
     Randomised,
     Deterministic,
+    Private,
+    Public,
 }
 
 impl Kind {
-    /// The algorithm of new keys. No key of this kind adds fewer bytes to a plaintext.
+    /// The algorithm of new symmetric keys. No key of this kind adds fewer bytes to a plaintext.
     #[inline]
     pub(super) fn facts(self) -> &'static Facts {
         match self {
-            Self::Randomised => Algorithm::Aes256GcmSiv.facts(),
             Self::Deterministic => Algorithm::Aes256Siv.facts(),
+            _ => Algorithm::Aes256GcmSiv.facts(),
         }
     }
 
@@ -24,11 +26,18 @@ impl Kind {
         match self {
             Self::Randomised => KeyType::AesGcmSiv,
             Self::Deterministic => KeyType::AesSiv,
+            Self::Private => KeyType::HpkePrivate,
+            Self::Public => KeyType::HpkePublic,
         }
     }
 
     pub(super) fn of(key_type: Option<KeyType>) -> Self {
-        if key_type == Some(KeyType::AesSiv) { Self::Deterministic } else { Self::Randomised }
+        match key_type {
+            Some(KeyType::AesSiv) => Self::Deterministic,
+            Some(KeyType::HpkePrivate) => Self::Private,
+            Some(KeyType::HpkePublic) => Self::Public,
+            _ => Self::Randomised,
+        }
     }
 }
 
@@ -39,29 +48,32 @@ pub trait KindType {
     const NAME: &str;
 }
 
-/// The kind of a [`Keyring`](super::Keyring).
-#[derive(Clone, Copy, Debug)]
-pub enum Randomised {}
+/// The kinds that can make keys, and that need protecting where they are stored.
+pub trait HoldsSecrets: KindType {}
 
-impl KindType for Randomised {
-    const KIND: Option<Kind> = Some(Kind::Randomised);
-    const NAME: &str = "Keyring";
+macro_rules! kinds {
+    ($($kind:ident of $keyring:literal = $value:expr $(, $secrets:ident)?;)*) => {$(
+        #[doc = concat!("The kind of [`", $keyring, "`](super::", $keyring, ").")]
+        #[derive(Clone, Copy, Debug)]
+        pub enum $kind {}
+
+        impl KindType for $kind {
+            const KIND: Option<Kind> = $value;
+            const NAME: &str = $keyring;
+        }
+
+        $(impl $secrets for $kind {})?
+    )*};
 }
 
-/// The kind of a [`DeterministicKeyring`](super::DeterministicKeyring).
-#[derive(Clone, Copy, Debug)]
-pub enum Deterministic {}
-
-impl KindType for Deterministic {
-    const KIND: Option<Kind> = Some(Kind::Deterministic);
-    const NAME: &str = "DeterministicKeyring";
+kinds! {
+    Randomised of "Keyring" = Some(Kind::Randomised), HoldsSecrets;
+    Deterministic of "DeterministicKeyring" = Some(Kind::Deterministic), HoldsSecrets;
+    AnyKind of "AnyKeyring" = None, HoldsSecrets;
 }
 
-/// The kind of an [`AnyKeyring`](super::AnyKeyring).
-#[derive(Clone, Copy, Debug)]
-pub enum AnyKind {}
-
-impl KindType for AnyKind {
-    const KIND: Option<Kind> = None;
-    const NAME: &str = "AnyKeyring";
+#[cfg(feature = "public-key")]
+kinds! {
+    Private of "PrivateKeyring" = Some(Kind::Private), HoldsSecrets;
+    Public of "PublicKeyring" = Some(Kind::Public);
 }

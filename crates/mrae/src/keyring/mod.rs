@@ -29,13 +29,17 @@ mod encrypted;
 mod entry;
 mod envelope;
 mod generic;
+#[cfg(feature = "public-key")]
+mod hpke_key;
 mod info;
 mod json;
 mod key_cipher;
 mod keyset;
-mod kind;
+pub(crate) mod kind;
 mod opening;
 mod proto;
+#[cfg(feature = "public-key")]
+mod public;
 mod randomised;
 mod reencrypting;
 mod secret_text;
@@ -54,6 +58,11 @@ pub use reencrypting::ReencryptedBatch;
 pub use secret_text::SecretText;
 pub use service::{DynKeyService, KeyService, ServiceError};
 
+#[cfg(feature = "public-key")]
+pub use self::{
+    kind::{Private, Public},
+    public::{PrivateKeyring, PublicKeyring},
+};
 pub use crate::base::key_type::{MAX_KEYS, MAX_KEYSET_LEN};
 pub use crate::base::{Error, KeyFault, KeyType};
 

@@ -176,9 +176,7 @@ impl Secret {
     fn key(&mut self, key_type: KeyType) -> &mut Bytes {
         match key_type {
             KeyType::AesSiv | KeyType::ChaCha20Poly1305 => &mut self.in_field_2,
-            KeyType::AesGcmSiv | KeyType::AesGcm | KeyType::XChaCha20Poly1305 => {
-                &mut self.in_field_3
-            }
+            _ => &mut self.in_field_3,
         }
     }
 }

@@ -6,7 +6,11 @@
 pub(crate) fn wiping_the_stack<T>(derivation: impl FnOnce() -> T) -> T {
     /// More than it takes, which a test checks. Unoptimised code has far larger frames.
     const DEPTH: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
+    wiping_so_much_stack::<DEPTH, T>(derivation)
+}
 
+/// The same, for a derivation that takes up to `DEPTH` bytes.
+pub(crate) fn wiping_so_much_stack<const DEPTH: usize, T>(derivation: impl FnOnce() -> T) -> T {
     #[inline(never)]
     fn in_its_own_frame<T>(run: impl FnOnce() -> T) -> T {
         run()

@@ -17,10 +17,28 @@ pub(super) const START_LEN: usize = 8;
 pub(super) const KEYRING: u8 = 1;
 pub(super) const PASSPHRASE: u8 = 2;
 pub(super) const SERVICE: u8 = 3;
+pub(super) const PUBLIC_KEY: u8 = 4;
+
+/// The length of a slot for a public key that has no prefix.
+const RAW_PUBLIC_LEN: usize = 1168;
+/// The start of a stored keyring's context, and of no other. No text starts so.
+pub(super) const STORED_KEYRING: &[u8] = b"\xffkeyring";
 
 /// What binds the body of a slot to its kind and its file.
 pub(super) fn associated_data(kind: u8, context: &[u8]) -> Vec<u8> {
     [&SLOTS_MAGIC[..], &[VERSION, kind], context].concat()
+}
+
+pub(super) fn describe(kind: u8, body: &[u8]) -> SlotInfo {
+    match kind {
+        KEYRING => SlotInfo::Keyring(unverified_key_id(body)),
+        PASSPHRASE => SlotInfo::Passphrase,
+        SERVICE => SlotInfo::Service,
+        PUBLIC_KEY => {
+            SlotInfo::PublicKey(unverified_key_id(body).filter(|_| body.len() != RAW_PUBLIC_LEN))
+        }
+        _ => SlotInfo::Unknown(kind),
+    }
 }
 
 /// Takes the kind and the body of a slot from the front of `bytes`.
@@ -100,12 +118,7 @@ impl Slots {
 
     /// Who the slots say that they are for, in their order.
     pub fn list(&self) -> impl Iterator<Item = SlotInfo> {
-        self.all().map(|(kind, body)| match kind {
-            KEYRING => SlotInfo::Keyring(unverified_key_id(body)),
-            PASSPHRASE => SlotInfo::Passphrase,
-            SERVICE => SlotInfo::Service,
-            _ => SlotInfo::Unknown(kind),
-        })
+        self.all().map(|(kind, body)| describe(kind, body))
     }
 
     /// The kind and the body of each.

@@ -6,6 +6,7 @@ mod opening;
 mod party;
 #[cfg(feature = "passphrase")]
 mod passphrase;
+mod stored;
 mod writing;
 
 use alloc::vec::Vec;

@@ -5,11 +5,11 @@ use core::ops::Deref;
 
 use mrae_primitives::impl_opaque_debug;
 
-use super::layout::{KEYRING, PASSPHRASE, SERVICE, associated_data};
+use super::layout::{KEYRING, PASSPHRASE, PUBLIC_KEY, SERVICE, describe};
 use super::{Party, Slots};
 use crate::base::{Error, KeyFault, SlotInfo, stream};
-use crate::keyring::{KeyService, Keyring, Prefix, unverified_key_id};
-use crate::memory::{Key, SecretBytes};
+use crate::keyring::{KeyService, Status};
+use crate::memory::Key;
 use crate::streaming::{ChunkOpener, Options};
 
 /// The key of one file, with the slots and the context that it was found by. Nothing else can be given
@@ -36,6 +36,12 @@ impl Deref for FileKey {
 }
 
 impl FileKey {
+    /// Which of the given parties opened the file. Readers and openers tell it too, as their `key_index`.
+    #[must_use]
+    pub fn party_index(&self) -> usize {
+        self.opener.key_index()
+    }
+
     /// For a file that has the slots in front. All its offsets count from the start of those.
     #[must_use]
     pub fn into_opener(self) -> ChunkOpener {
@@ -43,14 +49,16 @@ impl FileKey {
     }
 
     /// The slots that would be lost if `parties` replaced whoever opened the file, with their positions
-    /// for [`Party::Kept`]. A keyring replaces the slots that it opens, and a passphrase the old one.
+    /// for [`Party::Kept`]. A keyring replaces the slots that it opens, a public one those that name its
+    /// keys, and a passphrase the old one.
     #[must_use]
     pub fn other_slots(&self, parties: &[Party<'_>]) -> Vec<(usize, SlotInfo)> {
-        let replaces = |party: &Party<'_>, (kind, body)| match party {
-            Party::Keyring(keyring) if kind == KEYRING => {
-                open_slot(keyring, body, &self.context).is_ok_and(|found| found == self.key)
-            }
-            _ => kind == PASSPHRASE && party.kind() == Some(kind),
+        let replaces = |party: &Party<'_>, (kind, body)| match kind {
+            _ if party.kind() != Some(kind) => false,
+            _ if party.only_writes() => party.key_named_by(describe(kind, body)).is_some(),
+            KEYRING | PUBLIC_KEY => pollster::block_on(party.unwrap(kind, body, &self.context))
+                .is_ok_and(|found| found.as_ref() == Some(&self.key)),
+            _ => kind == PASSPHRASE,
         };
         let is_other = |(position, (_, slot)): &(usize, _)| {
             Some(*position) != self.position && !parties.iter().any(|party| replaces(party, *slot))
@@ -60,23 +68,18 @@ impl FileKey {
     }
 }
 
-fn open_slot(keyring: &Keyring, body: &[u8], context: &[u8]) -> Result<SecretBytes, Error> {
-    keyring.open(&associated_data(KEYRING, context), body).map(SecretBytes::from_vec)
-}
-
-/// Why a slot gave no key, if it names one of this keyring's. Its keys are random, so unlike a
-/// passphrase they cannot be guessed from the answer.
-fn why_not(keyring: &Keyring, body: &[u8], context: &[u8]) -> Option<Error> {
-    match open_slot(keyring, body, context) {
-        Ok(_) => Some(stream::Error::ChangedHeader.into()),
-        Err(Error::Key { fault: KeyFault::NotFound, .. }) => None,
-        Err(unusable @ Error::Key { .. }) => Some(unusable),
-        Err(_) => {
-            let id = unverified_key_id(body)?;
-            let is_ours = keyring.keys().any(|key| key.id == id && key.prefix != Prefix::Raw);
-            is_ours.then(|| stream::Error::WrongContext(id).into())
-        }
+/// Why a slot gave no key, if it names one of this party's. Those are random, so unlike a passphrase they
+/// cannot be guessed from the answer.
+fn why_not(party: &Party<'_>, slot: SlotInfo, has_unwrapped: bool) -> Option<Error> {
+    if has_unwrapped && matches!(slot, SlotInfo::Keyring(_) | SlotInfo::PublicKey(_)) {
+        return Some(stream::Error::ChangedHeader.into());
     }
+    let key = party.key_named_by(slot)?;
+    Some(match key.status {
+        Status::Enabled => stream::Error::WrongContext(key.id).into(),
+        Status::Disabled => KeyFault::Disabled.of(key.id),
+        Status::Destroyed => KeyFault::Destroyed.of(key.id),
+    })
 }
 
 /// Of several causes, the least is reported. A service that failed may have held the key.
@@ -120,33 +123,39 @@ impl Slots {
         Options::from_header(header)?;
         // A key counts only if the stream commits to it. Under a passphrase or a service, another key must
         // look like a slot that does not unwrap, or one forged slot could test several passphrases at once.
-        let committed = |key: Key, position| {
-            let opener = ChunkOpener::new(header, &key, context).ok()?;
+        let committed = |key: Key, index, position| {
+            let opener = ChunkOpener::new(header, &key, context).ok()?.with_key_index(index);
             Some(FileKey { key, opener, slots: self.clone(), position, context: context.into() })
         };
+        if !parties.is_empty() && parties.iter().all(Party::only_writes) {
+            return Err(stream::Error::PublicCannotOpen.into());
+        }
         if self.0.is_empty() {
-            let mut keys = parties.iter().flat_map(|party| match party {
-                Party::Keyring(keyring) => keyring.raw_keys().collect(),
-                Party::Key(key) => Vec::from_iter(Key::try_from(&key[..])),
-                _ => Vec::new(),
+            let found = parties.iter().enumerate().find_map(|(index, party)| match party {
+                Party::Keyring(keyring) => {
+                    keyring.raw_keys().find_map(|key| committed(key, index, None))
+                }
+                Party::Key(key) => committed(Key::try_from(&key[..]).ok()?, index, None),
+                _ => None,
             });
-            return keys.find_map(|key| committed(key, None)).ok_or(stream::Error::WrongKey.into());
+            return found.ok_or(stream::Error::WrongKey.into());
         }
         let (slots, mut causes) = (Vec::from_iter(self.all()), Vec::new());
         // The cheapest first.
-        for kind in [KEYRING, SERVICE, PASSPHRASE] {
-            for party in parties {
+        for kind in [KEYRING, PUBLIC_KEY, SERVICE, PASSPHRASE] {
+            for (index, party) in parties.iter().enumerate() {
                 for (position, &(found, body)) in slots.iter().enumerate() {
-                    if found != kind || party.kind() != Some(kind) {
+                    if found != kind || party.kind() != Some(kind) || party.only_writes() {
                         continue;
                     }
-                    let key = party.unwrap(kind, body, context).await;
-                    match (key.map(|key| committed(key?, Some(position))), party) {
-                        (Ok(Some(key)), _) => return Ok(key),
-                        (Ok(None), Party::Keyring(keyring)) => {
-                            causes.extend(why_not(keyring, body, context))
+                    let unwrapped = party.unwrap(kind, body, context).await;
+                    match unwrapped.map(|key| key.map(|key| committed(key, index, Some(position))))
+                    {
+                        Ok(Some(Some(key))) => return Ok(key),
+                        Ok(other) => {
+                            causes.extend(why_not(party, describe(kind, body), other.is_some()))
                         }
-                        (failure, _) => causes.extend(failure.err()),
+                        Err(failure) => causes.push(failure),
                     }
                 }
             }

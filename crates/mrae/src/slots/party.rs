@@ -3,12 +3,16 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+#[cfg(feature = "public-key")]
+use super::layout::PUBLIC_KEY;
 use super::layout::{KEYRING, SERVICE, associated_data};
 #[cfg(feature = "passphrase")]
 use super::{layout::PASSPHRASE, passphrase};
-use crate::base::Error;
+use crate::base::{Error, SlotInfo};
 use crate::keyring::service::failure;
-use crate::keyring::{DynKeyService, Keyring};
+use crate::keyring::{DynKeyService, KeyInfo, Keyring, Prefix};
+#[cfg(feature = "public-key")]
+use crate::keyring::{PrivateKeyring, PublicKeyring};
 use crate::memory::{Key, SecretBytes};
 
 /// Someone who may open a file. A file has at most 16, and at most one passphrase among them.
@@ -27,6 +31,13 @@ pub enum Party<'a> {
     /// Any [`KeyService`](crate::keyring::KeyService). A call that is not async blocks its thread until
     /// the service answers, so in async code use those that are.
     Service(&'a dyn DynKeyService),
+    /// Only to write: the file is for the primary key's private half.
+    #[cfg(feature = "public-key")]
+    Public(&'a PublicKeyring),
+    /// It opens what was written for its public keys, **which anyone who has those can do**. To write, it
+    /// stands for them.
+    #[cfg(feature = "public-key")]
+    Private(&'a PrivateKeyring),
     /// Only to open: the key of a bare stream.
     Key(&'a [u8; 32]),
     /// Only to change a file's parties: the slot at this position stays, which takes no secret.
@@ -40,6 +51,10 @@ impl fmt::Debug for Party<'_> {
             #[cfg(feature = "passphrase")]
             Self::Passphrase(_) => f.write_str("Passphrase(..)"),
             Self::Service(_) => f.write_str("Service(..)"),
+            #[cfg(feature = "public-key")]
+            Self::Public(keyring) => keyring.fmt(f),
+            #[cfg(feature = "public-key")]
+            Self::Private(keyring) => keyring.fmt(f),
             Self::Key(_) => f.write_str("Key(..)"),
             Self::Kept(position) => write!(f, "Kept({position})"),
         }
@@ -54,7 +69,30 @@ impl Party<'_> {
             #[cfg(feature = "passphrase")]
             Self::Passphrase(_) => Some(PASSPHRASE),
             Self::Service(_) => Some(SERVICE),
+            #[cfg(feature = "public-key")]
+            Self::Public(_) | Self::Private(_) => Some(PUBLIC_KEY),
             Self::Key(_) | Self::Kept(_) => None,
+        }
+    }
+
+    pub(super) fn only_writes(&self) -> bool {
+        #[cfg(feature = "public-key")]
+        return matches!(self, Self::Public(_));
+        #[cfg(not(feature = "public-key"))]
+        false
+    }
+
+    /// The key of this party that `slot` names, whatever its status. **Nothing authenticates that name.**
+    #[must_use]
+    pub fn key_named_by(&self, slot: SlotInfo) -> Option<KeyInfo> {
+        let has = |id| move |key: &KeyInfo| key.id == id && key.prefix != Prefix::Raw;
+        match (self, slot) {
+            (Self::Keyring(keyring), SlotInfo::Keyring(id)) => keyring.keys().find(has(id?)),
+            #[cfg(feature = "public-key")]
+            (Self::Public(keyring), SlotInfo::PublicKey(id)) => keyring.keys().find(has(id?)),
+            #[cfg(feature = "public-key")]
+            (Self::Private(keyring), SlotInfo::PublicKey(id)) => keyring.keys().find(has(id?)),
+            _ => None,
         }
     }
 
@@ -66,6 +104,10 @@ impl Party<'_> {
             #[cfg(feature = "passphrase")]
             Self::Passphrase(text) => passphrase::wrap(text, &aad, key),
             Self::Service(service) => service.wrap_key(&aad, &key[..]).await.map_err(failure),
+            #[cfg(feature = "public-key")]
+            Self::Public(keyring) => keyring.wrap_for_primary(&aad, key),
+            #[cfg(feature = "public-key")]
+            Self::Private(keyring) => keyring.wrap_for_primary(&aad, key),
             Self::Key(_) | Self::Kept(_) => unreachable!("it has no kind"),
         }
     }
@@ -83,7 +125,9 @@ impl Party<'_> {
             #[cfg(feature = "passphrase")]
             Self::Passphrase(text) => passphrase::unwrap(text, &aad, body)?,
             Self::Service(service) => service.unwrap_key(&aad, body).await.map_err(failure)?,
-            Self::Key(_) | Self::Kept(_) => None,
+            #[cfg(feature = "public-key")]
+            Self::Private(keyring) => return Ok(keyring.unwrap_key(&aad, body)),
+            _ => None,
         };
         Ok(bytes.and_then(|bytes| Key::try_from(&*SecretBytes::from_vec(bytes)).ok()))
     }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::layout::PASSPHRASE;
+use super::layout::{PASSPHRASE, STORED_KEYRING};
 use super::{FileKey, Party, Slots};
 use crate::base::{Error, stream};
 use crate::keyring::service::failure;
@@ -36,13 +36,32 @@ async fn wrap(
     Slots::join(&slots).ok_or_else(|| failure("the wrapped keys take more than 64 KiB"))
 }
 
+/// A file under a fresh key, whatever its context.
+pub(super) async fn start_file(
+    parties: &[Party<'_>],
+    context: &[u8],
+    options: Options,
+) -> Result<ChunkSealer, Error> {
+    let key = Key::generate()?;
+    let slots = wrap(&key, parties, &Slots(Vec::new()), context).await?;
+    let mut sealer = ChunkSealer::new(&key, context, options)?;
+    sealer.replace_slots(&slots.0)?;
+    sealer.is_write_only = parties.iter().all(Party::only_writes);
+    Ok(sealer)
+}
+
+/// Whoever may choose a file's context and content must not be able to write a keyring.
+fn check_ordinary(context: &[u8]) -> Result<(), stream::Error> {
+    if context.starts_with(STORED_KEYRING) { Err(stream::Error::ReservedContext) } else { Ok(()) }
+}
+
 impl ChunkSealer {
     /// Starts a file under a fresh key, with a slot for each of `parties` in front.
     ///
     /// # Errors
     ///
-    /// Unless there are 1 to 16 parties; if there is a second passphrase, or one that is refused; or if
-    /// a keyring or a service fails.
+    /// Unless there are 1 to 16 parties; if there is a second passphrase, or one that is refused; if the
+    /// context is that of a stored keyring; or if a keyring or a service fails.
     #[inline]
     pub fn for_parties(
         parties: &[Party<'_>],
@@ -62,11 +81,8 @@ impl ChunkSealer {
         context: &[u8],
         options: Options,
     ) -> Result<Self, Error> {
-        let key = Key::generate()?;
-        let slots = wrap(&key, parties, &Slots(Vec::new()), context).await?;
-        let mut sealer = Self::new(&key, context, options)?;
-        sealer.replace_slots(&slots.0)?;
-        Ok(sealer)
+        check_ordinary(context)?;
+        start_file(parties, context, options).await
     }
 
     /// Takes the slots out of the file, for you to keep elsewhere. **Without them it never opens.**
@@ -102,6 +118,7 @@ impl Slots {
         parties: &[Party<'_>],
         context: &[u8],
     ) -> Result<Self, Error> {
+        check_ordinary(context)?;
         match (key.slots.0.is_empty(), key.context == context) {
             (true, _) => Err(stream::Error::NoSlots.into()),
             (_, false) => Err(stream::Error::WrongKey.into()),

@@ -80,7 +80,12 @@ impl ChunkOpener {
         self
     }
 
-    /// Which of the keys was right, counted from 0.
+    #[cfg(all(feature = "keyring", feature = "stream"))]
+    pub(crate) fn with_key_index(self, key_index: usize) -> Self {
+        Self { key_index, ..self }
+    }
+
+    /// Which of the keys or parties was right, counted from 0.
     #[must_use]
     pub fn key_index(&self) -> usize {
         self.key_index

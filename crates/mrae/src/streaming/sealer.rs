@@ -64,6 +64,8 @@ pub struct ChunkSealer {
     pub(super) header: Vec<u8>,
     pub(super) chunks: Chunks,
     ledger: Ledger,
+    /// Whether the file is only for public keys, so that its writer cannot open it.
+    pub(crate) is_write_only: bool,
 }
 
 impl_opaque_debug!(ChunkSealer);
@@ -112,7 +114,12 @@ impl ChunkSealer {
     #[inline]
     fn from_parts(header: &Header, mut chunks: Chunks) -> Self {
         chunks.options.slots_len = 0;
-        Self { header: header.into(), chunks: chunks.for_sealing(), ledger: Ledger::default() }
+        Self {
+            header: header.into(),
+            chunks: chunks.for_sealing(),
+            ledger: Ledger::default(),
+            is_write_only: false,
+        }
     }
 
     /// Puts these bytes in front of the stream, and gives those that were there.

@@ -125,10 +125,20 @@ impl Upload {
         Ok(Self { sealer, plaintext_len: source_len, object_len, part_len, ticket: ticket.into() })
     }
 
-    /// What [`Self::resume`] needs. It is not secret, and can be stored anywhere.
+    /// What [`Self::resume`] needs. It is not secret, and can be stored anywhere. If the file may be
+    /// only for public keys, call [`Self::own_ticket`].
     #[must_use]
     pub fn ticket(&self) -> &[u8] {
         &self.ticket
+    }
+
+    /// As [`Self::ticket`], for a writer that means to resume by itself.
+    ///
+    /// # Errors
+    ///
+    /// If the file is only for public keys. Then only the holder of a private key could use the ticket.
+    pub fn own_ticket(&self) -> Result<&[u8], Error> {
+        if self.sealer.is_write_only { Err(Error::NotResumable) } else { Ok(&self.ticket) }
     }
 
     /// All parts, in order.

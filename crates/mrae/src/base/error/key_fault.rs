@@ -40,6 +40,14 @@ pub enum KeyFault {
     WrongLength(usize),
     /// It has this version, and only version 0 exists.
     WrongVersion(u32),
+    /// It is a secret, and a public keyset was expected.
+    NotPublic,
+    /// It has parameters of HPKE that we do not use.
+    WrongParameters,
+    /// Its public half is not the one that its seed gives.
+    MismatchedHalves,
+    /// Its half of ML-KEM fails the modulus check, or its half of X25519 has low order.
+    InvalidPublicKey,
 }
 
 impl KeyFault {
@@ -65,8 +73,12 @@ impl fmt::Display for KeyFault {
             Self::NoData => "it has no key data",
             Self::Malformed => "its key data is malformed",
             Self::WrongType => {
-                "it has the wrong type; a Keyring takes AesGcmSivKey, AesGcmKey, ChaCha20Poly1305Key and XChaCha20Poly1305Key, and a DeterministicKeyring AesSivKey"
+                "it has the wrong type; a Keyring takes AesGcmSivKey, AesGcmKey, ChaCha20Poly1305Key and XChaCha20Poly1305Key, a DeterministicKeyring AesSivKey, a PrivateKeyring HpkePrivateKey, and a PublicKeyring HpkePublicKey"
             }
+            Self::NotPublic => "it is secret, and a public keyset was expected; keep this one private, and give out its public keyring",
+            Self::WrongParameters => "its parameters are not X-Wing with HKDF-SHA-256 and AES-256-GCM",
+            Self::MismatchedHalves => "its public key is not that of its private key, so files for it would never open",
+            Self::InvalidPublicKey => "its public key fails ML-KEM's modulus check, or has low order in X25519",
             Self::WrongLength(len) => return write!(f, "its type allows no key length of {len} bytes"),
             Self::WrongVersion(version) => return write!(f, "it has version {version}, and only 0 is known"),
         })

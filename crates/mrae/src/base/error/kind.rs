@@ -52,7 +52,7 @@ impl Error {
                     ErrorKind::Damaged
                 }
                 PassphraseSlot | NotATicket | WrongTicket => ErrorKind::Damaged,
-                WrongKey => ErrorKind::KeyUnavailable,
+                WrongKey | PublicCannotOpen => ErrorKind::KeyUnavailable,
                 WrongContext(_) => ErrorKind::WrongContext,
                 NotSlots
                 | UnknownSlotsVersion(_)

@@ -116,6 +116,10 @@ pub enum Error {
     },
     /// This kind of keyring cannot import a key of that type and length.
     Import(KeyType, usize),
+    /// A public keyring was asked to make a key.
+    PublicOnly,
+    /// A stored keyring has these slots too, whose parties would be locked out by a change.
+    OtherParties(Vec<SlotInfo>),
     /// The keyset has no keys.
     NoKeys,
     /// The keyset has, or would have, more than 4,096 keys.

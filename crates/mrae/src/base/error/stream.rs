@@ -93,6 +93,14 @@ pub enum Error {
     PartyCount(usize),
     /// The party at this position cannot be given a slot: it is a bare key, or no such slot is there to keep.
     UnusableParty(usize),
+    /// The context starts as only that of a stored keyring may.
+    ReservedContext,
+    /// Only public keyrings were given to open a file.
+    PublicCannotOpen,
+    /// A keyring cannot be stored for a public key, since anyone with that could replace it.
+    StoredForPublicKey,
+    /// The file is only for public keys, so its writer could not open its ticket.
+    NotResumable,
     /// The key slots do not fill their stated length exactly.
     SlotsLength,
     /// A slot names a key that the keyring has, but does not open. So the context is wrong, or that
@@ -178,6 +186,10 @@ impl fmt::Display for Error {
             Self::SlotCount(count) => write!(f, "a file has 1 to 16 key slots, not {count}"),
             Self::PartyCount(count) => write!(f, "a file has at least 1 and at most 16 parties, not {count}"),
             Self::UnusableParty(index) => write!(f, "party {index} cannot have a slot: it is a bare key, or keeps a slot that is not there"),
+            Self::ReservedContext => f.write_str("a context that starts with the byte FF and \"keyring\" is only for stored keyrings"),
+            Self::PublicCannotOpen => f.write_str("a public key opens nothing; give its private keyring"),
+            Self::StoredForPublicKey => f.write_str("a keyring cannot be stored for a public or private key, since anyone with the public key could replace it"),
+            Self::NotResumable => f.write_str("a writer with only public keys cannot resume an upload, since nothing that it holds opens the ticket; add a party that it can open, or start again after a failure"),
             Self::SlotsLength => f.write_str("the key slots do not fill their length exactly"),
             Self::WrongContext(id) => write!(f, "key {id} is the right key, so the context is wrong, or else its key slot is damaged"),
             Self::ChangedHeader => f.write_str("its key slot opens, but the stream's header is damaged, or belongs to other slots"),

@@ -3,8 +3,14 @@
 use core::fmt;
 
 use super::Error;
-use crate::base::Algorithm;
 use crate::base::key_type::{MAX_KEYS, MAX_KEYSET_LEN};
+use crate::base::{Algorithm, SlotInfo};
+
+fn list(slots: &[SlotInfo], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let separators = [": "].into_iter().chain(core::iter::repeat(", "));
+    separators.zip(slots).try_for_each(|(before, slot)| write!(f, "{before}{slot}"))?;
+    f.write_str(" (unverified)")
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -58,10 +64,13 @@ impl fmt::Display for Error {
             Self::Stream(error) => error.fmt(f),
             Self::NoSlotOpens(slots) => {
                 f.write_str("no given key or passphrase opens it with this context; its slots name")?;
-                let separators = [": "].into_iter().chain(core::iter::repeat(", "));
-                separators.zip(slots).try_for_each(|(before, slot)| write!(f, "{before}{slot}"))?;
-                f.write_str(" (unverified)")
+                list(slots, f)
             }
+            Self::OtherParties(slots) => {
+                f.write_str("a change must be stored for all its parties, and some were not given; their slots name")?;
+                list(slots, f)
+            }
+            Self::PublicOnly => f.write_str("a public keyring makes no keys; change its private keyring, and take the public one from that again"),
             #[cfg(feature = "std")]
             Self::Io(cause) => (**cause).fmt(f),
             Self::TooShort => f.write_str("the input is too short to be a ciphertext"),

@@ -69,7 +69,7 @@ impl<R: Read> Reader<R> {
         Self { source, decoder: Guarded::new(Decoder::new(opener)) }
     }
 
-    /// Which of the keys was right, counted from 0.
+    /// Which of the keys or parties was right, counted from 0.
     pub fn key_index(&self) -> usize {
         self.decoder.state.opener.key_index()
     }

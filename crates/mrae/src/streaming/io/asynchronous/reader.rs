@@ -108,7 +108,7 @@ impl<R> AsyncReader<R> {
         }
     }
 
-    /// Which of the keys was right, counted from 0, once the header has been checked.
+    /// Which of the keys or parties was right, counted from 0, once the header has been checked.
     pub fn key_index(&self) -> Option<usize> {
         self.reading.decoder().map(|decoder| decoder.opener.key_index())
     }
