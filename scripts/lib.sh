@@ -146,11 +146,11 @@ conda_program() {
 free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
 
 # serve PROGRAM ARGUMENT...: runs a server until the script ends.
-servers=()
+servers=() server_folders=()
 serve() {
   "$@" >/dev/null 2>&1 &
   servers+=($!)
-  trap 'kill "${servers[@]}"' EXIT
+  trap 'kill "${servers[@]}"; rm -rf "${server_folders[@]}"' EXIT
 }
 
 # until_ready COMMAND...: repeats it for up to half a minute.
@@ -168,4 +168,17 @@ start_vault() {
   export VAULT_ADDR=http://127.0.0.1:$(free_port) VAULT_TOKEN=only-for-tests
   serve vault server -dev -dev-no-store-token -dev-root-token-id="$VAULT_TOKEN" -dev-listen-address="${VAULT_ADDR#http://}"
   until_ready vault secrets enable transit
+}
+
+# start_minio BUCKET...: starts an S3 server on the loopback address, and names it in the environment.
+start_minio() {
+  conda_program minio minio-server
+  local folder address=127.0.0.1:$(free_port)
+  folder=$(mktemp -d)
+  server_folders+=("$folder")
+  mkdir -p "${@/#/$folder/data/}"
+  export MRAE_TEST_S3=http://$address MINIO_ROOT_USER=tests MINIO_ROOT_PASSWORD=only-for-tests
+  MINIO_BROWSER=off MINIO_UPDATE=off serve minio server --address "$address" --certs-dir "$folder/certs" "$folder/data"
+  until_ready python3 -c 'import http.client as h, sys
+c = h.HTTPConnection(sys.argv[1]); c.request("GET", "/minio/health/cluster"); sys.exit(c.getresponse().status != 200)' "$address"
 }

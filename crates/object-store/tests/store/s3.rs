@@ -1,0 +1,24 @@
+//! The S3 server that `start_minio` in `scripts/lib.sh` starts.
+
+use std::sync::Arc;
+
+use object_store::ObjectStore;
+use object_store::aws::AmazonS3Builder;
+
+/// It is told its endpoint and its keys, so that it looks for neither.
+pub fn bucket(name: &str) -> Arc<dyn ObjectStore> {
+    let [endpoint, user, password] = ["MRAE_TEST_S3", "MINIO_ROOT_USER", "MINIO_ROOT_PASSWORD"]
+        .map(|name| std::env::var(name).expect("run this through scripts/check/services"));
+    let builder = AmazonS3Builder::new()
+        .with_endpoint(endpoint)
+        .with_allow_http(true)
+        .with_region("us-east-1");
+    Arc::new(
+        builder
+            .with_access_key_id(user)
+            .with_secret_access_key(password)
+            .with_bucket_name(name)
+            .build()
+            .unwrap(),
+    )
+}
