@@ -1,6 +1,6 @@
 //! The parties and the context of a file or a stored keyring, as a caller gives them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mrae::Error;
 use mrae::keyring::{KeyService, ServiceError};
@@ -45,8 +45,29 @@ impl Holder {
 /// Any object with the `encrypt` and `decrypt` of Tink's `Aead`.
 struct Service {
     object: Py<PyAny>,
+    raised: Arc<Raised>,
+}
+
+/// What the services of one call have raised.
+#[derive(Default)]
+struct Raised {
     /// Such as `KeyboardInterrupt`, which must end the call even if another party could open the file.
-    interruption: Arc<OnceLock<PyErr>>,
+    interruption: OnceLock<PyErr>,
+    /// One service's refusal must not hide another's outage.
+    messages: Mutex<Vec<String>>,
+}
+
+impl Raised {
+    fn note(&self, py: Python<'_>, error: &PyErr) {
+        if !error.is_instance_of::<PyException>(py) {
+            _ = self.interruption.set(error.clone_ref(py));
+        }
+        let message = error.to_string();
+        let mut messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+        if !messages.contains(&message) {
+            messages.push(message);
+        }
+    }
 }
 
 impl Service {
@@ -56,7 +77,7 @@ impl Service {
         input: &[u8],
         associated_data: &[u8],
     ) -> Result<Vec<u8>, ServiceError> {
-        if self.interruption.get().is_some() {
+        if self.raised.interruption.get().is_some() {
             return Err("interrupted".into());
         }
         Python::attach(|py| {
@@ -65,13 +86,9 @@ impl Service {
                 method,
                 (copied(py, input)?, copied(py, associated_data)?),
             );
-            answer.and_then(|answer| Ok(answer.extract::<Bytes>(py)?.to_vec())).inspect_err(
-                |error| {
-                    if !error.is_instance_of::<PyException>(py) {
-                        _ = self.interruption.set(error.clone_ref(py));
-                    }
-                },
-            )
+            answer
+                .and_then(|answer| Ok(answer.extract::<Bytes>(py)?.to_vec()))
+                .inspect_err(|error| self.raised.note(py, error))
         })
         .map_err(Into::into)
     }
@@ -117,7 +134,7 @@ pub struct Parties {
     /// Each with what a reader names it by.
     holders: Vec<(Holder, Py<PyAny>)>,
     context: Bytes,
-    interruption: Arc<OnceLock<PyErr>>,
+    raised: Arc<Raised>,
 }
 
 #[pymethods]
@@ -129,12 +146,12 @@ impl Parties {
         passphrase: Option<SecretText>,
         context: Option<Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        let interruption = Arc::new(OnceLock::new());
+        let raised = Arc::<Raised>::default();
         let of_service = |object: &Bound<'_, PyAny>| {
             let is_service =
                 ["encrypt", "decrypt"].iter().all(|name| object.hasattr(name).unwrap_or(false));
-            let (object, interruption) = (object.clone().unbind(), interruption.clone());
-            is_service.then(|| Holder::Service(Service { object, interruption }))
+            let (object, raised) = (object.clone().unbind(), raised.clone());
+            is_service.then(|| Holder::Service(Service { object, raised }))
         };
         let mut holders = one_or_several(
             keyring,
@@ -158,7 +175,7 @@ impl Parties {
             Some(bytes) => bytes.extract()?,
             None => Bytes::default(),
         };
-        Ok(Self { holders, context, interruption })
+        Ok(Self { holders, context, raised })
     }
 }
 
@@ -175,7 +192,10 @@ impl Parties {
     ) -> PyResult<Result<T, Error>> {
         let parties = Vec::from_iter(self.holders.iter().map(|(holder, _)| holder.party()));
         let result = py.detach(|| call(&parties, &self.context));
-        self.interruption.get().map_or(Ok(result), |interruption| Err(interruption.clone_ref(py)))
+        self.raised
+            .interruption
+            .get()
+            .map_or(Ok(result), |interruption| Err(interruption.clone_ref(py)))
     }
 
     /// A service's exception comes back as it was.
@@ -196,7 +216,10 @@ impl Parties {
     ) -> PyResult<T> {
         self.run(py, call)?.map_err(|error| {
             let Some(cause) = raised_by_service(py, &error) else { return unopened(error) };
-            let failure = KeyUnavailable::new_err(format!("no party opens it, and {error}"));
+            let all =
+                self.raised.messages.lock().unwrap_or_else(PoisonError::into_inner).join("; ");
+            let failure =
+                KeyUnavailable::new_err(format!("no party opens it, and a service raised {all}"));
             failure.set_cause(py, Some(cause));
             failure
         })

@@ -55,6 +55,8 @@ def test_the_exception_of_a_service_is_the_cause():
     with pytest.raises(mrae.KeyUnavailable, match="too slow") as caught:
         opened_by(data, service=service, passphrase="word")
     assert caught.value.__cause__ is service.error
+    with pytest.raises(mrae.KeyUnavailable, match=r"not mine.*too slow"):
+        opened_by(data, service=[Raising(ValueError("not mine")), service])
     with pytest.raises(TimeoutError):
         written(service=service)
 

@@ -199,7 +199,7 @@ pub struct Rewrap {
     /// What to read; several only with --in-place
     #[arg(value_name = "INPUT", value_parser = FileArg::parser(Role::Input))]
     pub inputs: Vec<FileArg>,
-    /// Remove the slot of the key with this id, or with `passphrase` that; without a new party, all others stay
+    /// Remove the slot of the key with this id, or of the `passphrase` or every `service`; without a new party, all others stay
     #[arg(long, value_name = "ID", value_parser = slot_name)]
     pub drop: Vec<SlotName>,
     /// A keyring, of secret or public keys, that the result is for; give this once for each
@@ -224,6 +224,7 @@ pub struct Rewrap {
 pub enum SlotName {
     Key(u32),
     Passphrase,
+    Service,
 }
 
 /// What becomes of the parties of a file that the user did not give.
@@ -336,8 +337,12 @@ fn key_id(text: &str) -> Result<u32, &'static str> {
 }
 
 fn slot_name(text: &str) -> Result<SlotName, &'static str> {
-    let id = text.parse().or(Err("give a key's id, as `mrae inspect` shows it, or `passphrase`"));
-    if text == "passphrase" { Ok(SlotName::Passphrase) } else { id.map(SlotName::Key) }
+    const FORM: &str = "give a key's id, as `mrae inspect` shows it, or `passphrase` or `service`";
+    match text {
+        "passphrase" => Ok(SlotName::Passphrase),
+        "service" => Ok(SlotName::Service),
+        id => id.parse().map(SlotName::Key).or(Err(FORM)),
+    }
 }
 
 fn options(name: &str) -> Result<Options, String> {

@@ -7,8 +7,8 @@ use futures_util::{StreamExt, TryStreamExt};
 use object_store::path::Path;
 use object_store::{
     CopyMode, CopyOptions, GetOptions, GetResult, ListResult, MultipartUpload, ObjectMeta,
-    ObjectStore, ObjectStoreExt, PutMode, PutMultipartOptions, PutOptions, PutPayload, PutResult,
-    RenameOptions, RenameTargetMode, Result,
+    ObjectStore, PutMultipartOptions, PutOptions, PutPayload, PutResult, RenameOptions,
+    RenameTargetMode, Result,
 };
 
 use crate::EncryptedStore;
@@ -44,7 +44,7 @@ impl ObjectStore for EncryptedStore {
 
     async fn get_opts(&self, path: &Path, options: GetOptions) -> Result<GetResult> {
         if options.range.is_none() && !options.head {
-            self.get_whole(path, options).await
+            self.get_whole(path, options).await.map(|(response, ..)| response)
         } else {
             self.get_part(path, options).await
         }
@@ -80,16 +80,7 @@ impl ObjectStore for EncryptedStore {
     }
 
     async fn copy_opts(&self, from: &Path, to: &Path, options: CopyOptions) -> Result<()> {
-        let mode = match options.mode {
-            CopyMode::Overwrite => PutMode::Overwrite,
-            CopyMode::Create => PutMode::Create,
-        };
-        let source = self
-            .get_whole(from, GetOptions::new().with_extensions(options.extensions.clone()))
-            .await?;
-        let (attributes, extensions) = (source.attributes.clone(), options.extensions);
-        let options = PutOptions { mode, attributes, extensions, ..PutOptions::default() };
-        self.transfer(source.meta.size, source.into_stream(), self, to, options).await
+        self.copy_object(from, to, options, false).await.map(drop)
     }
 
     async fn rename_opts(&self, from: &Path, to: &Path, options: RenameOptions) -> Result<()> {
@@ -97,8 +88,6 @@ impl ObjectStore for EncryptedStore {
             RenameTargetMode::Overwrite => CopyMode::Overwrite,
             RenameTargetMode::Create => CopyMode::Create,
         };
-        self.copy_opts(from, to, CopyOptions { mode, extensions: options.extensions }).await?;
-        // The trait's own way would delete an object that is renamed to its own name.
-        if from == to { Ok(()) } else { self.delete(from).await }
+        self.rename_object(from, to, CopyOptions { mode, extensions: options.extensions }).await
     }
 }

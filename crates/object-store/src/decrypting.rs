@@ -128,24 +128,24 @@ impl Body {
         let (chunk_len, stride) =
             (opener.options().chunk_len(), opener.options().sealed_chunk_len());
         let (offset, len) = (self.left.start, self.len().min(most * stride as u64) as usize);
+        // An empty last chunk opens with those before it, since a caller that has all its bytes may stop.
+        let len = if self.len() - len as u64 == (stride - chunk_len) as u64 {
+            self.len() as usize
+        } else {
+            len
+        };
         let indexes = first..first + len.div_ceil(stride) as u64;
         if self.has_at_hand(len).await? {
             let plaintext = indexes.start * chunk_len as u64..indexes.end * chunk_len as u64;
             return opener.open_range(plaintext, offset, &self.take(len).await?).about(&self.path);
         }
         // Chunk by chunk, so that only those across two fragments are copied first.
-        let (mut plaintext, mut filled) = (vec![0; len], 0);
+        let (mut plaintext, mut chunk) = (Vec::with_capacity(len), vec![0; chunk_len.min(len)]);
         for index in indexes {
             let sealed = self.take(stride).await?;
-            let opened = opener.open_chunk_into(
-                index,
-                &sealed,
-                sealed.len() < stride,
-                &mut plaintext[filled..],
-            );
-            filled += opened.about(&self.path)?.len();
+            let opened = opener.open_chunk_into(index, &sealed, sealed.len() < stride, &mut chunk);
+            plaintext.extend_from_slice(opened.about(&self.path)?);
         }
-        plaintext.truncate(filled);
         Ok(plaintext)
     }
 }

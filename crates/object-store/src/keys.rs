@@ -16,6 +16,7 @@ use crate::error::About;
 use crate::memory::Recent;
 
 /// A [`Party`] that a store owns. Each gets a slot in every new object.
+#[derive(Clone)]
 #[non_exhaustive]
 pub enum Holder {
     /// The primary key writes, and any enabled key reads.

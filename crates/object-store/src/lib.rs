@@ -3,11 +3,13 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod adapter;
+mod copying;
 mod decrypting;
 mod error;
 mod keys;
 mod listing;
 mod memory;
+mod ownership;
 mod reading;
 mod rewrapping;
 mod store;

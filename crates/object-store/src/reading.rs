@@ -14,6 +14,7 @@ use tokio::sync::Mutex;
 
 use crate::decrypting::{Body, Pieces};
 use crate::error::{About, failure, replaced_meanwhile};
+use crate::keys::Head;
 use crate::store::{EncryptedStore, Opened, is_same_version};
 
 /// How often a range starts again because its object was replaced between two of its requests.
@@ -42,10 +43,16 @@ fn is_verdict(error: &Error) -> bool {
 }
 
 impl EncryptedStore {
-    /// In one request, so that the head and the chunks are of one version.
-    pub(crate) async fn get_whole(&self, path: &Path, options: GetOptions) -> Result<GetResult> {
+    /// In one request, so that the head and the chunks are of one version. It also gives that head, and
+    /// what the inner store said of the version.
+    pub(crate) async fn get_whole(
+        &self,
+        path: &Path,
+        options: GetOptions,
+    ) -> Result<(GetResult, Head, ObjectMeta)> {
         let (response, mut body) = split(path, self.inner.get_opts(path, options).await?);
-        let opener = self.keys.opener(path, body.take_head().await?).await?;
+        let (head, stored) = (body.take_head().await?, response.meta.clone());
+        let opener = self.keys.opener(path, head.clone()).await?;
         let len = opener.options().unverified_plaintext_len(response.meta.size).about(path)?;
         if response.range != (0..response.meta.size) {
             return Err(mrae::stream::Error::Truncated).about(path);
@@ -53,7 +60,7 @@ impl EncryptedStore {
         let pieces = body.decrypt(opener, 0..len);
         // A caller may well not read an object that it takes for empty.
         let pieces = if len == 0 { with_first_verified(pieces).await? } else { pieces };
-        Ok(answer(response, len, 0..len, pieces))
+        Ok((answer(response, len, 0..len, pieces), head, stored))
     }
 
     /// A range, or only the object's size.

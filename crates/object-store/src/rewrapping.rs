@@ -2,13 +2,13 @@
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use mrae::ErrorKind;
-use mrae::stream::{Party, Slots};
+use mrae::stream::{Party, SlotInfo, Slots};
 use object_store::path::Path;
 use object_store::{Error, ObjectMeta, ObjectStoreExt, PutMode, PutOptions, Result, UpdateVersion};
 
 use crate::error::{About, replaced_meanwhile};
-use crate::keys::{Head, Holder};
+use crate::keys::Holder;
+use crate::ownership::{Ownership, Slot};
 use crate::reading::split;
 use crate::store::{EncryptedStore, is_same_version};
 
@@ -31,7 +31,9 @@ pub struct Rewrapped {
 impl EncryptedStore {
     /// Gives each object under `prefix` slots for this store's parties, under their primary keys.
     ///
-    /// The slots of other parties stay. No chunk is decrypted, but each is downloaded and uploaded, and tags
+    /// The slots of other parties stay, but the store's passphrase replaces another.
+    ///
+    /// No chunk is decrypted, but each is downloaded and uploaded, and tags
     /// are not kept. Objects that are current are skipped, so call it again until none fails. Only a service
     /// knows whether its key has changed, so with one among the parties nothing is skipped.
     ///
@@ -51,7 +53,7 @@ impl EncryptedStore {
         while let Some((path, outcome)) = outcomes.try_next().await? {
             match outcome {
                 Ok(true) => report.changed += 1,
-                Ok(false) => report.skipped += 1,
+                Ok(false) | Err(Error::NotFound { .. }) => report.skipped += 1,
                 Err(error) => report.failures.push((path, error)),
             }
         }
@@ -61,10 +63,12 @@ impl EncryptedStore {
     /// Tells whether it changed the object.
     async fn rewrap_object(&self, listed: &ObjectMeta) -> Result<bool> {
         let Some((stored, head)) = self.head_of(listed).await? else { return Ok(false) };
-        let (path, keys, old) = (&listed.location, self.keys.clone(), head.clone());
+        let path = &listed.location;
+        let (keys, ownership) = (self.keys.clone(), self.keys.ownership(path, &head).await?);
         let context = keys.context(path);
-        let slots =
-            self.keys.run(async move { new_slots(&keys.holders, &old, context.as_bytes()).await });
+        let slots = self
+            .keys
+            .run(async move { new_slots(&keys.holders, ownership, context.as_bytes()).await });
         let Some(slots) = slots.await.about(path)? else { return Ok(false) };
 
         let (response, mut body) = split(path, self.inner.get(path).await?);
@@ -90,46 +94,22 @@ impl EncryptedStore {
 /// `None` if the slots are current.
 async fn new_slots(
     holders: &[Holder],
-    head: &Head,
+    ownership: Ownership,
     context: &[u8],
 ) -> Result<Option<Slots>, mrae::Error> {
-    let all = Vec::from_iter(head.slots.list().enumerate());
-    let (mut key, mut refusal, mut is_vouched_for) = (None, None, false);
-    // For each holder, the slots that it opens or that name one of its keys.
-    let mut held = Vec::new();
-    for holder in holders {
-        let (party, mut others) = (holder.party(), all.clone());
-        match head.slots.open_async(&head.header, &[party], context).await {
-            Ok(found) => {
-                others = found.other_slots(&[party]);
-                is_vouched_for |= holder.vouches();
-                key = Some(found);
-            }
-            Err(error) if error.kind() == ErrorKind::KeyUnavailable => {
-                _ = refusal.get_or_insert(error)
-            }
-            Err(error) => return Err(error),
-        }
-        let is_its_own =
-            |slot: &&(_, _)| !others.contains(slot) || party.key_named_by(slot.1).is_some();
-        held.push((holder, Vec::from_iter(all.iter().filter(is_its_own).copied())));
-    }
-    let key = key.ok_or_else(|| refusal.expect("each of the holders refused"))?;
-    held.retain(|(holder, _)| is_vouched_for || !holder.vouches());
-
-    let is_current = |(holder, own): &(&Holder, Vec<_>)| match own[..] {
-        [(_, slot)] => {
-            holder.is_passphrase()
-                || holder.party().key_named_by(slot).is_some_and(|key| key.is_primary)
-        }
-        _ => false,
+    let Ownership { key, held, mut others } = ownership;
+    let is_current = |(index, own): &(usize, Vec<Slot>)| {
+        let (holder, party) = (&holders[*index], holders[*index].party());
+        let is_primary = |slot: &Slot| party.key_named_by(slot.1).is_some_and(|key| key.is_primary);
+        !own.is_empty() && (holder.is_passphrase() || own.iter().all(is_primary))
     };
     if held.iter().all(is_current) {
         return Ok(None);
     }
-    let others = all.iter().filter(|slot| !held.iter().any(|(_, own)| own.contains(slot)));
-    let parties =
-        held.iter().map(|(holder, _)| holder.party()).chain(others.map(|slot| Party::Kept(slot.0)));
-    let parties = Vec::from_iter(parties);
+    // A file has one passphrase, so ours replaces any other.
+    let has_passphrase = held.iter().any(|(index, _)| holders[*index].is_passphrase());
+    others.retain(|slot| !has_passphrase || slot.1 != SlotInfo::Passphrase);
+    let ours = held.iter().map(|(index, _)| holders[*index].party());
+    let parties = Vec::from_iter(ours.chain(others.iter().map(|slot| Party::Kept(slot.0))));
     Slots::new_async(&key, &parties, context).await.map(Some)
 }

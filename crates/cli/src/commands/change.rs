@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use mrae::keyring::Status::Enabled;
 use mrae::stream::{self, FileKey, Party, SlotInfo, Slots};
 
 use crate::args::{Others, Rewrap, SlotName};
@@ -12,7 +13,9 @@ impl SlotName {
     fn names(self, slot: SlotInfo) -> bool {
         match slot {
             SlotInfo::Keyring(Some(id)) | SlotInfo::PublicKey(Some(id)) => self == Self::Key(id),
-            _ => slot == SlotInfo::Passphrase && self == Self::Passphrase,
+            SlotInfo::Passphrase => self == Self::Passphrase,
+            SlotInfo::Service => self == Self::Service,
+            _ => false,
         }
     }
 
@@ -26,6 +29,7 @@ impl fmt::Display for SlotName {
         match self {
             Self::Key(id) => write!(f, "key {id}"),
             Self::Passphrase => f.write_str("a passphrase"),
+            Self::Service => f.write_str("a key service"),
         }
     }
 }
@@ -108,7 +112,22 @@ impl<'a> Change<'a> {
             false => key.other_slots(&[old, self.new.keys().chain(passphrase).collect()].concat()),
         };
         others.retain(|&(_, slot)| self.others != Others::Drop && !self.is_dropped(slot));
-        if self.others == Others::Refuse && !self.new.is_empty() && !others.is_empty() {
+        if self.new.is_empty() {
+            return Ok(others.into_iter().map(|(position, _)| position).collect());
+        }
+        // A key that is disabled in a given keyring cannot open its slot, which is still that party's.
+        let is_retired = |slot| {
+            let mut named =
+                self.old.keys().chain(self.new.keys()).filter_map(|party| party.key_named_by(slot));
+            named.any(|key| key.status != Enabled)
+        };
+        others.retain(|&(_, slot)| !is_retired(slot));
+        let keeps_passphrase = others.iter().any(|&(_, slot)| slot == SlotInfo::Passphrase);
+        if self.others == Others::Keep && keeps_passphrase && self.old.has_passphrase() {
+            let cause = "the passphrase does not open it, so the old one would stay; check it, or leave it out";
+            return Err(Failure::new(name, cause).with(Status::Locked));
+        }
+        if self.others == Others::Refuse && !others.is_empty() {
             let found = Vec::from_iter(others.iter().map(|(_, slot)| slot.to_string())).join(", ");
             let cause = format!(
                 "it has other parties, who would be locked out; their slots name {found} (unverified); \

@@ -65,7 +65,7 @@ fn in_place(args: &Rewrap, secrets: &[&FileArg]) -> Result<()> {
         let staged = locked.stage().about(name)?;
         copy(&locked.input, key, &[slots.as_bytes(), &header].concat(), staged.file())
             .about(name)?;
-        locked.replace(staged, 0o666).and_then(|published| published.sync()).about(name)
+        locked.replace(staged, 0o777).and_then(|published| published.sync()).about(name)
     })?;
     // It is no failure, since a second run finds just this. But a mistyped id would look the same.
     never_seen.iter().for_each(|name| tell("--drop", format!("no file has a slot for {name}")));

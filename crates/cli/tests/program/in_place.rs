@@ -93,3 +93,17 @@ fn a_drop_never_leaves_a_file_that_was_not_seen_to_open() {
     folder.run(&format!("mrae rewrap -k key -k b {own} --in-place 1"));
     assert_eq!(openers(&folder, "1"), "b ");
 }
+
+#[test]
+fn a_party_that_was_given_never_stays_in_silence() {
+    let folder = with_files();
+    folder.run("echo other >other; mrae encrypt -k key --passphrase-file word -o 3 plain");
+    let mistyped = "mrae rewrap -k key --passphrase-file other --to c --keep-others --in-place 3";
+    folder.fails(3, "the old one would stay", mistyped);
+    folder.run(
+        "read old _ < <(mrae key list key); mrae key promote key $(mrae key add key); mrae key disable key $old
+         for run in 1 2; do mrae rewrap -k key -k b --to c --keep-others --in-place 1; done
+         mrae key enable key $old",
+    );
+    assert_eq!(openers(&folder, "1"), "c ");
+}

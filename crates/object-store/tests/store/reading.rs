@@ -215,3 +215,15 @@ async fn a_public_key_writes_and_its_private_key_or_a_passphrase_reads() -> anyh
     assert!(store(vec![]).is_err());
     Ok(())
 }
+
+#[tokio::test]
+async fn a_long_object_that_is_cut_fails_before_its_stated_size_is_reached() -> Result<()> {
+    let (inner, _, store) = new_store();
+    put(&store, "object", vec![7; 41 << 20]).await;
+    let whole = get(&inner.memory, "object").await?;
+    put(&inner.memory, "object", whole.slice(..148 + 640 * (CHUNK as usize + 16) + 16)).await;
+    let response = store.get(&"object".into()).await?;
+    let (size, pieces) = (response.meta.size, response.into_stream().collect::<Vec<_>>().await);
+    assert!(pieces.iter().flatten().map(|piece| piece.len() as u64).sum::<u64>() < size);
+    Ok(())
+}

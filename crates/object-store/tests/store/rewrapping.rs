@@ -116,3 +116,30 @@ async fn it_vouches_for_no_unknown_writer_and_repeats_no_slot() -> anyhow::Resul
     assert!(get(&by_team, "anyone's").await.is_err());
     Ok(())
 }
+
+#[tokio::test]
+async fn it_changes_the_passphrase_and_settles_when_holders_share_a_key() -> anyhow::Result<()> {
+    let ((inner, team, _), private) = (new_store(), PrivateKeyring::generate()?);
+    let store = |holders: &[Holder]| EncryptedStore::for_parties(inner.clone(), holders.to_vec());
+    let (team, [old, new]) = (
+        Holder::Keyring(team),
+        ["old", "new"].map(|text| Holder::Passphrase(String::from(text).into())),
+    );
+    put(&store(&[team.clone(), old.clone()])?, "object", "text").await;
+
+    let all = store(&[
+        team,
+        new.clone(),
+        Holder::Public(private.public()),
+        Holder::PrivateTrustingAnyWriter(private),
+    ])?;
+    assert_eq!(
+        [counts(all.rewrap(None).await?), counts(all.rewrap(None).await?)],
+        [(1, 0, 0), (0, 1, 0)]
+    );
+    assert!(
+        get(&store(&[old])?, "object").await.is_err()
+            && get(&store(&[new])?, "object").await.is_ok()
+    );
+    Ok(())
+}

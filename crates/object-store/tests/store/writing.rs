@@ -1,6 +1,7 @@
 //! Uploads and copies.
 
 use futures_util::TryStreamExt;
+use mrae_object_store::Holder;
 use object_store::Error;
 use object_store::memory::InMemory;
 
@@ -126,4 +127,37 @@ fn streaming_takes_memory_that_does_not_grow_with_the_object() {
         futures_util::FutureExt::now_or_never(job).unwrap().unwrap()
     });
     assert!(used.bytes_max < 80 << 20, "{used:?}");
+}
+
+#[tokio::test]
+async fn a_copy_locks_nobody_out_and_vouches_for_no_unknown_writer() -> anyhow::Result<()> {
+    let ((inner, team, by_team), private) =
+        (new_store(), mrae::keyring::PrivateKeyring::generate()?);
+    let store = |holders: &[Holder]| EncryptedStore::for_parties(inner.clone(), holders.to_vec());
+    let (team, public, to) =
+        (Holder::Keyring(team), Holder::Public(private.public()), &"copy".into());
+    put(&store(&[team.clone(), public.clone()])?, "shared", "text").await;
+    assert!(
+        by_team.rename(&"shared".into(), to).await.unwrap_err().to_string().contains("locked out")
+    );
+    by_team.copy(&"shared".into(), to).await?;
+
+    put(&store(&[public])?, "anyone's", "other").await;
+    let trusting = store(&[team, Holder::PrivateTrustingAnyWriter(private)])?;
+    trusting.rename(&"anyone's".into(), to).await?;
+    assert!(get(&trusting, "copy").await? == "other" && get(&by_team, "copy").await.is_err());
+    Ok(())
+}
+
+#[tokio::test]
+#[cfg(unix)]
+async fn a_rename_to_another_name_of_the_same_file_keeps_it() -> anyhow::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let inner = object_store::local::LocalFileSystem::new_with_prefix(&folder)?;
+    let store = EncryptedStore::new(Arc::new(inner), keyring());
+    put(&store, "real/x", "text").await;
+    std::os::unix::fs::symlink("real", folder.path().join("link"))?;
+    store.rename(&"real/x".into(), &"link/x".into()).await?;
+    assert_eq!(get(&store, "link/x").await?, "text");
+    Ok(())
 }
