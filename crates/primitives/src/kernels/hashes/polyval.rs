@@ -292,7 +292,7 @@ impl<C: AesCpu> Run<C> {
             blocks = blocks ^ C::AesWide::widen(self.sum);
         }
         let product = Product::karatsuba(blocks, self.powers[i], self.word_sums[i]);
-        self.products = if step == 0 { product } else { (self.products ^ product).pin() };
+        self.products = self.products.add_in_step(product, step);
         if i == 0 {
             self.sum = reduce(self.products.finish_karatsuba()).fold();
         }

@@ -76,6 +76,20 @@ impl<V: Copy> Product<V> {
         Self { middle: self.middle ^ self.low ^ self.high, ..self }
     }
 
+    /// Adds the product of one `step` of a burst to those before it.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn add_in_step<C: AesCpu>(self, product: Self, step: usize) -> Self
+    where
+        V: AesVector<C>,
+    {
+        match step {
+            0 => product,
+            // With AVX-512, one instruction adds this product and the next, unless a pin is between them.
+            _ if V::BYTES == 64 && step % 2 == 1 => self ^ product.pin(),
+            _ => (self ^ product).pin(),
+        }
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn pin<C: AesCpu>(self) -> Self
     where

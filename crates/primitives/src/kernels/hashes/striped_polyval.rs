@@ -117,7 +117,7 @@ impl<C: AesCpu> StripedHash<'_, C> {
         let power = C::AesWide::splat(self.get(&self.powers.by_registers[row]));
         let word_sum = C::AesWide::splat(self.get(&self.powers.word_sums[row]));
         let product = Product::karatsuba(factor, power, word_sum);
-        self.products = if i == 0 { product } else { (self.products ^ product).pin() };
+        self.products = self.products.add_in_step(product, i);
         if i == count - 1 {
             let last = C::AesWide::load(cpu, &registers[i * Self::BYTES..]);
             self.sums = reduce(self.products.finish_karatsuba()) ^ last;
