@@ -4,6 +4,7 @@
 
 mod adapters;
 pub mod batches;
+pub mod floor;
 pub mod generic;
 pub mod keyrings;
 pub mod peers;

@@ -46,6 +46,10 @@ pub fn call(job: &str, len: usize) -> Option<super::Task> {
                 key.seal_in_place_separate_tag(Aad::from(black_box(AAD)), &mut buffer).unwrap()
             }))
         }
+        "aegis-256x4" => Some(repeat(move || {
+            let cipher = aegis::aegis256x4::Aegis256X4::<16>::new(&[7; 32], black_box(&[0; 32]));
+            cipher.encrypt_in_place(&mut buffer, black_box(AAD))
+        })),
         "rustcrypto-aes-siv" => {
             let mut key = aes_siv::siv::Aes256Siv::new(&[7; 64].into());
             Some(repeat(move || key.encrypt([black_box(AAD)], &buffer).unwrap()))

@@ -3,7 +3,7 @@
 use mrae_primitives::Backend;
 
 use crate::contestants::{
-    self, Contestant, Op, Task, batches, earlier, generic, peers, streams, working,
+    self, Contestant, Op, Task, batches, earlier, floor, generic, peers, streams, working,
 };
 use crate::output::Table;
 use crate::report::{costs, csv, figure, row, size_name};
@@ -46,7 +46,7 @@ pub fn task<'j>(job: &'j str, len: usize, backend: Backend) -> Option<Task> {
     if let Some(job) = job.strip_prefix("released-") {
         return earlier::call(job, len).filter(|_| Backend::available().next() == Some(backend));
     }
-    let calls = [working::call, streams::call, peers::call];
+    let calls = [floor::call, working::call, streams::call, peers::call];
     Some(calls.iter().find_map(|call| call(job, len)).expect("a known job"))
 }
 
@@ -60,6 +60,7 @@ fn applies(needs: &str, backend: Backend) -> bool {
     match needs {
         "" => true,
         "vaes" => backend.name().starts_with("vaes"),
+        "avx512_vbmi2" => backend.name() == "vaes512" && floor::is_available(),
         _ => panic!("an unknown flag"),
     }
 }

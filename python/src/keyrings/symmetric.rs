@@ -1,16 +1,34 @@
 //! The keyrings that encrypt values and columns.
 
+use mrae::Error;
 use mrae::keyring::Prefix;
 
 use super::*;
-use crate::bytes::detach_if_long;
+use crate::bytes::{detach_if_long, filled};
 use crate::columns::{self, Bindings, Input};
+
+/// New `bytes` that `write` fills directly. It gives the length that it wrote, or says how much room it needs.
+fn written<'py>(
+    py: Python<'py>,
+    aad_len: usize,
+    raise: fn(Error) -> PyErr,
+    write: impl Fn(&mut [u8]) -> Result<usize, Error> + Sync,
+) -> PyResult<Bound<'py, PyBytes>> {
+    let mut len = match detach_if_long(py, aad_len, || write(&mut [])) {
+        Err(Error::OutputLength { needed, .. }) => needed,
+        empty => return empty.map_err(raise).and_then(|_| copied(py, &[])),
+    };
+    let bytes =
+        filled(py, len, aad_len, |output| write(output).map(|found| len = found).map_err(raise))?;
+    // With a raw key in the keyring, the room may have been for another key's plaintext.
+    if len < bytes.as_bytes().len() { copied(py, &bytes.as_bytes()[..len]) } else { Ok(bytes) }
+}
 
 /// The class for one kind, from the library's names for its calls, and any methods of its own.
 macro_rules! symmetric_keyring {
     (
         $(#[$doc:meta])* $name:ident;
-        $encrypt:ident, $decrypt:ident, $encrypt_column:ident, $decrypt_column:ident;
+        $encrypt:ident, $decrypt:ident, $encrypt_into:ident, $decrypt_into:ident, $encrypt_column:ident, $decrypt_column:ident;
         $($own:tt)*
     ) => {
         secret_keyring! {
@@ -24,16 +42,15 @@ macro_rules! symmetric_keyring {
             /// Encrypts one value under the primary key.
             #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
             fn $encrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Bound<'py, PyBytes>> {
-                let len = data.len() + associated_data.len();
-                copied(py, &detach_if_long(py, len, || self.0.get().$encrypt(&associated_data, &data)).map_err(invalid)?)
+                let keyring = self.0.get();
+                written(py, associated_data.len(), invalid, |output| Ok(keyring.$encrypt_into(&associated_data, &data, output)?.len()))
             }
 
             /// Decrypts one value with whichever enabled key is right, or raises `InvalidTag`.
             #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]
             fn $decrypt<'py>(&self, py: Python<'py>, data: Bytes, associated_data: AssociatedData) -> PyResult<Bound<'py, PyBytes>> {
-                let len = data.len() + associated_data.len();
-                let plaintext = detach_if_long(py, len, || self.0.get().$decrypt(&associated_data, &data));
-                copied(py, &plaintext.map_err(unopened)?)
+                let keyring = self.0.get();
+                written(py, associated_data.len(), unopened, |output| Ok(keyring.$decrypt_into(&associated_data, &data, output)?.len()))
             }
 
             /// The same value under the primary key, or None if it is under that already.
@@ -97,13 +114,13 @@ macro_rules! symmetric_keyring {
 symmetric_keyring! {
     /// Keys of AES-GCM-SIV that can be rotated, in Tink's format. Each value gets a random nonce.
     Keyring;
-    seal, open, seal_column, open_column;
+    seal, open, seal_into, open_into, seal_column, open_column;
 }
 
 symmetric_keyring! {
     /// Keys of AES-SIV, for values that you search for. It shows which values are equal.
     DeterministicKeyring;
-    encrypt, decrypt, encrypt_column, decrypt_column;
+    encrypt, decrypt, encrypt_into, decrypt_into, encrypt_column, decrypt_column;
 
     /// The ciphertext under each enabled key, the primary's first. During a rotation, search for all.
     #[pyo3(signature = (data, *, associated_data = AssociatedData::default()))]

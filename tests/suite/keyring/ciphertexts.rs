@@ -256,3 +256,35 @@ fn a_batch_with_no_failure_and_equal_gaps_is_closed_up() {
         assert_eq!(opened.as_bytes().unwrap(), b"text".repeat(count));
     }
 }
+
+#[test]
+fn the_calls_into_a_buffer_agree_with_those_that_allocate() -> Result<(), Error> {
+    use mrae::keyring::{DeterministicKeyring, KeyType, Keyring, Prefix};
+
+    let mut keyring = Keyring::generate()?;
+    let ids = [keyring.primary(), keyring.import(KeyType::AesGcmSiv, Prefix::Raw, &[7; 32])?];
+    keyring.import(KeyType::XChaCha20Poly1305, Prefix::Raw, &[8; 32])?;
+    for (id, overhead) in ids.into_iter().zip([33, 28]) {
+        keyring.make_primary(id)?;
+        let (mut sealed, mut opened, text) = ([9; 200], [9; 200], [1; 100]);
+        let needed = 100 + overhead;
+        assert_eq!(
+            keyring.seal_into(b"aad", &text, &mut []),
+            Err(Error::OutputLength { needed, available: 0 })
+        );
+        let sealed = keyring.seal_into(b"aad", &text, &mut sealed)?;
+        assert_eq!((sealed.len(), keyring.open(b"aad", sealed)?), (needed, text.into()));
+
+        let room = Error::OutputLength { needed: needed - 28, available: 99 };
+        assert_eq!(keyring.open_into(b"aad", sealed, &mut opened[..99]), Err(room));
+        assert_eq!(keyring.open_into(b"other", sealed, &mut opened), Err(Error::Authentication));
+        assert!(opened.iter().all(|byte| [0, 9].contains(byte)));
+        assert_eq!(keyring.open_into(b"aad", sealed, &mut opened)?, text);
+        assert_eq!(keyring.open_into(b"aad", &sealed[..9], &mut []), Err(Error::TooShort));
+    }
+    let (keyring, mut buffer) = (DeterministicKeyring::generate()?, [9; 50]);
+    let encrypted = keyring.encrypt(b"aad", b"text")?;
+    assert_eq!(keyring.encrypt_into(b"aad", b"text", &mut buffer)?, encrypted);
+    assert_eq!(keyring.decrypt_into(b"aad", &encrypted, &mut buffer)?, b"text");
+    Ok(())
+}

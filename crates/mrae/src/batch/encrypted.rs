@@ -142,8 +142,11 @@ impl EncryptedBatch {
 
         let Self { bytes, offsets, nonces, .. } = self;
         let encrypt = |Share { first, output, states }: Share<'_, ()>| {
-            let present_before = offsets[..=first].windows(2).filter(|ends| ends[0] < ends[1]);
-            let nonces = nonces[present_before.count() * drawn_len..].chunks(drawn_len.max(1));
+            let present_before = match present == requests.len() {
+                true => first,
+                false => offsets[..=first].windows(2).filter(|ends| ends[0] < ends[1]).count(),
+            };
+            let nonces = nonces[present_before * drawn_len..].chunks(drawn_len.max(1));
             let (items, count) = (Items { facts, prefix, requests, crypt }, states.len());
             if output.len() / LEAST_LAZY_LEN < count {
                 items.encrypt(first..first + count, nonces, output.into_slice().into());

@@ -54,7 +54,7 @@ impl Cipher {
         items: impl IntoIterator<Item = Payload<'m, 'a>>,
         output: &mut EncryptedBatch,
     ) -> Result<(), Error> {
-        self.seal_all(&mut crate::memory::random::from_system, without_nonces(items), output)
+        self.seal_all(&mut crate::memory::random::for_batch, without_nonces(items), output)
     }
 
     /// As [`seal_with_rng`](Self::seal_with_rng) on each item.
@@ -175,7 +175,7 @@ impl Cipher {
     ) -> Result<EncryptedBatch, Error> {
         let mut output = EncryptedBatch::default();
         self.seal_all(
-            &mut crate::memory::random::from_system,
+            &mut crate::memory::random::for_batch,
             (associated_data.into(), plaintexts),
             &mut output,
         )

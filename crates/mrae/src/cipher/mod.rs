@@ -146,7 +146,7 @@ impl Cipher {
     }
 }
 
-fn start_of(output: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
+pub(crate) fn start_of(output: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
     let available = output.len();
     output.get_mut(..needed).ok_or(Error::OutputLength { needed, available })
 }

@@ -64,6 +64,34 @@ impl DeterministicKeyring {
         Ok(self.0.open(associated_data, ciphertext)?.0)
     }
 
+    /// As [`encrypt`](Self::encrypt), into the start of `output`. It gives the part that it wrote.
+    ///
+    /// # Errors
+    ///
+    /// As `encrypt`, or [`Error::OutputLength`], which tells how much room is needed.
+    pub fn encrypt_into<'a>(
+        &self,
+        associated_data: &[u8],
+        plaintext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        self.0.primary().encrypt_into(associated_data, plaintext, output)
+    }
+
+    /// As [`decrypt`](Self::decrypt), into the start of `output`. After a failure that has no plaintext.
+    ///
+    /// # Errors
+    ///
+    /// As `decrypt`, or [`Error::OutputLength`], which tells how much room is needed.
+    pub fn decrypt_into<'a>(
+        &self,
+        associated_data: &[u8],
+        ciphertext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        self.0.open_into(associated_data, ciphertext, output)
+    }
+
     /// As [`encrypt`](Self::encrypt) on each item, at the speed of [`Cipher::encrypt_batch`](crate::Cipher::encrypt_batch).
     ///
     /// # Errors

@@ -2,11 +2,14 @@
 
 use alloc::vec::Vec;
 
+use mrae_primitives::internal::LazyBytes;
+
 use super::key_cipher::KeyCipher;
 use super::kind::Kind;
 use super::{KeyFault, KeyType, Prefix, Status, proto};
 use crate::base::Error;
-use crate::cipher::Cipher;
+use crate::base::algorithm::PaddedNonce;
+use crate::cipher::{Cipher, start_of};
 use crate::memory::buffers::filled;
 use crate::memory::random;
 
@@ -94,15 +97,45 @@ impl Entry {
     /// Its prefix, a random nonce if its algorithm has one, and the ciphertext.
     #[inline(always)]
     pub(super) fn encrypt(&self, aad: &[u8], plaintext: &[u8]) -> Result<Vec<u8>, Error> {
-        let (cipher, prefix) = (self.encrypter()?, self.prefix_bytes());
-        let (nonce, nonce_len) = (random::nonce(cipher.facts)?, cipher.facts.nonce_len);
-        let len = nonce_len + cipher.facts.encrypted_len(&nonce[..nonce_len], aad, plaintext)?;
-        filled(self.prefix_len() + len, |mut output| {
-            if self.prefix != Prefix::Raw {
-                output.put(&prefix);
-            }
-            cipher.write_sealed(&nonce, aad, plaintext, output);
-        })
+        let (cipher, len) = self.prepare(aad, plaintext)?;
+        let nonce = random::nonce(cipher.facts)?;
+        filled(len, |output| cipher.write_sealed(&nonce, aad, plaintext, self.after_prefix(output)))
+    }
+
+    /// The same into the start of `output`.
+    #[inline]
+    pub(super) fn encrypt_into<'a>(
+        &self,
+        aad: &[u8],
+        plaintext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let (cipher, len) = self.prepare(aad, plaintext)?;
+        let (sealed, nonce) = (start_of(output, len)?, random::nonce(cipher.facts)?);
+        cipher.write_sealed(&nonce, aad, plaintext, self.after_prefix((&mut *sealed).into()));
+        Ok(sealed)
+    }
+
+    /// The cipher, and the length of the whole output.
+    #[inline(always)]
+    fn prepare(&self, aad: &[u8], plaintext: &[u8]) -> Result<(&Cipher, usize), Error> {
+        let cipher = self.encrypter()?;
+        let any_nonce = &PaddedNonce::default()[..cipher.facts.nonce_len];
+        Ok((
+            cipher,
+            self.prefix_len()
+                + any_nonce.len()
+                + cipher.facts.encrypted_len(any_nonce, aad, plaintext)?,
+        ))
+    }
+
+    /// Writes the prefix, and gives the rest.
+    #[inline(always)]
+    fn after_prefix<'a>(&self, mut output: LazyBytes<'a>) -> LazyBytes<'a> {
+        if self.prefix != Prefix::Raw {
+            output.put(&self.prefix_bytes());
+        }
+        output
     }
 }
 

@@ -100,7 +100,7 @@ impl KeyCipher {
 
     /// Does a job that opens.
     #[inline]
-    fn open(&self, job: &mut Job<'_>) {
+    pub(super) fn open(&self, job: &mut Job<'_>) {
         let (nonce, aad) = (job.nonce, job.aad);
         job.run(
             |_, _| unreachable!("the job opens"),

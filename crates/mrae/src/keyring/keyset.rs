@@ -193,7 +193,7 @@ impl Keyset {
 
     /// Encrypts under the primary, with random nonces if this kind of keyring has any.
     pub(super) fn encrypt_all(&self, input: impl Input) -> Result<EncryptedBatch, Error> {
-        let draw = &mut random::from_system;
+        let draw = &mut random::for_batch;
         let draw = (self.kind == Kind::Randomised).then_some(draw as _);
         let (key, mut output) = (self.primary(), EncryptedBatch::default());
         let prefix = &key.prefix_bytes()[..key.prefix_len()];

@@ -12,6 +12,7 @@ use crate::base::algorithm::Facts;
 use crate::batch::DecryptedBatch;
 use crate::batch::requests::{Input, Request};
 use crate::batch::rooms::Room;
+use crate::cipher::start_of;
 
 /// A plaintext, and the key that opened it.
 #[derive(Clone, PartialEq, Eq)]
@@ -54,6 +55,34 @@ impl Keyset {
             }
         }
         Err(self.why_not_opened(ciphertext))
+    }
+
+    /// The same into the start of `output`, which needs room for the longest plaintext that a key might give.
+    pub(super) fn open_into<'a>(
+        &self,
+        aad: &[u8],
+        input: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        let candidates = || {
+            self.by_prefix(input).into_iter().chain(self.enabled_raw()).filter_map(|key| {
+                let cipher = key.cipher.as_ref()?;
+                Some((cipher, split(cipher.facts(), key, Request { nonce: &[], aad, input })?))
+            })
+        };
+        let output = start_of(output, candidates().map(|(_, (_, len))| len).max().unwrap_or(0))?;
+        for (cipher, (request, len)) in candidates() {
+            let mut is_authentic = false;
+            cipher.open(&mut request.opening_job(
+                cipher.facts(),
+                (&mut output[..len]).into(),
+                &mut is_authentic,
+            ));
+            if is_authentic {
+                return Ok(&mut output[..len]);
+            }
+        }
+        Err(self.why_not_opened(input))
     }
 
     /// It looks only at what is public: the length, the prefix, and which keys there are.

@@ -37,6 +37,34 @@ impl Keyring {
         Ok(self.0.open(associated_data, sealed)?.0)
     }
 
+    /// As [`seal`](Self::seal), into the start of `output`. It gives the part that it wrote.
+    ///
+    /// # Errors
+    ///
+    /// As `seal`, or [`Error::OutputLength`], which tells how much room is needed.
+    pub fn seal_into<'a>(
+        &self,
+        associated_data: &[u8],
+        plaintext: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        self.0.primary().encrypt_into(associated_data, plaintext, output)
+    }
+
+    /// As [`open`](Self::open), into the start of `output`. After a failure that has no plaintext.
+    ///
+    /// # Errors
+    ///
+    /// As `open`, or [`Error::OutputLength`], which tells how much room is needed.
+    pub fn open_into<'a>(
+        &self,
+        associated_data: &[u8],
+        sealed: &[u8],
+        output: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
+        self.0.open_into(associated_data, sealed, output)
+    }
+
     /// As [`open`](Self::open), and tells which key that was.
     ///
     /// # Errors

@@ -12,6 +12,20 @@ pub(crate) fn from_system(bytes: &mut [u8]) -> Result<(), Error> {
     getrandom::fill(bytes).map_err(|_| Error::Random)
 }
 
+/// The nonces of a batch. The system makes them more slowly than we encrypt short values, so with the
+/// feature `rayon` each thread asks for some.
+#[inline]
+pub(crate) fn for_batch(nonces: &mut [u8]) -> Result<(), Error> {
+    // A batch with so many is shared among the threads anyway.
+    #[cfg(feature = "rayon")]
+    if nonces.len() >= 32 << 10 && rayon_core::current_num_threads() > 1 {
+        let (front, back) = nonces.split_at_mut(nonces.len() / 2);
+        let (first, second) = rayon_core::join(|| for_batch(front), || for_batch(back));
+        return first.and(second);
+    }
+    from_system(nonces)
+}
+
 /// `N` random bytes from the operating system, for a key that must be an array. Nothing wipes them.
 ///
 /// [`Key::generate`](crate::Key::generate) and [`Algorithm::generate_key`] give keys that wipe themselves.
