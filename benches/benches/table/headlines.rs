@@ -11,13 +11,18 @@ const IN_PLACE: &str = "ring-gcm|aws-lc-gcm";
 
 /// The nanoseconds for a message of each entry, which is the fastest of its jobs.
 fn times(entries: &[&str], len: usize, backend: Backend) -> Vec<f64> {
-    let jobs = entries.iter().flat_map(|entry| entry.split('|'));
+    // Nothing keeps `ring` off VAES, so it is no fair peer for a back end that was forced to go without.
+    let has_vaes = |backend: Backend| backend.name().starts_with("vaes");
+    let is_fair = |job: &&str| {
+        !job.starts_with("ring") || has_vaes(backend) || !Backend::available().any(has_vaes)
+    };
+    let jobs = entries.iter().flat_map(|entry| entry.split('|')).filter(is_fair);
     let tasks = jobs.map(|job| task(job, len, backend).expect("a job of this tree"));
     let mut costs = race(tasks.collect(), Effort::Patient).into_iter();
     let mut time = |job| costs.next().expect("a cost for each").seconds * 1e9 / messages(job, len);
     entries
         .iter()
-        .map(|entry| entry.split('|').map(&mut time).fold(f64::INFINITY, f64::min))
+        .map(|entry| entry.split('|').filter(is_fair).map(&mut time).fold(f64::INFINITY, f64::min))
         .collect()
 }
 
