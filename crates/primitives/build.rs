@@ -29,7 +29,7 @@ fn main() {
         Some((_, level)) => level.into(),
         None => env::var("OPT_LEVEL").unwrap_or_default(),
     };
-    if level.starts_with(['s', 'z']) && architecture() == "portable" {
+    if level.starts_with('0') || level.starts_with(['s', 'z']) && architecture() == "portable" {
         println!("cargo::rustc-cfg=compact");
     }
     if !level.starts_with('0') {

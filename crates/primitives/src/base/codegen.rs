@@ -13,7 +13,8 @@ macro_rules! unroll {
     )+};
 }
 
-/// As [`unroll!`], but a real loop on a portable target that is optimised for size.
+/// As [`unroll!`], but a real loop on a portable target that is optimised for size, and without
+/// optimisation, where each copy of the body would have stack slots of its own.
 #[cfg(not(compact))]
 #[doc(hidden)]
 #[macro_export]
