@@ -12,7 +12,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 const NOT_SHOWN: &str = "not shown, since it may be a secret";
 const ASKING_OPTIONS: [&str; 3] = ["--passphrase", "--to-passphrase", "--master-passphrase"];
 /// These mark the name of a file, whatever comes before them.
-const OUR_EXTENSIONS: [&str; 4] = [".json", ".key", ".mrae", ".pub"];
+const KNOWN_EXTENSIONS: [&str; 5] = [".json", ".key", ".mrae", ".pub", ".txt"];
 const ASKS: &str = "takes no value, and asks on the terminal";
 
 /// A file on the command line.
@@ -55,11 +55,11 @@ impl FileArg {
         let may_be_passphrase = match role {
             Role::Passphrase => true,
             // As after the `-k` of OpenSSL.
-            Role::Keys => text.len() > 12 || !text.chars().all(char::is_alphanumeric),
+            Role::Keys => text.len() > 12 || !text.chars().all(char::is_alphabetic),
             Role::Input => asking.is_some(),
             Role::Output => false,
         };
-        let is_harmless = !looks_like_key(&text) && (!may_be_passphrase || looks_like_name(&text));
+        let is_harmless = !looks_like_key(&text) && (!may_be_passphrase || is_surely_name(&text));
         let name = match (role, asking) {
             _ if is_harmless || path.symlink_metadata().is_ok() => text.into(),
             (Role::Input, Some(option)) => {
@@ -87,7 +87,14 @@ pub fn passphrase_hint() -> Option<String> {
     asking_option().map(|option| format!("{option} {ASKS}"))
 }
 
-/// Whether it has a folder that exists, or one word and an extension such as `.txt`.
+/// Whether it has a folder that exists, or an extension that no passphrase is likely to end in.
+fn is_surely_name(text: &str) -> bool {
+    let has_folder = |folder: &Path| folder.file_name().is_some() && folder.is_dir();
+    KNOWN_EXTENSIONS.iter().any(|ending| text.ends_with(ending))
+        || Path::new(text).parent().is_some_and(has_folder)
+}
+
+/// That, or one word with any short extension. A passphrase such as `my.cat` looks so too.
 fn looks_like_name(text: &str) -> bool {
     let path = Path::new(text);
     let is_extension = |ending: &str| {
@@ -96,8 +103,7 @@ fn looks_like_name(text: &str) -> bool {
             && ending.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     };
     let is_word = text.chars().all(|c| c.is_alphanumeric() || "._-~/\\:".contains(c));
-    OUR_EXTENSIONS.iter().any(|ending| text.ends_with(ending))
-        || path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir())
+    is_surely_name(text)
         || is_word && path.extension().and_then(OsStr::to_str).is_some_and(is_extension)
 }
 

@@ -50,10 +50,12 @@ fn a_key_is_never_repeated() {
 #[test]
 fn a_passphrase_is_never_repeated() {
     let folder = Folder::new();
-    for secret in ["correct-horse-battery", r"\x3f\xa9\x4c", "[12,200,31]"] {
+    for secret in
+        ["correct-horse-battery", "hunter22", "S3cret.pass", r"\x3f\xa9\x4c", "[12,200,31]"]
+    {
         hides(&folder, secret, "name of a key file", "decrypt -k @ sealed");
     }
-    for secret in ["correct horse", "hunter22", "Tr0ub4dor&3/x", "st. john's wort"] {
+    for secret in ["correct horse", "hunter22", "S3cret.pass", "Tr0ub4dor&3/x", "st. john's wort"] {
         for (expected, line) in [
             ("--passphrase takes no value", "encrypt --passphrase @ -o out"),
             ("--passphrase takes no value", "encrypt --passphrase @ -o out plain"),
