@@ -105,23 +105,24 @@ impl<'a> Change<'a> {
         old: Vec<Party<'_>>,
         name: &str,
     ) -> Result<Vec<usize>> {
+        if self.new.is_empty() {
+            let staying = slots.list().enumerate().filter(|&(_, slot)| !self.is_dropped(slot));
+            return Ok(staying.map(|(position, _)| position).collect());
+        }
+        if self.others == Others::Drop {
+            return Ok(Vec::new());
+        }
         // Any new passphrase replaces the old one, so we can refuse before we ask for it.
         let passphrase = self.new.has_passphrase().then_some(Party::Passphrase(""));
-        let mut others = match self.new.is_empty() {
-            true => slots.list().enumerate().collect(),
-            false => key.other_slots(&[old, self.new.keys().chain(passphrase).collect()].concat()),
-        };
-        others.retain(|&(_, slot)| self.others != Others::Drop && !self.is_dropped(slot));
-        if self.new.is_empty() {
-            return Ok(others.into_iter().map(|(position, _)| position).collect());
-        }
+        let mut others =
+            key.other_slots(&[old, self.new.keys().chain(passphrase).collect()].concat());
         // A key that is disabled in a given keyring cannot open its slot, which is still that party's.
         let is_retired = |slot| {
             let mut named =
                 self.old.keys().chain(self.new.keys()).filter_map(|party| party.key_named_by(slot));
             named.any(|key| key.status != Enabled)
         };
-        others.retain(|&(_, slot)| !is_retired(slot));
+        others.retain(|&(_, slot)| !self.is_dropped(slot) && !is_retired(slot));
         let keeps_passphrase = others.iter().any(|&(_, slot)| slot == SlotInfo::Passphrase);
         if self.others == Others::Keep && keeps_passphrase && self.old.has_passphrase() {
             let cause = "the passphrase does not open it, so the old one would stay; check it, or leave it out";
