@@ -1,4 +1,4 @@
-"""Columns of pandas and Polars, on their way in and out. Neither is imported unless a column came from it."""
+"""Columns of pandas, Polars and DuckDB, on their way in and out. Each is imported only if a column came from it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from types import ModuleType
 
 from mrae._mrae import Column
 
-_ADAPTERS = {"pandas": "mrae._pandas", "polars": "mrae._polars"}
+_ADAPTERS = {"pandas": "mrae._pandas", "polars": "mrae._polars", "duckdb": "mrae._duckdb", "_duckdb": "mrae._duckdb"}
 
 
 def _adapter(column: object) -> ModuleType | None:
@@ -24,6 +24,6 @@ def as_arrow(column: object, is_associated_data: bool) -> object:
 
 
 def like(given: object, result: Column) -> object:
-    """The result as the library of `given` wants a column. Both take other objects for one value, in places."""
+    """The result as the library of `given` wants a column. pandas and Polars may take any other for one value."""
     adapter = _adapter(given)
     return adapter.like(given, result) if adapter else result

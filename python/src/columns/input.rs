@@ -37,7 +37,7 @@ impl<'py> FromPyObject<'_, 'py> for Input<'py> {
     }
 }
 
-/// Calls a function of `source/mrae/_frames.py`, which knows pandas and Polars.
+/// Calls a function of `source/mrae/_frames.py`, which knows pandas, Polars and DuckDB.
 pub fn frames<'py>(py: Python<'py>, function: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("mrae._frames")?.getattr(function)
 }
