@@ -97,6 +97,32 @@ def test_dask_writes_it_to_parquet(keyring, tmp_path):
         assert list(keyring.open_column(stored["name"], text=True)) == names
 
 
+@pytest.mark.parametrize("meta", [{}, {"meta": ("x", pd.ArrowDtype(pa.large_string()))}], ids=["inferred", "given"])
+@pytest.mark.parametrize("partitions", [1, 2])
+def test_dask_takes_it_for_a_series(keyring, meta, partitions):
+    keyset = keyring.to_cleartext_json()
+
+    def there_and_back(column):
+        keyring = mrae.Keyring.from_cleartext_json(keyset)
+        return keyring.open_column(keyring.seal_column(column), text=True)
+
+    cells = {2: "a", 3: None, 5: "b", 7: "c", 11: "a"}
+    frame = dd.from_pandas(pd.DataFrame({"x": cells}), npartitions=partitions)
+    result = frame["x"].map_partitions(there_and_back, **meta)
+    for series in [result, frame.assign(y=result)["y"], result.to_frame("y")["y"]]:
+        computed = series.compute()
+        assert dict(zip(computed.index, with_nones(computed), strict=True)) == cells
+    assert (result.dropna() == "a").compute().to_dict() == {2: True, 5: False, 7: False, 11: True}
+    labels = frame.index.astype(str).map_partitions(there_and_back).compute()
+    assert isinstance(labels, pd.Index) and list(labels) == list(map(str, cells))
+
+
+def test_a_pickled_result_holds_nothing_of_its_origin(keyring):
+    column = pd.Series(["a secret"], index=["a secret"])
+    for result in map(keyring.seal_column, [column, column.index]):
+        assert b"a secret" not in pickle.dumps([result, pd.Series(result, copy=False), pd.Index(result)])
+
+
 def test_text_from_pandas_compares_and_groups_by_row(keyring):
     frame = pd.DataFrame({"x": ["a", "b", "a"]})
     text = keyring.open_column(keyring.seal_column(frame["x"]), text=True)
@@ -114,4 +140,16 @@ def test_a_polars_table_of_one_column_is_replaced_by_its_result(keyring):
 def test_an_opaque_id_is_refused(keyring):
     connection = duckdb.connect(config={"arrow_lossless_conversion": True})
     with pytest.raises(TypeError, match="cast it to text"):
-        keyring.seal_column(pa.array(["a"]), associated_data=connection.sql("SELECT 5::hugeint"))
+        keyring.seal_column(pa.array(["a"]), associated_data=pa.table(connection.sql("SELECT 5::hugeint")))
+
+
+@pytest.mark.parametrize("lossless", [False, True])
+@pytest.mark.parametrize(
+    "kind, ids", [("UHUGEINT", [2**128 - 1, 2**127, 0]), ("HUGEINT", [-(2**127), -1]), ("BIGNUM", [-5, 2**127])]
+)
+def test_duckdbs_wide_integers_bind_as_their_value(keyring, lossless, kind, ids):
+    connection = duckdb.connect(config={"arrow_lossless_conversion": lossless})
+    column = connection.sql(f"SELECT unnest({list(map(str, ids))})::{kind}")
+    sealed = keyring.seal_column(pa.array(["a"] * len(ids)), associated_data=column)
+    for cell, number in zip(sealed, ids, strict=True):
+        assert keyring.open(cell, associated_data=number) == b"a"
