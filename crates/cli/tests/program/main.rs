@@ -39,7 +39,9 @@ impl Folder {
             Path::new(&program).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        let mut shell = Command::new("bash");
+        // Tests that run in the background or under `nohup` inherit ignored signals, which bash cannot undo.
+        let mut shell = Command::new("env");
+        shell.args(["--default-signal", "bash"]);
         // The limit on files stops a command that reads its own output.
         shell.args(["-euc", &format!("set -o pipefail; umask 022; ulimit -f 50000\n{script}")]);
         shell.current_dir(&self.0).env("PATH", path);
