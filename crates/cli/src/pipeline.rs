@@ -17,6 +17,7 @@ use crate::files::{Input, Output};
 
 /// Bytes of plaintext in a block: enough that taking turns is rare, and few enough for the cache.
 pub const BLOCK_LEN: usize = 256 << 10;
+const PAGE_LEN: usize = 4096;
 /// More would only wait for their turn to write.
 const MOST_THREADS: usize = 4;
 const POISONED: &str = "no thread panics while it holds a lock";
@@ -102,10 +103,14 @@ pub fn run(
 impl<T: Task, I: Iterator<Item = (u64, T)>> Pipeline<I> {
     /// The outcome of the whole run, if this thread meets the last block or the first failure.
     fn work(&self) -> Option<Result<()>> {
-        let [mut block, mut result] =
-            [self.lengths.input, self.lengths.output].map(|len| Zeroizing::new(vec![0; len]));
+        let [mut room, mut result] = [PAGE_LEN + self.lengths.input, self.lengths.output]
+            .map(|len| Zeroizing::new(vec![0; len]));
+        // `malloc` gives an address 16 bytes into a page. On AMD's Zen 3, the kernel's copy from the start
+        // of a file's page to there is several times slower than to the start of a page.
+        let padding = room.as_ptr().addr().wrapping_neg() % PAGE_LEN;
+        let block = &mut room[padding..][..self.lengths.input];
         loop {
-            let (index, task, read) = self.take_block(&mut block)?;
+            let (index, task, read) = self.take_block(block)?;
             let done = read.map(|len| (len, task(&block[..len], &mut result)));
 
             let turn = self.turn.lock().expect(POISONED);
